@@ -8,7 +8,7 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The readers whose ways of finding and converting columns are known. */
-enum Format {
+public enum Format {
     PARQUET,
     ORC;
 
@@ -26,6 +26,10 @@ enum Format {
     static boolean isSparksOwn(HadoopFsRelation relation) {
         Class<?> format = relation.fileFormat().getClass();
         return format == ParquetFileFormat.class || format == OrcFileFormat.class;
+    }
+
+    public static boolean mapsColumns(HadoopFsRelation relation) {
+        return relation.fileFormat().getClass().getName().equals(DELTA) && of(relation) == null;
     }
 
     /** With column mapping, a name in the query may be another column's name in the files. */

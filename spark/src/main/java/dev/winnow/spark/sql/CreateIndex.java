@@ -71,6 +71,7 @@ public final class CreateIndex extends IndexCommand {
             throw name.error(table + " already has an index " + Names.excerpt(name.text())
                     + ". Choose another name, or add IF NOT EXISTS.");
         }
+        target.requireIndexable();
         List<Definition> created = definitions(target);
         Set<String> paths = target.paths(List.of());
         // A table without files has nothing to put off.

@@ -48,6 +48,7 @@ public final class RebuildIndexes extends IndexCommand {
         if (indexes.isEmpty()) {
             throw table.error(target.hasNoIndex());
         }
+        target.requireIndexable();
         if (!partitions.equals(Partitions.ALL)) {
             target.indexes.rebuild(indexes, paths(session, target)::contains);
             return List.of();

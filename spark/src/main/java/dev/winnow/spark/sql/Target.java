@@ -1,14 +1,17 @@
 package dev.winnow.spark.sql;
 
+import dev.winnow.Table;
 import dev.winnow.catalog.DataFiles;
 import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
 import dev.winnow.index.Definition;
+import dev.winnow.spark.scan.Format;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spark.tree.Schemas;
 import dev.winnow.spark.write.TableIndexes;
 import dev.winnow.text.Names;
 import java.io.IOException;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
@@ -37,12 +41,27 @@ import org.slf4j.LoggerFactory;
 
 /** The table that a statement is about, resolved as a query would resolve it. */
 final class Target {
+    /** The folders in which tables keep their logs, and the names of the files that show one. */
+    private static final Map<String, String> LOGS = Map.of(
+            "_delta_log",
+            ".*",
+            ".hoodie",
+            ".*",
+            "_spark_metadata",
+            ".*",
+            "metadata",
+            ".*\\.metadata\\.json.*",
+            "snapshot",
+            "snapshot-\\d+");
+
     final TableName name;
     final LogicalRelation plan;
     final HadoopFsRelation relation;
     final TableIndexes indexes;
 
     private final Path root;
+    private final Configuration configuration;
+    private final boolean plain;
 
     Target(SparkSession session, TableName name) throws AnalysisException, IOException {
         this.name = name;
@@ -60,11 +79,10 @@ final class Target {
         }
         plan = logical;
         relation = files;
-        Configuration configuration = session.sessionState().newHadoopConfWithOptions(relation.options());
+        configuration = session.sessionState().newHadoopConfWithOptions(relation.options());
         root = root(configuration);
         // Elsewhere, as in Delta, a log says which files count, and the table's properties are the log's too.
-        boolean plain =
-                relation.location() instanceof CatalogFileIndex || relation.location() instanceof InMemoryFileIndex;
+        plain = relation.location() instanceof CatalogFileIndex || relation.location() instanceof InMemoryFileIndex;
         TableIdentifier table = plain && plan.catalogTable().isDefined()
                 ? plan.catalogTable().get().identifier()
                 : null;
@@ -93,6 +111,35 @@ final class Target {
             }
         }
         throw name.error(name + " is not one directory. Name the directory that holds its files.");
+    }
+
+    /** Refuses a table for which no index could serve. One that is there can still be shown and dropped. */
+    void requireIndexable() throws AnalysisException, IOException {
+        if (Format.mapsColumns(relation)) {
+            throw name.error(name + " is a Delta table with column mapping, which an index cannot serve. Query it"
+                    + " without one, or index a copy that has no column mapping.");
+        }
+        if (plain && root.toUri().getScheme().equals("file")) {
+            Table.open(Paths.get(root.toUri().getPath())); // Refuses what the command line refuses.
+        } else if (plain) {
+            refuseIfPartOfTableWithLog();
+        }
+    }
+
+    /** The core cannot open a table on Hadoop's file systems by its name. */
+    private void refuseIfPartOfTableWithLog() throws AnalysisException, IOException {
+        FileSystem files = root.getFileSystem(configuration);
+        for (Path folder = root; folder.getName().matches(".+=.*|data|bucket-\\d+"); folder = folder.getParent()) {
+            for (Map.Entry<String, String> sign : LOGS.entrySet()) {
+                Path log = new Path(folder.getParent(), sign.getKey());
+                if (files.exists(log)
+                        && files.listStatus(log, file -> file.getName().matches(sign.getValue())).length > 0) {
+                    throw name.error(
+                            name + " is a part of a table with a log (it has " + log + "). Read as plain files"
+                                    + " it would return deleted or uncommitted rows. Export it to plain Parquet or ORC, and use that.");
+                }
+            }
+        }
     }
 
     /** From Spark and not from the files, so that an index can be defined before the table has any. */

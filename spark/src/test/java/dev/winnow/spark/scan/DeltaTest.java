@@ -1,6 +1,7 @@
 package dev.winnow.spark.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.spark.WinnowExtension;
 import java.io.IOException;
@@ -65,5 +66,11 @@ class DeltaTest extends ScanTestBase {
         sql("ALTER TABLE " + delta + " RENAME COLUMN id TO old");
         sql("ALTER TABLE " + delta + " RENAME COLUMN other TO id");
         check("SELECT old FROM " + delta + " WHERE id = -7000", List.of("[7000]"));
+        for (String statement : List.of(
+                "CREATE BLOOMFILTER INDEX mapped ON " + delta + " FOR COLUMNS (old)",
+                "ALTER TABLE " + delta + " REBUILD BLOOMFILTER INDEX")) {
+            assertThatThrownBy(() -> sql(statement)).hasMessageContaining("column mapping");
+        }
+        sql("DROP INDEX keys ON " + delta);
     }
 }

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.winnow.IndexStatus;
 import dev.winnow.Table;
 import dev.winnow.spark.IndexTestBase;
+import dev.winnow.spark.OtherFileSystem;
 import dev.winnow.spark.SparkTestBase;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,6 +59,21 @@ class StatementsTest extends IndexTestBase {
 
     private Map<String, String> properties() {
         return Map.copyOf(sql("SHOW INDEXES ON t").get(0).<String, String>getJavaMap(4));
+    }
+
+    @Test
+    @Tag(SparkTestBase.EVERY_LINE)
+    void theDataFolderOfAnIcebergTableIsRefused() throws IOException {
+        Path data = directory.resolve("data");
+        spark.sql(rows(0, 10, 1)).write().parquet(data.resolve("p=1").toString());
+        Files.writeString(Files.createDirectory(directory.resolve("metadata")).resolve("v1.metadata.json"), "{}");
+        spark.conf().set("fs.other.impl", OtherFileSystem.class.getName());
+        for (String folder : List.of(data.toString(), data + "/p=1", "other://" + data + "/p=1")) {
+            assertThatThrownBy(() -> sql("CREATE BLOOMFILTER INDEX by_k ON parquet.`" + folder + "` FOR COLUMNS (k)"))
+                    .isInstanceOf(AnalysisException.class)
+                    .hasMessageContaining("deleted or uncommitted rows");
+        }
+        assertThat(data.resolve("_winnow")).doesNotExist();
     }
 
     @Test

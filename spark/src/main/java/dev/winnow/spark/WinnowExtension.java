@@ -2,6 +2,7 @@ package dev.winnow.spark;
 
 import dev.winnow.spark.scan.ScanRules;
 import dev.winnow.spark.sql.WinnowParser;
+import dev.winnow.spark.storage.CachePassword;
 import dev.winnow.spark.write.WriteRule;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
@@ -11,6 +12,12 @@ import scala.runtime.BoxedUnit;
 public final class WinnowExtension implements SparkSessionExtensionsProvider {
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
+        CachePassword.hide();
+        // Each statement is checked before anything about it is shown or logged.
+        extensions.injectCheckRule(session -> plan -> {
+            CachePassword.hide(session);
+            return BoxedUnit.UNIT;
+        });
         extensions.injectParser(WinnowParser::around);
         extensions.injectColumnar(WriteRule::new);
         ScanRules.register(extensions);

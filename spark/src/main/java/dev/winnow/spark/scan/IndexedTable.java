@@ -75,8 +75,9 @@ record IndexedTable(Path root, EngineTable index) {
                 .flatMap(given -> Scala.list(given).stream())
                 .forEach(setting -> settings.put(setting._1(), setting._2()));
         settings.keySet()
-                .removeIf(name ->
-                        !name.startsWith("fs.") && !name.equals(Storages.INDEX_ROOT) && !name.equals(Storages.CACHE));
+                .removeIf(name -> !name.startsWith("fs.")
+                        && !name.equals(Storages.INDEX_ROOT)
+                        && !name.startsWith(Storages.CACHE));
         return settings;
     }
 

@@ -60,7 +60,7 @@ public final class WinnowParser implements InvocationHandler {
         }
         LogicalPlan ours = new StatementParser(tokens, session, spark).parse();
         if (ours == null) {
-            return delegate(method, arguments);
+            return SetSecret.inPlaceOf((LogicalPlan) delegate(method, arguments));
         }
         return mode == null ? ours : new ExplainCommand(ours, ExplainMode.fromString(mode));
     }

@@ -40,9 +40,9 @@ public final class Storages {
 
     /** A table's index for queries, with the cache if one is set. */
     public static IndexStore cachedIndexOf(Path table, Configuration configuration) throws IOException {
-        String uri = configuration.getTrimmed(CACHE, "");
         SharedCache cache = null;
         try {
+            String uri = CachePassword.uri(configuration);
             cache = uri.isEmpty() ? null : SharedCache.open(uri, LOG::warn);
         } catch (UsageException e) {
             LOG.warn("{} is ignored. {}", CACHE, e.getMessage());

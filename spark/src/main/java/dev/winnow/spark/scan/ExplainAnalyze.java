@@ -37,7 +37,7 @@ public final class ExplainAnalyze extends LeafCommand {
         long rows = SQLExecution.withNewExecutionId(
                 execution,
                 Option.apply("explain analyze"),
-                () -> execution.toRdd().count());
+                () -> BusyTasksExec.rowsInOrder(execution).count());
         long millis = Duration.ofNanos(System.nanoTime() - start).toMillis();
         StringBuilder text = new StringBuilder(
                 String.format(Locale.ROOT, "%,d %s in %,d ms\n", rows, rows == 1 ? "row" : "rows", millis));

@@ -66,8 +66,11 @@ final class Filters {
 
     /** The filters that are worth planning. Spark adds an IS NOT NULL to nearly every other test. */
     static List<Expression> of(FileSourceScanExec scan) {
+        // Unless it is reused, the scan's copy of a subquery runs apart from the filter's, and may give another value.
+        boolean reused = scan.conf().subqueryReuseEnabled();
         return Scala.list(scan.dataFilters()).stream()
                 .filter(filter -> !(filter instanceof IsNotNull))
+                .filter(filter -> reused || !filter.exists(ScalarSubquery.class::isInstance))
                 .toList();
     }
 
@@ -188,6 +191,9 @@ final class Filters {
     /** Leaving NULL out of the list keeps all the rows of an IN, and adds to those of a NOT IN. */
     private Predicate oneOf(Expression operand, List<? extends @Nullable Object> values, boolean negated)
             throws NotUnderstood {
+        if (negated && values.isEmpty()) {
+            throw new NotUnderstood("even NULL may be outside an empty list");
+        }
         boolean padded =
                 operand instanceof StaticInvoke call && call.functionName().equals("readSidePadding") && !negated;
         Column column =

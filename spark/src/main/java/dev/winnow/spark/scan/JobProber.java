@@ -3,6 +3,7 @@ package dev.winnow.spark.scan;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.KeySegment;
 import dev.winnow.plan.Prober;
+import dev.winnow.spark.tree.Serialized;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -64,9 +65,9 @@ final class JobProber extends Prober {
         }
         RemoteTable shipped = table.shippedWithIndex();
         return new JavaSparkContext(session.sparkContext())
-                .parallelize(runs, tasks)
-                .map(run -> probe(shipped, segments, run))
-                .collect();
+                .parallelize(runs, tasks).map(run -> Serialized.pack(probe(shipped, segments, run))).collect().stream()
+                        .map(found -> Serialized.unpack(found, Found.class))
+                        .toList();
     }
 
     /** A segment never changes under its name. Gives no zones at all if one cannot be read. */

@@ -3,15 +3,18 @@ package dev.winnow.spark.scan;
 import dev.winnow.spark.tree.Scala;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruningSubquery;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NonSQLExpression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.planning.ExtractEquiJoinKeys;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
@@ -21,15 +24,18 @@ import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
+import org.apache.spark.sql.catalyst.plans.logical.DeserializeToObject;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MapInPandas;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Range;
+import org.apache.spark.sql.catalyst.plans.logical.Sample;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -59,44 +65,78 @@ final class JoinPruning extends Rule<LogicalPlan> {
      * The side of a join that gives keys.
      *
      * @param runAgain whether it may be run apart from the join
+     * @param join as it was before any mark
      */
-    private record Source(LogicalPlan plan, List<Expression> keys, boolean hinted, boolean runAgain) {}
+    private record Source(
+            LogicalPlan plan, List<Expression> keys, boolean hinted, boolean runAgain, Join join, Query query) {}
+
+    /** The whole query, as it was before any mark. */
+    private record Query(Repeats repeats, boolean seesPartitions) {}
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-        // A correlated subquery becomes a join later, and is seen again then.
+        // Only with that setting does Spark plan the marks. A subquery is marked as a part of its query.
         if (!Settings.joins(conf())
+                || !conf().dynamicPartitionPruningEnabled()
                 || plan.isStreaming()
-                || (plan instanceof Subquery subquery && subquery.correlated())) {
+                || plan instanceof Subquery
+                || !hasJoin(plan)
+                || anywhere(plan, node -> node.getTagValue(SEEN).isDefined())) {
             return plan;
         }
         try {
-            return visit(plan);
+            return visit(plan, new Query(new Repeats(plan), anywhere(plan, JoinPruning::seesPartitions)));
         } catch (RuntimeException | LinkageError e) {
             LOG.warn("Cannot prune by join keys: {}", e.toString());
             return plan;
         }
     }
 
-    private LogicalPlan visit(LogicalPlan node) {
-        if (!node.containsPattern(TreePattern.JOIN())) {
+    private static boolean hasJoin(LogicalPlan plan) {
+        return plan.containsPattern(TreePattern.JOIN()) || plan.containsPattern(TreePattern.PLAN_EXPRESSION());
+    }
+
+    private static boolean anywhere(LogicalPlan plan, Predicate<LogicalPlan> test) {
+        return plan.exists(node ->
+                test.test(node) || Scala.list(node.subqueries()).stream().anyMatch(inner -> anywhere(inner, test)));
+    }
+
+    /** Whether a node's result may depend on which partition a row is in. */
+    private static boolean seesPartitions(LogicalPlan node) {
+        return node instanceof Sample
+                || node instanceof DeserializeToObject
+                || node instanceof MapInPandas
+                || node.nodeName().endsWith("MapInArrow")
+                || !Expressions.isDeterministic(node);
+    }
+
+    private LogicalPlan visit(LogicalPlan node, Query query) {
+        if (!hasJoin(node)) {
             return node;
         }
-        LogicalPlan visited = node.mapChildren(this::visit);
-        if (!(visited instanceof Join join)
-                || join.getTagValue(SEEN).isDefined()
-                || ExtractEquiJoinKeys.unapply(join).isEmpty()) {
+        LogicalPlan visited =
+                node.mapChildren(child -> visit(child, query)).mapExpressions(each -> visitSubqueries(each, query));
+        if (!(visited instanceof Join join) || ExtractEquiJoinKeys.unapply(join).isEmpty()) {
             return visited;
         }
-        LogicalPlan pruned = prune(join);
+        LogicalPlan pruned = prune(join, (Join) node, query);
         if (!pruned.fastEquals(join)) {
             pruned.setTagValue(SEEN, true);
         }
         return pruned;
     }
 
+    private Expression visitSubqueries(Expression expression, Query query) {
+        if (!expression.containsPattern(TreePattern.PLAN_EXPRESSION()) || expression instanceof DynamicPruning) {
+            return expression;
+        }
+        return expression instanceof SubqueryExpression subquery
+                ? subquery.withNewPlan(visit(subquery.plan(), query))
+                : expression.mapChildren(child -> visitSubqueries(child, query));
+    }
+
     /** A side may lose the rows without a partner only if the join drops them. */
-    private LogicalPlan prune(Join join) {
+    private LogicalPlan prune(Join join, Join unmarked, Query query) {
         List<Expression> leftKeys =
                 Scala.list(ExtractEquiJoinKeys.unapply(join).get()._2());
         List<Expression> rightKeys =
@@ -106,25 +146,62 @@ final class JoinPruning extends Rule<LogicalPlan> {
         LogicalPlan left = join.left();
         LogicalPlan right = join.right();
         if (inner || type instanceof LeftSemi$ || type instanceof RightOuter$) {
-            left = mark(left, leftKeys, source(right, rightKeys, join.hint().rightHint()));
+            Source source = source(right, rightKeys, join.hint().rightHint(), unmarked, query);
+            left = mark(left, leftKeys, source, streams(join, true));
         }
         // Only one side is marked, since the other must stay as it was copied for its broadcast to be reused.
         if (left.fastEquals(join.left())
                 && (inner || type instanceof LeftSemi$ || type instanceof LeftOuter$ || type instanceof LeftAnti$)) {
-            right = mark(right, rightKeys, source(left, leftKeys, join.hint().leftHint()));
+            Source source = source(left, leftKeys, join.hint().leftHint(), unmarked, query);
+            right = mark(right, rightKeys, source, streams(join, false));
         }
         return join.withNewChildren(Scala.seq(List.of(left, right)));
     }
 
-    private @Nullable Source source(LogicalPlan side, List<Expression> keys, Option<HintInfo> hint) {
-        boolean hinted = hint.exists(info -> info.strategy().exists(BROADCAST$.class::isInstance));
+    /** Whether a join keeps each row of one side apart from the others of that side. */
+    private static boolean canStream(Join join, boolean left) {
+        JoinType type = join.joinType();
+        return type instanceof InnerLike
+                || (left
+                        ? type instanceof LeftOuter$ || type instanceof LeftSemi$ || type instanceof LeftAnti$
+                        : type instanceof RightOuter$);
+    }
+
+    /** Whether Spark is sure to broadcast the other side, so that this one passes through no exchange. */
+    private boolean streams(Join join, boolean left) {
+        Option<HintInfo> own = left ? join.hint().leftHint() : join.hint().rightHint();
+        Option<HintInfo> other = left ? join.hint().rightHint() : join.hint().leftHint();
+        if (!canStream(join, left) || own.exists(info -> info.strategy().isDefined())) {
+            return false;
+        }
+        if (other.exists(info -> info.strategy().isDefined())) {
+            return isBroadcast(other);
+        }
+        double built = size(left ? join.right() : join.left());
+        return built <= conf().autoBroadcastJoinThreshold()
+                && (!(join.joinType() instanceof InnerLike) || built < size(left ? join.left() : join.right()));
+    }
+
+    private static boolean isBroadcast(Option<HintInfo> hint) {
+        return hint.exists(info -> info.strategy().exists(BROADCAST$.class::isInstance));
+    }
+
+    private @Nullable Source source(
+            LogicalPlan side, List<Expression> keys, Option<HintInfo> hint, Join join, Query query) {
+        boolean hinted = isBroadcast(hint);
         boolean small = size(side) <= SMALL_BYTES;
         boolean runAgain = small && !side.exists(node -> !isRepeatable(node));
         boolean broadcast = hinted || size(side) <= conf().autoBroadcastJoinThreshold();
         boolean usable =
                 (runAgain || broadcast) && side.deterministic() && keys.stream().allMatch(Expression::deterministic);
         return usable
-                ? new Source(side, keys, hinted, runAgain && keys.stream().noneMatch(JoinPruning::callsUserCode))
+                ? new Source(
+                        side,
+                        keys,
+                        hinted,
+                        runAgain && keys.stream().noneMatch(JoinPruning::callsUserCode),
+                        join,
+                        query)
                 : null;
     }
 
@@ -151,16 +228,20 @@ final class JoinPruning extends Rule<LogicalPlan> {
         return plan.stats().sizeInBytes().doubleValue();
     }
 
-    private LogicalPlan mark(LogicalPlan side, List<Expression> keys, @Nullable Source source) {
+    private LogicalPlan mark(LogicalPlan side, List<Expression> keys, @Nullable Source source, boolean streamed) {
         LogicalPlan marked = side;
         for (int i = 0; source != null && i < keys.size(); i++) {
-            marked = mark(marked, keys.get(i), source, i);
+            marked = mark(marked, keys.get(i), source, i, streamed);
         }
         return marked;
     }
 
-    /** Follows a key down to its table, through the nodes in which a row that is left out changes no other. */
-    private LogicalPlan mark(LogicalPlan node, Expression key, Source source, int position) {
+    /**
+     * Follows a key down to its table, through the nodes in which a row that is left out changes no other.
+     *
+     * @param streamed whether no exchange lies between the node and the join
+     */
+    private LogicalPlan mark(LogicalPlan node, Expression key, Source source, int position, boolean streamed) {
         if (key.references().size() != 1
                 || !key.references().subsetOf(node.outputSet())
                 || !Expressions.isDeterministic(node)) {
@@ -168,22 +249,41 @@ final class JoinPruning extends Rule<LogicalPlan> {
         }
         LogicalPlan below = node instanceof Filter filter ? filter.child() : node;
         if (below instanceof LogicalRelation table) {
-            return isWorthMarking(table, key, source) ? withKeys(node, key, source, position) : node;
+            return isWorthMarking(table, key, source) && isHarmless(node, source, streamed)
+                    ? withKeys(node, key, source, position)
+                    : node;
         }
         if (node instanceof Project project) {
             Expression inner = substitute(key, project);
-            return node.mapChildren(child -> mark(child, inner, source, position));
+            return node.mapChildren(child -> mark(child, inner, source, position, streamed));
         }
         if (node instanceof Join join) {
-            JoinType type = join.joinType();
             boolean onLeft = key.references().subsetOf(join.left().outputSet());
-            boolean streamed = type instanceof InnerLike
-                    || (onLeft
-                            ? type instanceof LeftOuter$ || type instanceof LeftSemi$ || type instanceof LeftAnti$
-                            : type instanceof RightOuter$);
-            return streamed ? node.mapChildren(child -> mark(child, key, source, position)) : node;
+            return canStream(join, onLeft)
+                    ? node.mapChildren(child -> mark(child, key, source, position, streamed && streams(join, onLeft)))
+                    : node;
         }
-        return node instanceof Filter ? node.mapChildren(child -> mark(child, key, source, position)) : node;
+        return node instanceof Filter ? node.mapChildren(child -> mark(child, key, source, position, streamed)) : node;
+    }
+
+    /** Whether the query keeps its rows, its reuse and Spark's own pruning if this table is marked. */
+    private static boolean isHarmless(LogicalPlan table, Source source, boolean streamed) {
+        Repeats repeats = source.query.repeats;
+        // All copies of a join are marked alike, and so stay equal.
+        int copies = repeats.count(source.join);
+        // The keys must come from this join's own broadcast, and Spark would take any of an equal plan. It may also
+        // plan a bucketed table differently for the keys, and then runs it twice.
+        boolean sameKeys = source.runAgain
+                || (repeats.count(source.plan) <= copies && !source.plan.exists(JoinPruning::isBucketed));
+        // An exchange of marked rows is of no use to another join, and adaptive execution cuts it up by its size.
+        boolean sameExchanges = streamed || (repeats.count(table) <= copies && !source.query.seesPartitions);
+        return sameKeys && sameExchanges && !repeats.prunesPartitions(table);
+    }
+
+    private static boolean isBucketed(LogicalPlan node) {
+        return node instanceof LogicalRelation table
+                && table.relation() instanceof HadoopFsRelation files
+                && files.bucketSpec().isDefined();
     }
 
     private static Expression substitute(Expression key, Project project) {

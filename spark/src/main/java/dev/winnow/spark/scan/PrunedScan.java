@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,7 +22,6 @@ import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.FileScanRDD;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.internal.SQLConf;
@@ -45,19 +45,22 @@ final class PrunedScan {
     private final Duration time;
     private @Nullable EnginePlan plan;
     private @Nullable RDD<InternalRow> rows;
+    private List<Double> costs;
     private long files;
     private long literals;
 
-    PrunedScan(FileSourceScanExec scan, String location, List<Expression> joinKeys, boolean keepTasks) {
+    PrunedScan(FileSourceScanExec scan, String location, List<Expression> joinKeys) {
         this.scan = scan;
         filters.addAll(Filters.of(scan));
         joinKeys.stream().filter(keys -> keys.references().nonEmpty()).forEach(filters::add);
         filters.forEach(filter -> Scala.list(filter.references().toSeq()).forEach(column -> tested.add(column.name())));
         // Outside the guard below: what fails here fails without the index too.
         RDD<InternalRow> whole = scan.inputRDD();
+        costs = Collections.nCopies(
+                whole.getNumPartitions(), (double) scan.conf().filesMaxPartitionBytes());
         long start = System.nanoTime();
         try {
-            rows = prune((FileScanRDD) whole, IndexedTable.at(new Path(location), scan.relation()), keepTasks);
+            rows = prune((FileScanRDD) whole, IndexedTable.at(new Path(location), scan.relation()));
         } catch (IOException | ExecutionException | RuntimeException | LinkageError e) {
             plan = null;
             notes.add("The index was not used, because planning failed: " + e);
@@ -66,8 +69,7 @@ final class PrunedScan {
         time = Duration.ofNanos(System.nanoTime() - start);
     }
 
-    private @Nullable RDD<InternalRow> prune(FileScanRDD whole, IndexedTable table, boolean keepTasks)
-            throws IOException {
+    private @Nullable RDD<InternalRow> prune(FileScanRDD whole, IndexedTable table) throws IOException {
         HadoopFsRelation relation = scan.relation();
         SparkSession session = relation.sparkSession();
         SQLConf conf = session.sessionState().conf();
@@ -78,31 +80,38 @@ final class PrunedScan {
         EnginePlan planned = table.index()
                 .plan(splits.sizes(), schema -> translate(schema, reader, conf), new JobProber(session, remote));
         plan = planned;
-        boolean exact = Settings.lateMaterialization(conf)
+        FileSourceOptions options = new FileSourceOptions(relation.options());
+        // Spark then drops the rest of a split from the first bad page on, which its reader finds only by reading it.
+        boolean wholeFiles = options.ignoreCorruptFiles();
+        if (wholeFiles) {
+            notes.add("Only whole files are skipped, because ignoreCorruptFiles is on.");
+        }
+        boolean exact = !wholeFiles
+                && Settings.lateMaterialization(conf)
                 && planned.isSelective()
                 && literals <= MAX_LITERALS_IN_TASKS
                 && readsOtherColumns();
         if (!exact && planned.after().equals(planned.before())) {
             return null;
         }
-        List<FilePartition> tasks = splits.tasks(planned, exact, scan, keepTasks);
-        FileSourceOptions options = new FileSourceOptions(relation.options());
-        // Only Spark's reader knows which files it would take for corrupt.
-        boolean fetch = exact && !options.ignoreCorruptFiles();
+        Splits.Tasks tasks = splits.tasks(
+                planned, file -> exact || (!wholeFiles && file.rows().rowCount() < file.rowCount()), scan);
         PrunedReader read = new PrunedReader(
                 whole.org$apache$spark$sql$execution$datasources$FileScanRDD$$readFunction,
                 reader.format(),
                 remote.shipped(),
                 exact ? planned.predicates() : List.of(),
-                new FewRows(scan, fetch ? Settings.maxFetchedRows(conf, reader.format()) : 0, positions));
-        return new FileScanRDD(
+                new FewRows(scan, exact ? Settings.maxFetchedRows(conf, reader.format()) : 0, positions));
+        FileScanRDD left = new FileScanRDD(
                 session,
                 read,
-                Scala.seq(tasks),
+                Scala.seq(tasks.partitions()),
                 whole.readSchema(),
                 whole.metadataColumns(),
                 relation.fileFormat().fileConstantMetadataExtractors(),
                 options);
+        costs = tasks.costs();
+        return left;
     }
 
     private Predicate translate(Field schema, ReaderOptions reader, SQLConf conf) {
@@ -124,6 +133,11 @@ final class PrunedScan {
     @Nullable
     RDD<InternalRow> rows() {
         return rows;
+    }
+
+    /** The work that is left in each partition, in bytes. */
+    List<Double> costs() {
+        return costs;
     }
 
     /** Null if planning failed. */

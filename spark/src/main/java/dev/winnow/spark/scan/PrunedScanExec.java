@@ -22,7 +22,6 @@ public final class PrunedScanExec extends WrapperExec {
 
     private final String location;
     private final Seq<Expression> joinKeys;
-    private final boolean keepTasks;
 
     // Neither takes this node's own lock. Spark holds that while it waits for the keys, whose subquery reads the
     // metrics.
@@ -34,23 +33,21 @@ public final class PrunedScanExec extends WrapperExec {
      * Creates the node.
      *
      * @param joinKeys tests of a column against the keys of a join's other side
-     * @param keepTasks whether each file must stay in the task that Spark gave it
      */
-    public PrunedScanExec(String location, Seq<Expression> joinKeys, boolean keepTasks, SparkPlan scan) {
+    public PrunedScanExec(String location, Seq<Expression> joinKeys, SparkPlan scan) {
         super(scan);
         this.location = location;
         this.joinKeys = joinKeys;
-        this.keepTasks = keepTasks;
     }
 
     @Override
     public List<Object> arguments() {
-        return List.of(location, joinKeys, keepTasks, child());
+        return List.of(location, joinKeys, child());
     }
 
     @Override
     public SparkPlan withNewChildInternal(SparkPlan scan) {
-        return new PrunedScanExec(location, joinKeys, keepTasks, scan);
+        return new PrunedScanExec(location, joinKeys, scan);
     }
 
     @Override
@@ -99,7 +96,7 @@ public final class PrunedScanExec extends WrapperExec {
         synchronized (planning) {
             PrunedScan plan = pruned;
             if (plan == null) {
-                plan = new PrunedScan(scan, location, Scala.list(joinKeys), keepTasks);
+                plan = new PrunedScan(scan, location, Scala.list(joinKeys));
                 scanMetrics().post(plan, sparkContext());
                 pruned = plan;
             }

@@ -22,6 +22,11 @@ public final class ScanRules {
             public Rule<SparkPlan> preColumnarTransitions() {
                 return new WrapScans();
             }
+
+            @Override
+            public Rule<SparkPlan> postColumnarTransitions() {
+                return new SkipIdleTasks();
+            }
         });
         extensions.injectOptimizerRule(ScanRules::addJoinPruning);
     }

@@ -6,18 +6,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import org.apache.spark.sql.SparkSession;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The splits that Spark has made of a scan's files. None is ever cut anew, since a reader may not allow it and a query
- * can see a split's bounds. They also keep their order, and so do the rows.
+ * can see a split's bounds. Each also stays in its task, and in its place there, which a sample or rand(seed) sees.
  */
 final class Splits {
     private final List<Split> splits = new ArrayList<>();
@@ -29,8 +27,12 @@ final class Splits {
     private record Split(
             int task, PartitionedFile file, @Nullable String path) {}
 
-    /** The cost is in bytes. */
-    private record Kept(int task, PartitionedFile file, double cost) {}
+    /**
+     * What is left of Spark's tasks.
+     *
+     * @param costs the work of each in bytes, which is 0 only if it has no file left
+     */
+    record Tasks(List<FilePartition> partitions, List<Double> costs) {}
 
     Splits(List<FilePartition> tasks, IndexedTable table) {
         taskCount = tasks.size();
@@ -62,58 +64,34 @@ final class Splits {
     /**
      * The tasks that read what a plan leaves.
      *
-     * @param exact whether the tasks will look for the exact rows
+     * @param narrow whether a task reads less than the whole of a file that is left
      */
-    List<FilePartition> tasks(EnginePlan plan, boolean exact, FileSourceScanExec scan, boolean keepTasks) {
-        SparkSession session = scan.relation().sparkSession();
-        SQLConf conf = session.sessionState().conf();
-        List<Kept> kept = new ArrayList<>();
-        for (Split split : splits) {
-            FilePlan planned = split.path == null ? null : plan.file(split.path);
-            if (planned == null || !planned.rows().isEmpty()) {
-                double share = planned == null ? 1 : (double) planned.rows().rowCount() / planned.rowCount();
-                boolean narrow = planned != null && (exact || share < 1);
-                PartitionedFile file =
-                        narrow ? PrunedReader.attach(split.file, Objects.requireNonNull(planned)) : split.file;
-                kept.add(new Kept(split.task, file, 1 + conf.filesOpenCostInBytes() + share * file.length()));
-            }
-        }
-        if (scan.outputPartitioning() instanceof SinglePartition$) {
-            return spread(kept, 1);
-        }
-        // A bucketed scan promises that task n has bucket n.
-        if (keepTasks || scan.bucketedScan()) {
-            return group(kept, taskCount);
-        }
-        double cost = kept.stream().mapToDouble(Kept::cost).sum();
-        double wanted =
-                Math.max(session.sparkContext().defaultParallelism(), Math.ceil(cost / conf.filesMaxPartitionBytes()));
-        return spread(kept, (int) Math.min(wanted, Math.min(taskCount, kept.size())));
-    }
-
-    /** Cuts the sequence into runs of about the same cost. */
-    private static List<FilePartition> spread(List<Kept> kept, int count) {
-        double total = kept.stream().mapToDouble(Kept::cost).sum();
-        double done = 0;
-        List<Kept> moved = new ArrayList<>();
-        for (Kept split : kept) {
-            int task = (int) ((done + split.cost / 2) / total * count);
-            moved.add(new Kept(Math.min(task, count - 1), split.file, split.cost));
-            done += split.cost;
-        }
-        return group(moved, count);
-    }
-
-    /** The splits come in the order of their tasks. */
-    private static List<FilePartition> group(List<Kept> kept, int count) {
+    Tasks tasks(EnginePlan plan, Predicate<FilePlan> narrow, FileSourceScanExec scan) {
+        long openCost = scan.relation().sparkSession().sessionState().conf().filesOpenCostInBytes();
+        boolean single = scan.outputPartitioning() instanceof SinglePartition$;
+        int count = single ? 1 : taskCount;
         List<FilePartition> tasks = new ArrayList<>(count);
+        List<Double> costs = new ArrayList<>(count);
         for (int task = 0, next = 0; task < count; task++) {
-            List<PartitionedFile> files = new ArrayList<>();
-            for (; next < kept.size() && kept.get(next).task == task; next++) {
-                files.add(kept.get(next).file);
+            List<PartitionedFile> kept = new ArrayList<>();
+            double cost = 0;
+            for (; next < splits.size() && (single || splits.get(next).task == task); next++) {
+                Split split = splits.get(next);
+                FilePlan planned = split.path == null ? null : plan.file(split.path);
+                if (planned == null || !planned.rows().isEmpty()) {
+                    double share = 1;
+                    if (planned != null && narrow.test(planned)) {
+                        share = (double) planned.rows().rowCount() / planned.rowCount();
+                        kept.add(PrunedReader.attach(split.file, planned));
+                    } else {
+                        kept.add(split.file);
+                    }
+                    cost += 1 + openCost + share * split.file.length();
+                }
             }
-            tasks.add(new FilePartition(task, files.toArray(new PartitionedFile[0])));
+            tasks.add(new FilePartition(task, kept.toArray(new PartitionedFile[0])));
+            costs.add(cost);
         }
-        return tasks;
+        return new Tasks(tasks, costs);
     }
 }

@@ -13,38 +13,35 @@ import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.InSubqueryExec;
 import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** Puts a {@link PrunedScanExec} around each scan of an indexed table, and hands it the keys of its joins. */
 final class WrapScans extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
-        // rand(seed), a sample and the like depend on which task reads a row, so their files must not change tasks.
-        boolean keepTasks = plan.exists(node -> node instanceof SampleExec || !Expressions.isDeterministic(node));
-        return visit(plan, List.of(), keepTasks);
+        return visit(plan, List.of());
     }
 
-    private SparkPlan visit(SparkPlan node, List<Expression> joinKeys, boolean keepTasks) {
+    private SparkPlan visit(SparkPlan node, List<Expression> joinKeys) {
         if (node instanceof PrunedScanExec) {
             return node;
         }
         if (node instanceof FileSourceScanExec scan) {
-            return wrap(scan, joinKeys, keepTasks);
+            return wrap(scan, joinKeys);
         }
         if (node instanceof FilterExec filter
                 && filter.condition().containsPattern(TreePattern.DYNAMIC_PRUNING_EXPRESSION())) {
-            return withParameters(withoutJoinKeys(filter, keepTasks));
+            return withParameters(withoutJoinKeys(filter));
         }
         List<Expression> below = node instanceof ProjectExec || node instanceof FilterExec ? joinKeys : List.of();
-        return withParameters(node.mapChildren(child -> visitBelow(node, child, below, keepTasks)));
+        return withParameters(node.mapChildren(child -> visitBelow(node, child, below)));
     }
 
     /** A seeded rand in a scan's own filter draws once for each row that is read, so none may be skipped. */
-    private SparkPlan visitBelow(SparkPlan parent, SparkPlan child, List<Expression> joinKeys, boolean keepTasks) {
+    private SparkPlan visitBelow(SparkPlan parent, SparkPlan child, List<Expression> joinKeys) {
         return parent instanceof FilterExec && !Expressions.isDeterministic(parent) && isScan(child)
                 ? child
-                : visit(child, joinKeys, keepTasks);
+                : visit(child, joinKeys);
     }
 
     private static boolean isScan(SparkPlan node) {
@@ -58,7 +55,7 @@ final class WrapScans extends Rule<SparkPlan> {
     }
 
     /** The keys exist only on the driver, so no filter may keep them. The join does their work anyway. */
-    private SparkPlan withoutJoinKeys(FilterExec filter, boolean keepTasks) {
+    private SparkPlan withoutJoinKeys(FilterExec filter) {
         List<Expression> joinKeys = new ArrayList<>();
         Expression rest = null;
         for (Expression conjunct : Expressions.conjuncts(filter.condition())) {
@@ -69,12 +66,12 @@ final class WrapScans extends Rule<SparkPlan> {
             }
         }
         SparkPlan result = new FilterExec(
-                rest == null ? Literal.TrueLiteral() : rest, visitBelow(filter, filter.child(), joinKeys, keepTasks));
+                rest == null ? Literal.TrueLiteral() : rest, visitBelow(filter, filter.child(), joinKeys));
         result.copyTagsFrom(filter);
         return result;
     }
 
-    private SparkPlan wrap(FileSourceScanExec scan, List<Expression> joinKeys, boolean keepTasks) {
+    private SparkPlan wrap(FileSourceScanExec scan, List<Expression> joinKeys) {
         if (!Settings.enabled(conf()) || (joinKeys.isEmpty() && Filters.of(scan).isEmpty())) {
             return scan;
         }
@@ -82,7 +79,7 @@ final class WrapScans extends Rule<SparkPlan> {
         if (table == null) {
             return scan;
         }
-        SparkPlan pruned = new PrunedScanExec(table.location(), Scala.seq(joinKeys), keepTasks, scan);
+        SparkPlan pruned = new PrunedScanExec(table.location(), Scala.seq(joinKeys), scan);
         pruned.copyTagsFrom(scan);
         return pruned;
     }

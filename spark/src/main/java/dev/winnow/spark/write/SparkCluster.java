@@ -5,10 +5,9 @@ import dev.winnow.build.Task;
 import dev.winnow.catalog.DataFiles;
 import dev.winnow.index.IndexStore;
 import dev.winnow.spark.storage.Storages;
-import dev.winnow.spark.tree.Scala;
+import dev.winnow.spark.tree.Serialized;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -16,8 +15,6 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.Function;
-import org.apache.spark.network.util.JavaUtils;
-import org.apache.spark.serializer.SerializerInstance;
 import org.apache.spark.util.SerializableConfiguration;
 
 /** Runs each step of a build as one Spark job. Only names of files and row numbers travel. */
@@ -37,11 +34,11 @@ record SparkCluster(JavaSparkContext context, Path table, Configuration configur
             Attempt attempt = new Attempt(
                     table.toUri(), new SerializableConfiguration(configuration), context.isLocal() ? slots() : 0);
             return context
-                    .parallelize(tasks.stream().map(SparkCluster::pack).toList(), tasks.size())
+                    .parallelize(tasks.stream().map(Serialized::pack).toList(), tasks.size())
                     .map(attempt)
                     .collect()
                     .stream()
-                    .map(outcome -> unpack(outcome, Task.Outcome.class))
+                    .map(outcome -> Serialized.unpack(outcome, Task.Outcome.class))
                     .toList();
         } finally {
             context.setLocalProperty(DESCRIPTION, outer);
@@ -58,20 +55,8 @@ record SparkCluster(JavaSparkContext context, Path table, Configuration configur
             IndexStore store = new IndexStore(Storages.indexOf(root, configuration.value()));
             int cores = Runtime.getRuntime().availableProcessors();
             int sharers = slots > 0 ? slots : SparkEnv.get().conf().getInt("spark.executor.cores", cores);
-            return pack(unpack(task, Task.class).run(data, store, sharers, TaskContext.get()::isInterrupted));
+            return Serialized.pack(
+                    Serialized.unpack(task, Task.class).run(data, store, sharers, TaskContext.get()::isInterrupted));
         }
-    }
-
-    /** As bytes, since Spark would otherwise use the job's data serializer, and Kryo knows no records. */
-    private static byte[] pack(Object value) {
-        return JavaUtils.bufferToArray(serializer().serialize(value, Scala.tag(Object.class)));
-    }
-
-    private static <T> T unpack(byte[] bytes, Class<T> type) {
-        return serializer().deserialize(ByteBuffer.wrap(bytes), type.getClassLoader(), Scala.tag(type));
-    }
-
-    private static SerializerInstance serializer() {
-        return SparkEnv.get().closureSerializer().newInstance();
     }
 }

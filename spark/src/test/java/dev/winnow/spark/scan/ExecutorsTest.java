@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +34,9 @@ class ExecutorsTest extends ScanTestBase {
     void randomFiltersAndAJoin(String format) {
         assertThat(spark.sparkContext().isLocal()).isFalse();
         set("spark.winnow.probe.maxOnDriver=10");
-        new RandomScans(this, format).compare(2, 12);
+        RandomScans scans = new RandomScans(this, format);
+        scans.compare(2, new Random(2), 12);
+        scans.report(12);
         Outcome join = check("SELECT seq, text FROM t JOIN (SELECT xxhash64(id) AS big FROM range(20)) USING (big)");
         assertThat(join.rows()).hasSize(20);
         assertThat(join.filesRead()).isEqualTo(1);

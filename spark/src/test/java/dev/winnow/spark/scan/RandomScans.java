@@ -7,14 +7,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 
 /** A partitioned table with small row groups and pages, and random filters on it. */
 final class RandomScans {
-    private static final int ROWS = 24_000;
+    static final int ROWS = 24_000;
 
     /** Columns as functions of a row's number, which the dollar sign stands for. */
     private static final Map<String, String> COLUMNS = new LinkedHashMap<>();
@@ -71,6 +73,9 @@ final class RandomScans {
 
     private final ScanTestBase test;
     private final boolean deltaEncoded;
+    private int pruned;
+    private int exact;
+    private int faultsOfSpark;
     private Random random = new Random(0);
 
     RandomScans(ScanTestBase test, String format, String... options) {
@@ -117,8 +122,8 @@ final class RandomScans {
     }
 
     /** One query without the extension evaluates every filter on every row, where no pushdown can reach it. */
-    void compare(long seed, int count) {
-        random = new Random(seed);
+    void compare(long seed, Random source, int count) {
+        random = source;
         List<String> filters =
                 Stream.generate(() -> filter(random.nextInt(3))).limit(count).toList();
         // Pages are skipped only if every column that is read allows it, so some queries read few.
@@ -132,8 +137,6 @@ final class RandomScans {
         List<Row> all = test.session()
                 .sql("SELECT seq, " + String.join(", ", hashes) + ", " + String.join(", ", filters) + " FROM t")
                 .collectAsList();
-        int pruned = 0;
-        int exact = 0;
         for (int i = 0; i < count; i++) {
             int column = 1 + hashes.size() + i;
             int hash = i % hashes.size();
@@ -149,22 +152,71 @@ final class RandomScans {
                     "spark.sql.codegen.wholeStage=" + (random.nextInt(5) > 0),
                     "spark.winnow.fetch.maxRows=" + (random.nextInt(4) > 0 ? 4096 : 0),
                     "spark.winnow.lateMaterialization.enabled=" + (random.nextInt(5) > 0));
-            // Spark's own page skipping fails in the delta encodings.
-            boolean pushdown = random.nextBoolean() && !deltaEncoded;
-            Outcome outcome = test.run(query, true, pushdown);
-            // Spark's own pushdown loses some rows, such as NaNs. With it, the extension must lose just those.
-            if (pushdown && !outcome.rows().equals(expected)) {
-                expected = test.run(query, false, true).rows();
-            }
-            assertThat(outcome.rows()).as("seed %d: %s", seed, filters.get(i)).isEqualTo(expected);
-            for (ScanReport scan : outcome.scans()) {
-                assertThat(scan.notes()).noneMatch(note -> note.contains("failed"));
-                pruned += scan.after().rows() < scan.before().rows() ? 1 : 0;
-                exact += !pushdown && scan.rowsDecoded() < scan.after().rows() ? 1 : 0;
+            boolean pushdown = random.nextInt(4) > 0;
+            Supplier<List<String>> rows = () -> {
+                Outcome outcome = test.run(query);
+                if (Boolean.parseBoolean(test.session().conf().get("spark.winnow.enabled"))) {
+                    count(outcome.scans());
+                }
+                return outcome.rows();
+            };
+            compare("seed " + seed + ": " + filters.get(i), pushdown, rows, expected);
+        }
+    }
+
+    private void count(List<ScanReport> scans) {
+        for (ScanReport scan : scans) {
+            assertThat(scan.notes()).noneMatch(note -> note.contains("failed"));
+            pruned += scan.after().rows() < scan.before().rows() ? 1 : 0;
+            exact += scan.rowsDecoded() < scan.after().rows() ? 1 : 0;
+        }
+    }
+
+    /** The right rows are those that Spark gives with no skipping at all. */
+    void compare(String what, boolean pushdown, Supplier<List<String>> query) {
+        test.configure(false, false);
+        compare(what, pushdown, query, query.get());
+    }
+
+    /**
+     * Spark's own pushdown is faulty: it loses NaNs, and skips pages in the delta encodings wrongly or fails there. Only
+     * where Spark alone misses the right rows may the extension, which leaves that pushdown on, miss them too.
+     */
+    private void compare(String what, boolean pushdown, Supplier<List<String>> query, List<String> right) {
+        test.configure(true, pushdown);
+        List<String> found = attempt(query);
+        if (pushdown && !found.equals(right)) {
+            test.configure(false, true);
+            List<String> alone = attempt(query);
+            if (alone.equals(found) || (deltaEncoded && !alone.equals(right))) {
+                faultsOfSpark++;
+                test.configure(true, false);
+                found = attempt(query);
             }
         }
-        assertThat(pruned).as("scans that were pruned").isGreaterThan(count / 4);
+        assertThat(found).as(what).isEqualTo(right);
+    }
+
+    private static List<String> attempt(Supplier<List<String>> query) {
+        try {
+            return query.get();
+        } catch (Exception e) { // Spark's own are checked, and not declared.
+            return List.of(ExceptionUtils.getStackTrace(e));
+        }
+    }
+
+    /** Fails if the filters so far have hardly made use of the index. */
+    void report(int filters) {
+        assertThat(pruned).as("scans that were pruned").isGreaterThan(filters / 4);
         assertThat(exact).as("scans that decoded fewer rows than were planned").isPositive();
+        System.out.printf(
+                "%d filters. Spark's own pushdown was wrong in %d queries, which were compared without it.%n",
+                filters, faultsOfSpark);
+    }
+
+    String filter(Random source) {
+        random = source;
+        return filter(random.nextInt(2));
     }
 
     private String filter(int depth) {

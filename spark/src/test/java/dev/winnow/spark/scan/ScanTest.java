@@ -1,5 +1,7 @@
 package dev.winnow.spark.scan;
 
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.not;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -127,6 +130,36 @@ class ScanTest extends ScanTestBase {
         set("spark.sql.files.ignoreCorruptFiles=true");
         view("parquet", "id BIGINT, v BIGINT");
         where("id = 5", 1);
+    }
+
+    @Test
+    void rowsBehindABadPageStayLostWhereSparkIgnoresCorruptFiles() throws IOException {
+        append("parquet", "SELECT id, md5(STRING(id)) AS s FROM range(0, 20000, 1, 1)", "parquet.page.size=4000");
+        Path file = files().get(0);
+        byte[] bytes = Files.readAllBytes(file);
+        Arrays.fill(bytes, bytes.length / 2, bytes.length / 2 + 5000, (byte) -1);
+        Files.write(file, bytes);
+        Files.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+        append("parquet", "SELECT -1L AS id, '' AS s");
+        index("id");
+        set("spark.sql.files.ignoreCorruptFiles=true");
+        view("parquet");
+        assertThat(where("id = 19000", 0).filesRead()).isEqualTo(1);
+        where("id = -1", 1);
+    }
+
+    @Test
+    void anEmptyListThatSparkHasNotOptimizedAway() {
+        append("parquet", "SELECT CAST(NULL AS INT) AS k, 1 AS v");
+        index("k");
+        view("parquet");
+        set(
+                "spark.sql.optimizer.excludedRules=org.apache.spark.sql.catalyst.optimizer.OptimizeIn,"
+                        + "org.apache.spark.sql.catalyst.optimizer.NullPropagation",
+                "spark.sql.constraintPropagation.enabled=false",
+                "spark.sql.legacy.nullInEmptyListBehavior=false");
+        configure(true, false);
+        assertThat(spark.table("t").where(not(col("k").isin())).collectAsList()).hasSize(1);
     }
 
     @Test

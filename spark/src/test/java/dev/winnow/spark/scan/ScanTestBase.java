@@ -98,6 +98,10 @@ abstract class ScanTestBase extends SparkTestBase {
 
     Outcome run(String query, boolean winnow, boolean pushdown) {
         configure(winnow, pushdown);
+        return run(query);
+    }
+
+    Outcome run(String query) {
         Dataset<Row> result = spark.sql(query);
         List<String> rows =
                 result.collectAsList().stream().map(Row::toString).sorted().toList();

@@ -1,6 +1,7 @@
 package dev.winnow.sql.shell;
 
 import dev.winnow.cli.output.Json;
+import dev.winnow.spark.scan.BusyTasksExec;
 import dev.winnow.spark.tree.Scala;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -48,8 +49,7 @@ final class Results {
     private static void inWaves(Dataset<Row> result, Consumer<Row> each) {
         StructType schema = result.schema();
         Function1<Object, Object> toRow = CatalystTypeConverters.createToScalaConverter(schema);
-        JavaRDD<byte[]> packed = result.queryExecution()
-                .toRdd()
+        JavaRDD<byte[]> packed = BusyTasksExec.rowsInOrder(result.queryExecution())
                 .toJavaRDD()
                 .mapPartitions(rows -> List.of(PackedRows.pack(rows, schema)).iterator());
         int partitions = packed.getNumPartitions();

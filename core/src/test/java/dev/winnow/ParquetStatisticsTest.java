@@ -12,14 +12,17 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.testing.CheckedTable;
+import dev.winnow.testing.Corpus;
 import dev.winnow.testing.Data;
 import dev.winnow.testing.DataType.Scalar;
 import dev.winnow.testing.DataTypes;
 import dev.winnow.testing.Footers;
 import dev.winnow.testing.Layouts;
 import dev.winnow.testing.ParquetJavaWriter;
+import dev.winnow.testing.Sql;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -29,8 +32,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.parquet.example.data.simple.NanoTime;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.GeographyType;
 import org.apache.parquet.format.GeometryType;
@@ -43,6 +48,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import shaded.parquet.org.apache.thrift.TException;
@@ -215,6 +221,126 @@ class ParquetStatisticsTest {
                 .finds("x <= ''", 1)
                 .finds("x IS NULL", 0, 2)
                 .finds("NOT x <=> ''", 0, 2, 3);
+    }
+
+    @Test
+    void arrowCountedNoNullsInACategorical() {
+        Path file = Corpus.resolve("others/h2oai_group_small.parquet");
+        CheckedTable table = new CheckedTable(file, TableOptions.defaults().withIndexDirectory(directory.toString()));
+        assertThat(table.index("id4").rows(Predicate.parse("id1 IS NULL"), List.of("id1")))
+                .hasSize(472);
+    }
+
+    /** Each row names a writer, whether its column has a dictionary, and whether it may then leave a value out. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            string   | parquet-cpp version 1.5.1-SNAPSHOT                      | true  | true
+            string   | parquet-cpp-arrow version 10.0.1                        | true  | true
+            string   | parquet-cpp-arrow version 10.0.1                        | false | false
+            int      | parquet-cpp-arrow version 10.0.1                        | true  | false
+            string   | parquet-cpp-arrow version 11.0.0                        | true  | false
+            int      | fastparquet-python version 2026.9.0 (build 0)           | true  | true
+            int      | fastparquet-python version 2026.9.0 (build 0)           | false | false
+            int      | Arrow2 - Native Rust implementation of Arrow            | false | true
+            int      | Polars                                                  | true  | false
+            string   | Polars                                                  | true  | false
+            unsigned | Polars                                                  | false | true
+            double   | Polars                                                  | false | true
+            fixed    | Polars                                                  | false | true
+            varying  | parquet-rs version 59.0.0                               | false | true
+            fixed    | parquet-rs version 59.0.0                               | false | false
+            fixed    | hyparquet                                               | false | true
+            string   | hyparquet                                               | false | false
+            unsigned | parquet-go version 18.0.0                               | false | true
+            unsigned | parquet-go version 18.1.0                               | false | false
+            string   | github.com/segmentio/parquet-go version 0.0.0(build a)  | false | true
+            double   | github.com/parquet-go/parquet-go version 0.25.1(build ) | false | true
+            string   | github.com/parquet-go/parquet-go version 0.25.1(build ) | false | false
+            double   | parquet-mr version 1.8.3 (build abc)                    | false | true
+            double   | parquet-mr version 1.10.1 (build abc)                   | false | false
+            """)
+    void someWritersLeaveValuesOutOfTheirBounds(String type, String writer, boolean dictionary, boolean faulty) {
+        Scalar scalar = switch (type) {
+            case "string" -> STRING;
+            case "int" -> INT;
+            case "unsigned" -> unsigned(32);
+            case "double" -> DOUBLE;
+            default -> decimal(4, 0, type.equals("fixed") ? FIXED_LEN_BYTE_ARRAY : BINARY);
+        };
+        List<Object> values = switch (type) {
+            case "string" -> List.of("1", "2", "3");
+            case "double" -> List.of(1.0, 2.0, 3.0);
+            default -> List.of(1, 2, 3);
+        };
+        Path file = written(scalar, values, writer, dictionary, stated -> {
+            if (faulty) {
+                stated.setMax_value(stated.getMin_value());
+            }
+        });
+        checked(file).findsEachInOrder("x", values).opens("x < " + Sql.literal(values.get(0)), faulty ? 1 : 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "parquet-cpp-arrow version 4.0.1",
+                "parquet-cpp-arrow version 10.0.1",
+                "Arrow2 - Native Rust implementation of Arrow",
+                "parquet-rs version 4.0.0",
+                "Parquet.Net version 6.0.0-pre.3 (build abc)"
+            })
+    void someWritersMissNulls(String writer) {
+        Path file = written(STRING, list("a", null), writer, true, stated -> stated.setNull_count(0));
+        checked(file).finds("x IS NULL", 1);
+    }
+
+    @Test
+    void polarsCountsNullsOnceForEachPage() {
+        Path file = written(STRING, list("a", null), "Polars", true, stated -> {
+            stated.clear();
+            stated.setNull_count(2);
+        });
+        checked(file).finds("x IS NOT NULL", 0);
+        checked(written(STRING, TEXTS, "Polars", true, stated -> {})).opens("x IS NULL", 0);
+    }
+
+    @Test
+    void javaScriptOrdersTextAsUtf16() {
+        List<String> texts = List.of("a", "\uFB01", "😀");
+        checked(written(STRING, texts, "hyparquet", false, stated -> stated.setMax_value(text("\uFB01"))))
+                .findsEachInOrder("x", texts);
+    }
+
+    @Test
+    void anEmptyPageMaximumStandsForNone() throws IOException {
+        Path file = paged(STRING, TEXTS);
+        Footers.editColumnIndex(file, X, index -> {
+            index.getMin_values().set(1, ByteBuffer.allocate(0));
+            index.getMax_values().set(1, ByteBuffer.allocate(0));
+        });
+        checked(file).findsEachInOrder("x", TEXTS);
+    }
+
+    /** A file that names this writer, with a change to the statistics of {@code x}. */
+    private Path written(
+            Scalar type,
+            List<? extends @Nullable Object> values,
+            String writer,
+            boolean dictionary,
+            Consumer<Statistics> change) {
+        Path file = new ParquetJavaWriter()
+                .dictionaryBytes(0)
+                .withoutPageIndex()
+                .write(Layouts.newFolder(directory).resolve("a.parquet"), Data.numbered("x", type, values));
+        Footers.edit(file, footer -> {
+            footer.setCreated_by(writer);
+            ColumnMetaData chunk = Footers.firstChunk(footer, X).getMeta_data();
+            change.accept(chunk.getStatistics());
+            if (dictionary) {
+                chunk.addToEncodings(Encoding.RLE_DICTIONARY);
+            }
+        });
+        return file;
     }
 
     /** A file whose only statistics for {@code x} are these. */

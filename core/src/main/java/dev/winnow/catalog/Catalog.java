@@ -201,7 +201,10 @@ public final class Catalog {
             WinnowException failure = files.isEmpty() ? null : files.get(0).failure();
             throw failure != null
                     ? failure
-                    : new WinnowException(data.location() + " has no Parquet or ORC files. Check the path.");
+                    : new WinnowException(data.location()
+                            + (files.isEmpty()
+                                    ? " has no Parquet or ORC files. Check the path."
+                                    : " has no columns, so there is nothing to read. Name another table."));
         }
         return schema;
     }

@@ -78,6 +78,19 @@ public final class RowFinder {
         return data.read(file.identity(), (source, footer) -> narrow(file, within, source, footer));
     }
 
+    /**
+     * Whether a reader may skip pages by the offset indexes of a Parquet row group.
+     *
+     * @param leaves the positions of the columns that it reads among the group's chunks
+     */
+    public boolean offsetIndexesAgree(FilePlan file, long firstRow, List<Integer> leaves) {
+        return data.read(file.identity(), (source, footer) -> {
+            List<Field> columns =
+                    leaves.stream().map(footer.schema().leaves()::get).toList();
+            return footer.offsetIndexesAgree(source, describe(file, footer).groupOf(firstRow), columns);
+        });
+    }
+
     /** The values of some columns in consecutive ones of the wanted rows. */
     public record Batch(int size, List<Field> columns, List<Vector> vectors) {}
 

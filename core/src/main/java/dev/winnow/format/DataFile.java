@@ -5,6 +5,7 @@ import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.storage.Range;
 import dev.winnow.storage.Source;
+import dev.winnow.text.Names;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -22,6 +23,11 @@ public interface DataFile {
 
     /** A group's page indexes are fetched for all its columns at once only up to this size. */
     int LARGEST_INDEX_RANGE = 4 << 20;
+
+    /** What {@link #read} throws for an encrypted column. The file's other columns can be read. */
+    static IOException encrypted(List<String> column) {
+        return new IOException("its column " + Names.quote(column) + " is encrypted, and only the others can be read");
+    }
 
     Field schema();
 
@@ -67,7 +73,15 @@ public interface DataFile {
     /** An estimate of the heap that this object holds, in bytes. */
     long weight();
 
-    /** Where the pages lie, for the index to record; empty if the file itself says so. */
+    /**
+     * Whether the offset indexes of these columns, or of all the leaves below them, say where their pages and rows
+     * really lie. Another reader may be steered by them only then.
+     */
+    default boolean offsetIndexesAgree(Source source, int group, List<Field> columns) throws IOException {
+        return false;
+    }
+
+    /** What walking the pages has shown, for the index to record; empty if the format needs no such walk. */
     default byte[] pageMap(Source source) throws IOException {
         return new byte[0];
     }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.apache.orc.OrcProto;
@@ -31,12 +32,34 @@ public final class OrcDataFile implements DataFile {
     /** Stripe {@code i} lives in slot {@code i % length}. The readers of a row's columns share it. */
     private final AtomicReferenceArray<@Nullable Stripe> stripes;
 
+    /** By ordinal. Their masked values and statistics would pass for the real ones. */
+    private final BitSet encryptedLeaves = new BitSet();
+
     private OrcDataFile(Tail tail) throws IOException {
         this.tail = tail;
         schema = new OrcSchema(tail.types());
         statistics = new Statistics(tail, schema);
         filters = new OrcFilters(this, tail, schema);
         stripes = new AtomicReferenceArray<>(Math.min(CACHED_STRIPES, tail.stripeCount()));
+        findEncrypted(schema.root());
+    }
+
+    private void findEncrypted(Field field) {
+        if (tail.isEncrypted(field.ordinal())) {
+            field.leaves().forEach(leaf -> encryptedLeaves.set(leaf.ordinal()));
+        } else {
+            field.children().forEach(this::findEncrypted);
+        }
+    }
+
+    boolean isEncrypted(Field leaf) {
+        return encryptedLeaves.get(leaf.ordinal());
+    }
+
+    private void requireReadable(Field column) throws IOException {
+        if (!encryptedLeaves.isEmpty() && column.leaves().stream().anyMatch(this::isEncrypted)) {
+            throw DataFile.encrypted(List.of(column.name()));
+        }
     }
 
     public static DataFile open(Source source) throws IOException {
@@ -62,7 +85,7 @@ public final class OrcDataFile implements DataFile {
 
     @Override
     public Bounds bounds(int group, Field leaf) {
-        return statistics.ofStripe(group, leaf);
+        return isEncrypted(leaf) ? Bounds.UNKNOWN : statistics.ofStripe(group, leaf);
     }
 
     @Override
@@ -76,6 +99,9 @@ public final class OrcDataFile implements DataFile {
 
     @Override
     public List<Page> pagesWithBounds(Source source, int group, Field leaf) throws IOException {
+        if (isEncrypted(leaf)) {
+            return List.of();
+        }
         Stripe stripe = stripe(source, group);
         List<Page> pages = new ArrayList<>();
         boolean anyKnown = false;
@@ -100,6 +126,7 @@ public final class OrcDataFile implements DataFile {
 
     @Override
     public ColumnReader read(Source source, int group, Field column, RowRanges rows) throws IOException {
+        requireReadable(column);
         return new StripeReader(source, tail, schema, stripe(source, group), column, rows);
     }
 
@@ -152,6 +179,9 @@ public final class OrcDataFile implements DataFile {
 
     @Override
     public void copyWithFilters(Source source, Embedding embedding, OutputStream out) throws IOException {
+        for (Field column : schema.root().children()) {
+            requireReadable(column);
+        }
         new FilterEmbedder(this, tail, source, embedding).write(out);
     }
 

@@ -81,6 +81,9 @@ final class OrcFilters implements NativeFilters {
     /** Why the column's filters are not used whatever their bits, or null. */
     @Nullable
     String obstacle(Stripe stripe, Field leaf) throws IOException {
+        if (file.isEncrypted(leaf)) {
+            return "it is encrypted";
+        }
         return new FilterTrust(tail, schema).obstacle(stripe, leaf.ordinal(), kind(stripe, leaf.ordinal()));
     }
 

@@ -183,7 +183,12 @@ final class Statistics {
         if (tail.writerVersion() < MAXIMA_AND_STRINGS_FIXED) {
             return Range.UNKNOWN;
         }
-        return new Range(StringBounds.min(recorded, type.kind() == Type.Kind.CHAR), StringBounds.max(recorded));
+        byte[] min = StringBounds.min(recorded, type.kind() == Type.Kind.CHAR);
+        byte[] max = StringBounds.max(recorded);
+        // ORC C++ compares strings only up to a NUL byte, so what follows one in a bound says nothing.
+        return tail.isFromCpp()
+                ? new Range(StringBounds.minUpToNul(min), StringBounds.maxUpToNul(max))
+                : new Range(min, max);
     }
 
     /** The calendars differ only on days that {@link Bounds#of} drops. */

@@ -43,6 +43,24 @@ final class StringBounds {
         return Codes.afterPrefix(Arrays.copyOf(bound, Math.max(0, intact)));
     }
 
+    static byte @Nullable [] minUpToNul(byte @Nullable [] min) {
+        return min == null ? null : Arrays.copyOf(min, lengthBeforeNul(min));
+    }
+
+    static byte @Nullable [] maxUpToNul(byte @Nullable [] max) {
+        return max == null || lengthBeforeNul(max) == max.length
+                ? max
+                : Codes.afterPrefix(Arrays.copyOf(max, lengthBeforeNul(max) + 1));
+    }
+
+    private static int lengthBeforeNul(byte[] text) {
+        int length = 0;
+        while (length < text.length && text[length] != 0) {
+            length++;
+        }
+        return length;
+    }
+
     private static int intactLength(byte[] text) {
         for (int i = 0; i + REPLACEMENT.length <= text.length; i++) {
             if (Arrays.equals(text, i, i + REPLACEMENT.length, REPLACEMENT, 0, REPLACEMENT.length)) {

@@ -73,10 +73,6 @@ final class Tail {
             long footerEnd = size - 1 - postScriptLength;
             OrcProto.Footer footer = OrcProto.Footer.parseFrom(
                     compression.expand(before(source, end, footerEnd, postScript.getFooterLength())));
-            if (footer.getEncryption().getVariantsCount() > 0) {
-                // What such a file holds in the clear is masked, and would pass for the real values.
-                throw new IOException("it has encrypted columns, which are not supported");
-            }
             for (OrcProto.StripeInformation stripe : footer.getStripesList()) {
                 requireBefore(footerEnd, stripe);
             }
@@ -127,6 +123,11 @@ final class Tail {
 
     List<OrcProto.Type> types() {
         return footer.getTypesList();
+    }
+
+    /** Whether this column, with all below it, is encrypted. What the file holds of it in the clear is masked. */
+    boolean isEncrypted(int column) {
+        return footer.getEncryption().getVariantsList().stream().anyMatch(variant -> variant.getRoot() == column);
     }
 
     int stripeCount() {

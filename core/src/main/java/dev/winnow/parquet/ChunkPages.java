@@ -18,7 +18,6 @@ import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches, checks and decompresses single pages of one column chunk. */
@@ -37,6 +36,9 @@ final class ChunkPages {
 
     /** The dictionary's page, decompressed into a borrowed buffer, while single entries are picked from it. */
     private @Nullable Fetched dictionaryPage;
+
+    private int latest;
+    private @Nullable CarriedPrefixes carried;
 
     private record Fetched(PageHeader header, ByteBuffer body) {}
 
@@ -62,21 +64,16 @@ final class ChunkPages {
     /** The page's values can be decoded until the next call of this or of {@link #release}. */
     DataPage page(int number) throws IOException {
         releasePage();
-        Fetched fetched = fetch(locations.offsets()[number], locations.sizes()[number]);
+        latest = number;
+        Fetched fetched = fetchData(number);
         PageHeader header = fetched.header;
         int count = PageLocations.valueCount(header);
-        if (count < 0 || count > chunk.num_values) {
-            throw new IOException("a page has more values than its column");
-        }
         if (header.type == PageType.DATA_PAGE) {
             DataPageHeader v1 = header.data_page_header;
             ByteBuffer body = keep(decompress(fetched.body, header.uncompressed_page_size));
             int[] repetitions = levelsV1(body, v1.repetition_level_encoding, leaf.maxRepetition(), count, false);
             int[] definitions = levelsV1(body, v1.definition_level_encoding, leaf.maxDefinition(), count, true);
             return new DataPage(count, repetitions, definitions, v1.encoding, body);
-        }
-        if (header.type != PageType.DATA_PAGE_V2) {
-            throw new IOException("its page index points at no data page");
         }
         DataPageHeaderV2 v2 = header.data_page_header_v2;
         ByteBuffer body = fetched.body;
@@ -86,6 +83,33 @@ final class ChunkPages {
         boolean compressed = !v2.isSetIs_compressed() || v2.is_compressed;
         return new DataPage(
                 count, repetitions, definitions, v2.encoding, keep(compressed ? decompress(body, size) : body));
+    }
+
+    /** The repetition levels of a repeated column's page, with no more decoding than they need. */
+    int[] repetitions(int number) throws IOException {
+        Fetched fetched = fetchData(number);
+        PageHeader header = fetched.header;
+        int count = PageLocations.valueCount(header);
+        boolean v1 = header.type == PageType.DATA_PAGE;
+        ByteBuffer body = v1 ? decompress(fetched.body, header.uncompressed_page_size) : fetched.body;
+        int max = leaf.maxRepetition();
+        int[] levels = v1
+                ? levelsV1(body, header.data_page_header.repetition_level_encoding, max, count, false)
+                : levels(body, header.data_page_header_v2.repetition_levels_byte_length, max, count, false);
+        Buffers.giveBack(arrayOf(body));
+        return Objects.requireNonNull(levels);
+    }
+
+    private Fetched fetchData(int number) throws IOException {
+        Fetched fetched = fetch(locations.offsets()[number], locations.sizes()[number]);
+        if (fetched.header.type != PageType.DATA_PAGE && fetched.header.type != PageType.DATA_PAGE_V2) {
+            throw new IOException("a page header is damaged");
+        }
+        int count = PageLocations.valueCount(fetched.header);
+        if (count < 0 || count > chunk.num_values) {
+            throw new IOException("a page has more values than its column");
+        }
+        return fetched;
     }
 
     void release() {
@@ -116,8 +140,14 @@ final class ChunkPages {
         return body.array();
     }
 
-    /** With few values wanted, it finds each in the dictionary page and leaves the other entries undecoded. */
+    /** Of the latest page. With few values wanted, it finds each in the dictionary page and decodes no other entry. */
     ValueDecoder decoder(DataPage page, boolean fewValues) throws IOException {
+        if (CarriedPrefixes.continues(page)) {
+            if (carried == null) {
+                carried = new CarriedPrefixes(leaf, new ChunkPages(source, leaf, chunk, locations, null));
+            }
+            return carried.decoder(latest, page);
+        }
         if (page.encoding() != Encoding.RLE_DICTIONARY && page.encoding() != Encoding.PLAIN_DICTIONARY) {
             return ValueDecoder.of(leaf, page.encoding(), page.values(), page.count());
         }
@@ -155,12 +185,7 @@ final class ChunkPages {
         byte[] bytes = Buffers.borrow(length);
         source.read(offset, bytes, 0, length);
         ByteArrayInputStream stream = new ByteArrayInputStream(bytes, 0, length);
-        PageHeader header;
-        try {
-            header = Util.readPageHeader(stream);
-        } catch (IOException e) {
-            throw new IOException("a page header is damaged", e);
-        }
+        PageHeader header = Thrift.pageHeader(stream);
         int start = Objects.checkFromIndexSize(length - stream.available(), header.compressed_page_size, length);
         if (header.isSetCrc()) {
             CRC32 crc = new CRC32();

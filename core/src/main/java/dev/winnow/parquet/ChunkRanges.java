@@ -4,24 +4,27 @@ import dev.winnow.data.RowRanges;
 import dev.winnow.format.DataFile;
 import dev.winnow.storage.Range;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import org.apache.parquet.format.ColumnChunk;
-import org.apache.parquet.format.ColumnMetaData;
+import java.util.Set;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** Which bytes of a file its readers will ask for, so that a remote store can be asked for them together. */
 final class ChunkRanges {
-    private ChunkRanges() {}
+    /** Holds a page's header, unless its statistics are long. */
+    private static final int HEADER_BYTES = 1024;
 
-    static Range offsetIndex(ColumnChunk chunk) {
-        return new Range(chunk.offset_index_offset, chunk.offset_index_length);
-    }
+    private ChunkRanges() {}
 
     /** Writers put a group's offset indexes one after another, and its column indexes too. */
     static List<Range> pageIndexes(RowGroup group) {
         List<Range> spans = new ArrayList<>();
-        addSpan(group.columns.stream().map(ChunkRanges::offsetIndex).toList(), spans);
+        addSpan(
+                group.columns.stream()
+                        .map(chunk -> new Range(chunk.offset_index_offset, chunk.offset_index_length))
+                        .toList(),
+                spans);
         addSpan(
                 group.columns.stream()
                         .map(chunk -> new Range(chunk.column_index_offset, chunk.column_index_length))
@@ -45,11 +48,12 @@ final class ChunkRanges {
     }
 
     /** The dictionary, and the pages that hold the rows; the whole chunk if it is not known which those are. */
-    static List<Range> pages(ColumnMetaData chunk, @Nullable PageLocations pages, RowRanges rows, long groupStart) {
-        long start = ChunkPages.start(chunk);
-        if (pages == null || pages.firstRows() == null || pages.count() == 0) {
-            return List.of(new Range(start, chunk.total_compressed_size));
+    static List<Range> pages(Chunk chunk, PageLocations pages, RowRanges rows) {
+        if (pages.firstRows() == null || pages.count() == 0) {
+            return List.of(chunk.range());
         }
+        long start = chunk.range().offset();
+        long groupStart = chunk.firstRow();
         List<Range> ranges = new ArrayList<>(List.of(new Range(start, pages.offsets()[0] - start)));
         for (int range = 0, page = 0; range < rows.size(); range++) {
             int last = pages.pageOf(rows.end(range) - 1 - groupStart);
@@ -58,5 +62,28 @@ final class ChunkRanges {
             }
         }
         return ranges;
+    }
+
+    /** The header at the chunk's start, and those of the pages that its offset index claims. */
+    static List<Range> headers(Chunk chunk, @Nullable PageLocations claimed) {
+        if (claimed == null) {
+            return List.of();
+        }
+        List<Range> headers = new ArrayList<>(otherHeaders(claimed, List.of()));
+        headers.add(new Range(
+                chunk.range().offset(), Math.min(HEADER_BYTES, chunk.range().length())));
+        return headers;
+    }
+
+    /** The headers of the pages that are not among these ranges. */
+    static List<Range> otherHeaders(PageLocations pages, List<Range> fetched) {
+        Set<Range> whole = new HashSet<>(fetched);
+        List<Range> headers = new ArrayList<>();
+        for (int page = 0; page < pages.count(); page++) {
+            if (!whole.contains(new Range(pages.offsets()[page], pages.sizes()[page]))) {
+                headers.add(new Range(pages.offsets()[page], Math.min(HEADER_BYTES, pages.sizes()[page])));
+            }
+        }
+        return headers;
     }
 }

@@ -51,11 +51,14 @@ final class Codecs {
         }
     }
 
-    /** Writers used this one codec id for Hadoop's framing and for bare blocks; only trying tells which. */
+    /** Writers used this one codec id for Hadoop's framing, LZ4's own and bare blocks; only trying tells which. */
     private static int lz4(ByteBuffer input, byte[] output, int size) {
         try {
             return hadoopFrames(new Lz4Decompressor(), input.slice(), output, size);
         } catch (RuntimeException notFramed) {
+            if (Lz4Frame.isAt(input)) {
+                return Lz4Frame.decompress(input, output, size);
+            }
             return new Lz4Decompressor()
                     .decompress(
                             input.array(), input.arrayOffset() + input.position(), input.remaining(), output, 0, size);

@@ -24,7 +24,7 @@ record DataPage(
         return definitions == null ? to - from : occurrences(definitions, from, to, maxDefinition);
     }
 
-    private static int occurrences(int[] levels, int from, int to, int level) {
+    static int occurrences(int[] levels, int from, int to, int level) {
         int found = 0;
         for (int i = from; i < to; i++) {
             found += levels[i] == level ? 1 : 0;

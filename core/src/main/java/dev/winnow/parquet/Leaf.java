@@ -22,6 +22,11 @@ record Leaf(int column, SchemaElement element, Type type, int maxDefinition, int
         };
     }
 
+    /** Whether the stored values vary in length. */
+    boolean isByteArray() {
+        return physical() == org.apache.parquet.format.Type.BYTE_ARRAY;
+    }
+
     /** The bytes of a stored value; 0 if that varies, or is less than one. */
     int width() {
         return switch (physical()) {

@@ -64,7 +64,7 @@ final class LeafReader {
             DataPage current = page;
             if (current == null || entry == current.count()) {
                 boolean lastPage = pageNumber + 1 == pages.locations().count();
-                // Without an offset index, a list may go on in the next page.
+                // A list may go on in the next page.
                 if (row == end && (leaf.maxRepetition() == 0 || lastPage)) {
                     return;
                 }
@@ -119,7 +119,7 @@ final class LeafReader {
         if (firstRows != null
                 && number + 1 < firstRows.length
                 && loaded.rowCount() != firstRows[number + 1] - firstRows[number]) {
-            throw new IOException("its page index disagrees with its pages");
+            throw new IOException("a page has other rows than were recorded for it");
         }
         page = loaded;
         pageNumber = number;

@@ -1,5 +1,6 @@
 package dev.winnow.parquet;
 
+import dev.winnow.storage.Range;
 import dev.winnow.storage.Source;
 import java.io.ByteArrayInputStream;
 import java.io.DataInput;
@@ -9,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.PageType;
@@ -23,56 +23,79 @@ import org.jspecify.annotations.Nullable;
  * @param firstRows for each page, the rows of the group that start before it; null if that needs decoding
  */
 record PageLocations(long[] offsets, int[] sizes, long @Nullable [] firstRows) {
+    static final PageLocations NONE = new PageLocations(new long[0], new int[0], new long[0]);
+
     private static final int USUAL_HEADER = 256;
 
-    /** From the file's offset index, or null if it has none that makes sense. */
-    static @Nullable PageLocations fromOffsetIndex(Source source, ColumnChunk chunk, long rows) throws IOException {
-        if (!chunk.isSetOffset_index_offset() || chunk.offset_index_length <= 0) {
+    /** What the file's offset index claims, or null if it has none that could be right. See {@link PageDirectory}. */
+    static @Nullable PageLocations claimedBy(Source source, Chunk chunk) throws IOException {
+        Range index = chunk.offsetIndex();
+        if (!chunk.hasOffsetIndex() || chunk.isEncrypted() || index.length() > source.size() - index.offset()) {
             return null;
         }
-        byte[] bytes = source.read(chunk.offset_index_offset, chunk.offset_index_length);
-        List<PageLocation> pages = Util.readOffsetIndex(new ByteArrayInputStream(bytes)).page_locations;
-        for (int i = 0; i < pages.size(); i++) {
-            long first = pages.get(i).first_row_index;
-            if (first > rows || (i == 0 ? first != 0 : first < pages.get(i - 1).first_row_index)) {
+        byte[] bytes = source.read(index.offset(), index.length());
+        List<PageLocation> pages;
+        try {
+            pages = Util.readOffsetIndex(new ByteArrayInputStream(bytes)).page_locations;
+        } catch (IOException | RuntimeException damaged) {
+            return null;
+        }
+        long earliestOffset = chunk.range().offset();
+        long earliestRow = 0;
+        for (PageLocation page : pages) {
+            if (page.offset < earliestOffset
+                    || page.compressed_page_size <= 0
+                    || page.compressed_page_size > source.size() - page.offset
+                    || page.first_row_index < earliestRow
+                    || page.first_row_index > chunk.rows()) {
                 return null;
             }
+            earliestOffset = page.offset + page.compressed_page_size;
+            earliestRow = page.first_row_index;
         }
-        return pages.isEmpty() ? null : of(pages, true);
+        return pages.isEmpty() || pages.get(0).first_row_index != 0 ? null : of(pages, true);
     }
 
     /** From the pages' headers. They give the first rows only if each value is a row. */
-    static PageLocations walk(Source source, long start, long values, boolean flat) throws IOException {
+    static PageLocations walk(Source source, Chunk chunk) throws IOException {
         List<PageLocation> pages = new ArrayList<>();
-        long offset = start;
+        long offset = chunk.range().offset();
+        long seen = 0;
         // Counts values and not bytes, since old writers left the dictionary's header out of the chunk's size.
-        for (long seen = 0; seen < values; ) {
-            PageHeader header = null;
-            int headerLength = 0;
-            for (long window = USUAL_HEADER; header == null; window *= 16) {
-                byte[] bytes = source.read(offset, Math.min(window, source.size() - offset));
-                ByteArrayInputStream stream = new ByteArrayInputStream(bytes);
-                try {
-                    header = Util.readPageHeader(stream);
-                    headerLength = bytes.length - stream.available();
-                } catch (IOException e) {
-                    // Statistics can make a header of any length, so only a window far larger proves damage.
-                    if (bytes.length < window || window > 1 << 23) {
-                        throw new IOException("a page header is damaged", e);
-                    }
-                }
-            }
-            int size = Math.addExact(headerLength, header.compressed_page_size);
-            if (header.compressed_page_size < 0 || valueCount(header) < 0) {
+        while (seen < chunk.stored().num_values) {
+            Header header = header(source, offset, chunk.range().end());
+            int values = valueCount(header.parsed);
+            if (values < 0) {
                 throw new IOException("a page header is damaged");
             }
-            if (header.type == PageType.DATA_PAGE || header.type == PageType.DATA_PAGE_V2) {
+            int size = Math.addExact(header.length, header.parsed.compressed_page_size);
+            if (header.parsed.type == PageType.DATA_PAGE || header.parsed.type == PageType.DATA_PAGE_V2) {
                 pages.add(new PageLocation(offset, size, seen));
-                seen += valueCount(header);
+                seen += values;
             }
             offset += size;
         }
-        return of(pages, flat || pages.size() == 1);
+        return of(pages, chunk.leaf().maxRepetition() == 0 || seen == chunk.rows() || pages.size() <= 1);
+    }
+
+    private record Header(PageHeader parsed, int length) {}
+
+    private static Header header(Source source, long offset, long chunkEnd) throws IOException {
+        // The first try stays inside the chunk, since the bytes behind it may cost another request.
+        long window = offset < chunkEnd ? Math.min(USUAL_HEADER, chunkEnd - offset) : USUAL_HEADER;
+        for (; ; window *= 4) {
+            byte[] bytes = source.read(offset, Math.min(window, source.size() - offset));
+            ByteArrayInputStream stream = new ByteArrayInputStream(bytes);
+            try {
+                PageHeader header = Thrift.pageHeader(stream);
+                return new Header(header, bytes.length - stream.available());
+            } catch (IOException e) {
+                // Statistics can make a header of any length, so only a window far larger proves damage.
+                if (e instanceof Thrift.Unsupported || bytes.length < window || window > 1 << 23) {
+                    throw e;
+                }
+            }
+        }
     }
 
     static int valueCount(PageHeader header) {
@@ -111,6 +134,12 @@ record PageLocations(long[] offsets, int[] sizes, long @Nullable [] firstRows) {
             pages.add(new PageLocation(in.readLong(), in.readInt(), in.readLong()));
         }
         return of(pages, true);
+    }
+
+    boolean isSameAs(PageLocations other) {
+        return Arrays.equals(offsets, other.offsets)
+                && Arrays.equals(sizes, other.sizes)
+                && Arrays.equals(firstRows, other.firstRows);
     }
 
     int count() {

@@ -15,19 +15,14 @@ import dev.winnow.storage.Range;
 import dev.winnow.storage.Source;
 import dev.winnow.work.Network;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
-import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
@@ -49,12 +44,13 @@ public final class ParquetDataFile implements DataFile {
     private final long[] groupStarts;
     private final ParquetFilters filters = new ParquetFilters(this);
 
-    /** For each group and leaf; filled when first needed. */
-    private final AtomicReferenceArray<PageLocations> locations;
+    private final PageDirectory directory;
+    private final @Nullable String unknownEncoding;
 
-    private ParquetDataFile(FileMetaData footer, int footerLength, long size) throws IOException {
+    private ParquetDataFile(Thrift.Footer read, int footerLength, long size) throws IOException {
         this.size = size;
-        this.footer = footer;
+        footer = read.parsed();
+        unknownEncoding = read.unknownEncoding();
         this.footerLength = footerLength;
         schema = new ParquetSchema(footer.schema);
         calendar = LegacyCalendar.of(footer.key_value_metadata);
@@ -64,8 +60,7 @@ public final class ParquetDataFile implements DataFile {
         for (int i = 0; i < footer.row_groups.size(); i++) {
             groupStarts[i + 1] = Math.addExact(groupStarts[i], checkedRows(footer.row_groups.get(i)));
         }
-        locations = new AtomicReferenceArray<>(
-                footer.row_groups.size() * schema.leaves().size());
+        directory = new PageDirectory(footer.row_groups.size() * schema.leaves().size());
     }
 
     public static DataFile open(Source source) throws IOException {
@@ -79,17 +74,7 @@ public final class ParquetDataFile implements DataFile {
         }
         int length = ByteBuffer.wrap(tail).order(LITTLE_ENDIAN).getInt();
         byte[] bytes = source.read(source.size() - TAIL - length, length);
-        FileMetaData footer;
-        try {
-            // The limit keeps a damaged list length from allocating more than the footer could hold.
-            footer = Util.readFileMetaData(new ByteArrayInputStream(bytes), length + 1);
-        } catch (IOException e) {
-            throw new IOException("its footer is damaged", e);
-        }
-        if (footer.isSetEncryption_algorithm()) {
-            throw new IOException("it is encrypted");
-        }
-        return new ParquetDataFile(footer, length, source.size());
+        return new ParquetDataFile(Thrift.footer(bytes), length, source.size());
     }
 
     private long checkedRows(RowGroup group) throws IOException {
@@ -100,6 +85,9 @@ public final class ParquetDataFile implements DataFile {
             throw new IOException("its footer is damaged");
         }
         for (ColumnChunk chunk : group.columns) {
+            if (!chunk.isSetMeta_data() && chunk.isSetCrypto_metadata()) {
+                throw new IOException("it is encrypted");
+            }
             if (!chunk.isSetMeta_data() || (chunk.isSetFile_path() && !chunk.file_path.isEmpty())) {
                 throw new IOException("it keeps its columns in other files");
             }
@@ -129,6 +117,12 @@ public final class ParquetDataFile implements DataFile {
 
     @Override
     public void copyWithFilters(Source source, Embedding embedding, OutputStream out) throws IOException {
+        if (footer.isSetEncryption_algorithm()) {
+            throw new IOException("it has encrypted columns, and its footer cannot be signed again without their key");
+        }
+        if (unknownEncoding != null) {
+            throw new Thrift.Unsupported(unknownEncoding);
+        }
         new FilterEmbedder(this, source, embedding, out).write(source.size() - TAIL - footerLength);
     }
 
@@ -141,13 +135,16 @@ public final class ParquetDataFile implements DataFile {
 
     @Override
     public Bounds bounds(int group, Field field) {
-        Leaf leaf = schema.leaf(field);
-        return rows(group) == 0 ? Bounds.UNKNOWN : statistics(leaf).ofChunk(chunk(group, leaf).meta_data);
+        if (rows(group) == 0) {
+            return Bounds.UNKNOWN;
+        }
+        Chunk chunk = chunk(group, schema.leaf(field));
+        return chunk.isEncrypted() ? Bounds.UNKNOWN : statistics(chunk).ofChunk();
     }
 
     @Override
     public List<Page> pages(Source source, int group, Field field) throws IOException {
-        PageLocations pages = locationsWithRows(source, group, schema.leaf(field));
+        PageLocations pages = directory.locationsWithRows(source, chunk(group, schema.leaf(field)));
         List<Page> list = new ArrayList<>();
         long[] firstRows = Objects.requireNonNull(pages.firstRows());
         for (int i = 0; i < pages.count(); i++) {
@@ -160,16 +157,15 @@ public final class ParquetDataFile implements DataFile {
 
     @Override
     public List<Page> pagesWithBounds(Source source, int group, Field field) throws IOException {
-        Leaf leaf = schema.leaf(field);
-        ColumnChunk chunk = chunk(group, leaf);
-        TrustedStatistics statistics = statistics(leaf);
-        if (chunk.column_index_length <= 0 || chunk.offset_index_length <= 0 || !statistics.trustsPageIndex()) {
+        Chunk chunk = chunk(group, schema.leaf(field));
+        TrustedStatistics statistics = statistics(chunk);
+        ColumnIndex index = statistics.trustsPageIndex() ? columnIndex(source, chunk) : null;
+        // The bounds are those of the pages that the offset index lists, so they fall with it.
+        if (index == null || !directory.offsetIndexAgrees(source, chunk)) {
             return List.of();
         }
-        ColumnIndex index = Util.readColumnIndex(
-                new ByteArrayInputStream(source.read(chunk.column_index_offset, chunk.column_index_length)));
         List<Page> pages = pages(source, group, field);
-        if (index.null_pages.size() != pages.size()) {
+        if (!TrustedStatistics.fits(index, pages.size())) {
             return List.of();
         }
         for (int i = 0; i < pages.size(); i++) {
@@ -180,12 +176,46 @@ public final class ParquetDataFile implements DataFile {
         return pages;
     }
 
+    /** Null if the chunk has none that can be parsed. */
+    private static @Nullable ColumnIndex columnIndex(Source source, Chunk chunk) throws IOException {
+        long offset = chunk.entry().column_index_offset;
+        int length = chunk.entry().column_index_length;
+        if (offset <= 0 || length <= 0 || length > source.size() - offset || chunk.isEncrypted()) {
+            return null;
+        }
+        byte[] bytes = source.read(offset, length);
+        try {
+            return Util.readColumnIndex(new ByteArrayInputStream(bytes));
+        } catch (IOException | RuntimeException damaged) {
+            return null;
+        }
+    }
+
+    @Override
+    public boolean offsetIndexesAgree(Source source, int group, List<Field> columns) throws IOException {
+        List<Chunk> chunks = chunks(group, columns);
+        if (source.isRemote()) {
+            return !Network.map(chunks, chunk -> directory.offsetIndexAgrees(source, chunk))
+                    .contains(false);
+        }
+        for (Chunk chunk : chunks) {
+            if (!directory.offsetIndexAgrees(source, chunk)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     @Override
     public ColumnReader read(Source source, int group, Field column, RowRanges rows) throws IOException {
+        // Counting a list's rows decompresses its pages, which is wasted on a reader that jumps over none.
+        boolean jumps = rows.size() > 1 || rows.start(0) > groupStarts[group];
         List<LeafReader> readers = new ArrayList<>();
         for (Field field : column.leaves()) {
-            Leaf leaf = schema.leaf(field);
-            readers.add(new LeafReader(leaf, chunkPages(source, group, leaf), rows, groupStarts[group]));
+            Chunk chunk = chunk(group, schema.leaf(field));
+            PageLocations pages =
+                    jumps ? directory.locationsWithRows(source, chunk) : directory.locations(source, chunk);
+            readers.add(new LeafReader(chunk.leaf(), chunkPages(source, chunk, pages), rows, groupStarts[group]));
         }
         return new Assembler(schema, calendar, column, readers);
     }
@@ -199,95 +229,47 @@ public final class ParquetDataFile implements DataFile {
 
     @Override
     public List<Range> dataRanges(Source source, int group, List<Field> columns, RowRanges rows) throws IOException {
-        List<Leaf> leaves = columns.stream()
-                .flatMap(column -> column.leaves().stream())
-                .map(schema::leaf)
-                .distinct()
-                .toList();
-        source.expect(leaves.stream()
-                .filter(leaf -> locations.get(chunkNumber(group, leaf)) == null)
-                .map(leaf -> ChunkRanges.offsetIndex(chunk(group, leaf)))
-                .toList());
-        List<Range> ranges = new ArrayList<>();
-        for (Leaf leaf : leaves) {
-            ranges.addAll(ChunkRanges.pages(
-                    chunk(group, leaf).meta_data, knownLocations(source, group, leaf), rows, groupStarts[group]));
-        }
-        return ranges;
+        return directory.ranges(source, chunks(group, columns), rows);
     }
 
-    /** For each chunk without an offset index, its number (an int) and then its {@link PageLocations}. */
     @Override
     public byte[] pageMap(Source source) throws IOException {
-        record Chunk(int group, Leaf leaf) {}
         List<Chunk> chunks = new ArrayList<>();
         for (int group = 0; group < footer.row_groups.size(); group++) {
             for (Leaf leaf : schema.leaves()) {
-                if (rows(group) > 0 && chunk(group, leaf).offset_index_length <= 0) {
-                    chunks.add(new Chunk(group, leaf));
+                if (rows(group) > 0) {
+                    chunks.add(chunk(group, leaf));
                 }
             }
         }
-        if (source.isRemote()) {
-            // Each header tells where the next one lies, so only different chunks can be walked side by side.
-            Network.map(chunks, chunk -> locationsWithRows(source, chunk.group, chunk.leaf));
-        }
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        DataOutputStream out = new DataOutputStream(bytes);
-        for (Chunk chunk : chunks) {
-            out.writeInt(chunkNumber(chunk.group, chunk.leaf));
-            locationsWithRows(source, chunk.group, chunk.leaf).write(out);
-        }
-        return bytes.toByteArray();
+        return directory.write(source, chunks);
     }
 
     @Override
     public void usePageMap(byte[] pageMap) throws IOException {
-        DataInputStream in = new DataInputStream(new ByteArrayInputStream(pageMap));
-        while (in.available() > 0) {
-            locations.set(in.readInt(), PageLocations.read(in));
-        }
+        directory.read(pageMap);
     }
 
+    /** For reading the pages in turn. */
     ChunkPages chunkPages(Source source, int group, Leaf leaf) throws IOException {
-        ColumnMetaData chunk = chunk(group, leaf).meta_data;
-        PageLocations pages = knownLocations(source, group, leaf);
-        if (pages == null) {
-            pages = PageLocations.walk(source, ChunkPages.start(chunk), chunk.num_values, leaf.maxRepetition() == 0);
-            locations.set(chunkNumber(group, leaf), pages);
-        }
-        return new ChunkPages(source, leaf, chunk, pages, filters.decodedDictionary(source, chunkNumber(group, leaf)));
+        Chunk chunk = chunk(group, leaf);
+        return chunkPages(source, chunk, directory.locations(source, chunk));
     }
 
-    /** Null if finding the pages means walking their headers. */
-    private @Nullable PageLocations knownLocations(Source source, int group, Leaf leaf) throws IOException {
-        PageLocations pages = locations.get(chunkNumber(group, leaf));
-        if (pages == null) {
-            pages = PageLocations.fromOffsetIndex(source, chunk(group, leaf), rows(group));
-            locations.compareAndSet(chunkNumber(group, leaf), null, pages);
-        }
-        return pages;
+    private ChunkPages chunkPages(Source source, Chunk chunk, PageLocations pages) {
+        return new ChunkPages(
+                source, chunk.leaf(), chunk.stored(), pages, filters.decodedDictionary(source, chunk.number()));
     }
 
-    /** Decodes the pages of a repeated column, if nothing else says where its rows start. */
-    private PageLocations locationsWithRows(Source source, int group, Leaf leaf) throws IOException {
-        ChunkPages chunk = chunkPages(source, group, leaf);
-        PageLocations pages = chunk.locations();
-        if (pages.firstRows() == null) {
-            long[] firstRows = new long[pages.count()];
-            for (int i = 1; i < pages.count(); i++) {
-                firstRows[i] = firstRows[i - 1] + chunk.page(i - 1).rowCount();
-            }
-            chunk.release();
-            pages = new PageLocations(pages.offsets(), pages.sizes(), firstRows);
-            locations.set(chunkNumber(group, leaf), pages);
-        }
-        return pages;
-    }
-
-    private TrustedStatistics statistics(Leaf leaf) {
+    private TrustedStatistics statistics(Chunk chunk) {
+        Leaf leaf = chunk.leaf();
         boolean ordered = footer.getColumn_ordersSize() == schema.leaves().size();
-        return new TrustedStatistics(converter(leaf), writer, ordered ? footer.column_orders.get(leaf.column()) : null);
+        return new TrustedStatistics(
+                converter(leaf), writer, ordered ? footer.column_orders.get(leaf.column()) : null, chunk.stored());
+    }
+
+    Writer writer() {
+        return writer;
     }
 
     FileMetaData footer() {
@@ -302,12 +284,22 @@ public final class ParquetDataFile implements DataFile {
         return new Converter(leaf, calendar);
     }
 
-    ColumnChunk chunk(int group, Leaf leaf) {
-        return footer.row_groups.get(group).columns.get(leaf.column());
+    Chunk chunk(int group, Leaf leaf) {
+        return new Chunk(
+                group * schema.leaves().size() + leaf.column(),
+                leaf,
+                footer.row_groups.get(group).columns.get(leaf.column()),
+                groupStarts[group],
+                rows(group));
     }
 
-    int chunkNumber(int group, Leaf leaf) {
-        return group * schema.leaves().size() + leaf.column();
+    private List<Chunk> chunks(int group, List<Field> columns) {
+        return columns.stream()
+                .flatMap(column -> column.leaves().stream())
+                .map(schema::leaf)
+                .distinct()
+                .map(leaf -> chunk(group, leaf))
+                .toList();
     }
 
     private long rows(int group) {

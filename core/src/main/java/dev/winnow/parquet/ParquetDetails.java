@@ -6,8 +6,8 @@ import dev.winnow.filter.SplitBlockFilter;
 import dev.winnow.format.Details;
 import dev.winnow.storage.Source;
 import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
-import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Statistics;
 
@@ -25,8 +25,7 @@ record ParquetDetails(ParquetDataFile file, ParquetFilters filters) implements D
 
     @Override
     public Chunk chunk(Source source, int group, Field field) throws IOException {
-        ColumnChunk chunk = file.chunk(group, file.leaf(field));
-        ColumnMetaData stored = chunk.meta_data;
+        ColumnMetaData stored = file.chunk(group, file.leaf(field)).stored();
         Statistics statistics = Objects.requireNonNullElseGet(stored.statistics, Statistics::new);
         return new Chunk(
                 stored.total_compressed_size,
@@ -35,17 +34,17 @@ record ParquetDetails(ParquetDataFile file, ParquetFilters filters) implements D
                         || statistics.isSetMin()
                         || statistics.isSetMax(),
                 statistics.isSetNull_count() ? statistics.null_count : null,
-                indexedPages(source, chunk, group),
+                indexedPages(source, group, field),
                 ParquetFilters.isAllInDictionary(stored),
                 StoredFilter.isIn(stored) ? filter(source, group, field, stored) : null);
     }
 
-    private int indexedPages(Source source, ColumnChunk chunk, int group) {
+    private int indexedPages(Source source, int group, Field field) {
         try {
-            PageLocations pages = PageLocations.fromOffsetIndex(
-                    source, chunk, file.footer().row_groups.get(group).num_rows);
-            return pages == null ? 0 : pages.count();
-        } catch (IOException damaged) {
+            return file.offsetIndexesAgree(source, group, List.of(field))
+                    ? file.pages(source, group, field).size()
+                    : 0;
+        } catch (IOException | RuntimeException damaged) {
             return 0;
         }
     }
@@ -56,7 +55,7 @@ record ParquetDetails(ParquetDataFile file, ParquetFilters filters) implements D
             return Inspection.Filter.DAMAGED;
         }
         SplitBlockFilter bits = SplitBlockFilter.fromBitset(stored.read(source));
-        String obstacle = new FilterHasher(file.leaf(field)).obstacle();
+        String obstacle = filters.obstacle(group, file.leaf(field));
         if (obstacle == null
                 && file.bounds(group, field).mayHaveValues()
                 && filters.trusted(source, group, field) == null) {

@@ -45,11 +45,11 @@ final class ParquetFilters implements NativeFilters {
     public @Nullable RowRanges byBloomFilter(Source source, int group, Field field, Sought sought, RowRanges rows)
             throws IOException {
         Leaf leaf = file.leaf(field);
-        if (!StoredFilter.isIn(file.chunk(group, leaf).meta_data) || !sought.isCheaperThan(rows.rowCount())) {
+        if (!StoredFilter.isIn(file.chunk(group, leaf).stored()) || !sought.isCheaperThan(rows.rowCount())) {
             return null;
         }
         FilterHasher hasher = new FilterHasher(leaf);
-        long[] hashes = hasher.obstacle() == null ? sought.hashes(hasher.scheme(), hasher) : null;
+        long[] hashes = obstacle(group, leaf) == null ? sought.hashes(hasher.scheme(), hasher) : null;
         StoredFilter filter = hashes == null ? null : trusted(source, group, field);
         if (hashes == null
                 || filter == null
@@ -61,17 +61,29 @@ final class ParquetFilters implements NativeFilters {
         return filter.mightContainAny(source, hashes) ? rows : RowRanges.NONE;
     }
 
+    /** Why the chunk's filter cannot be probed, whatever its bits; null if it can. */
+    @Nullable
+    String obstacle(int group, Leaf leaf) {
+        if (file.chunk(group, leaf).isEncrypted()) {
+            return "it is encrypted";
+        }
+        return file.writer().spoilsBloomFilters()
+                ? "this version of its writer may lose a filter's bits"
+                : new FilterHasher(leaf).obstacle();
+    }
+
     /** The chunk's filter, unless it shows damage. */
     @Nullable
     StoredFilter trusted(Source source, int group, Field field) throws IOException {
         Leaf leaf = file.leaf(field);
-        Optional<StoredFilter> known = filters.get(file.chunkNumber(group, leaf));
+        Optional<StoredFilter> known = filters.get(file.chunk(group, leaf).number());
         if (known == null) {
-            StoredFilter filter = StoredFilter.find(source, file.chunk(group, leaf).meta_data);
+            StoredFilter filter =
+                    StoredFilter.find(source, file.chunk(group, leaf).stored());
             known = filter != null && looksIntact(source, filter, group, field)
                     ? Optional.of(filter)
                     : Optional.empty();
-            filters.put(file.chunkNumber(group, leaf), known);
+            filters.put(file.chunk(group, leaf).number(), known);
         }
         return known.orElse(null);
     }
@@ -89,8 +101,8 @@ final class ParquetFilters implements NativeFilters {
     public @Nullable RowRanges byDictionary(Source source, int group, Field field, Sought sought, RowRanges rows)
             throws IOException {
         Leaf leaf = file.leaf(field);
-        ColumnMetaData chunk = file.chunk(group, leaf).meta_data;
-        if (!isAllInDictionary(chunk)) {
+        ColumnMetaData chunk = file.chunk(group, leaf).stored();
+        if (!isAllInDictionary(chunk) || file.chunk(group, leaf).isEncrypted()) {
             return null;
         }
         ChunkPages pages = file.chunkPages(source, group, leaf);
@@ -103,7 +115,7 @@ final class ParquetFilters implements NativeFilters {
             // Every value of the chunk is an entry of the dictionary, and was judged as its row would be.
             return RowRanges.NONE;
         }
-        decoded.put(file.chunkNumber(group, leaf), new WeakReference<>(new Decoded(source, dictionary)));
+        decoded.put(file.chunk(group, leaf).number(), new WeakReference<>(new Decoded(source, dictionary)));
         return rows;
     }
 
@@ -146,6 +158,16 @@ final class ParquetFilters implements NativeFilters {
             }
         }
         return any && chunk.type != org.apache.parquet.format.Type.BOOLEAN;
+    }
+
+    /** Whether any page may use a dictionary. */
+    static boolean hasDictionary(ColumnMetaData chunk) {
+        for (Encoding encoding : chunk.encodings) {
+            if (isDictionary(encoding)) {
+                return true;
+            }
+        }
+        return chunk.dictionary_page_offset > 0;
     }
 
     private static boolean isDictionary(@Nullable Encoding encoding) {

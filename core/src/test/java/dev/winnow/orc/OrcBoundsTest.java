@@ -145,6 +145,16 @@ class OrcBoundsTest {
         assertThat(bounds.max()).containsExactly('y');
     }
 
+    /** ORC C++ would have recorded the same bounds with "a\0a" and "x\0z" after these values. */
+    @Test
+    void theBoundsOfOrcCppStopAtANulByte() throws IOException {
+        Path path = fromWriter(column("string", "a\0m", "x\0m"), 1, 6);
+        for (Bounds bounds : List.of(bounds(path), strides(path).get(0).bounds())) {
+            assertThat(bounds.min()).containsExactly('a');
+            assertThat(bounds.max()).containsExactly('x', 1);
+        }
+    }
+
     @Test
     void charPaddingDoesNotRaiseTheMinimum() throws IOException {
         assertThat(bounds(column("char(3)", "z", "z\t", "za")).min()).containsExactly('z');

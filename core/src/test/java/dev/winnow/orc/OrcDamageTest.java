@@ -3,6 +3,7 @@ package dev.winnow.orc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import dev.winnow.data.Field;
@@ -10,11 +11,13 @@ import dev.winnow.data.RowRanges;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.format.DataFile;
 import dev.winnow.storage.Source;
+import dev.winnow.testing.CheckedTable;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.EncryptionAlgorithm;
@@ -134,13 +137,19 @@ class OrcDamageTest {
     }
 
     @Test
-    void anEncryptedFileIsRefused() throws IOException {
+    void anEncryptedColumnIsRefusedAndTheOthersAreRead() throws IOException {
         OrcFile.WriterOptions options = OrcFiles.options("struct<open:int,secret:int>")
                 .setKeyProvider(new InMemoryKeystore().addKey("test", EncryptionAlgorithm.AES_CTR_128, new byte[16]))
                 .encrypt("test:secret");
-        OrcFiles.write(file(), options, "UTC", 10, 20, new RandomRows(options.getSchema(), 1));
-        assertThatIOException()
-                .isThrownBy(() -> readEverything(Files.readAllBytes(file())))
-                .withMessageContaining("encrypted");
+        OrcFiles.write(file(), options, "UTC", 10, 5, (columns, slot, row) -> {
+            OrcFiles.set(columns[0], slot, row);
+            OrcFiles.set(columns[1], slot, row);
+        });
+        CheckedTable table = new CheckedTable(file().getParent()).index("open");
+        table.finds("open IN (1, 7)", "open", List.of(1, 7));
+        // The masked column is all null, which must prove nothing.
+        for (String predicate : List.of("secret = 3", "secret IS NULL")) {
+            assertThatThrownBy(() -> table.plan(predicate).count()).hasMessageContaining("secret is encrypted");
+        }
     }
 }

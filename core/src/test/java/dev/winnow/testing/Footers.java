@@ -12,11 +12,14 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 
 /** Rewrites the metadata of Parquet files, to imitate what other writers leave out or get wrong. */
@@ -61,6 +64,24 @@ public final class Footers {
         int start = parts.body.size();
         Util.writeColumnIndex(index, parts.body);
         chunk.setColumn_index_offset(start).setColumn_index_length(parts.body.size() - start);
+        parts.save(file);
+    }
+
+    /** Changes the offset index of every chunk that has one. */
+    public static void editOffsetIndexes(Path file, BiConsumer<ColumnChunk, List<PageLocation>> change)
+            throws IOException {
+        Footers parts = new Footers(file);
+        for (RowGroup group : parts.footer.getRow_groups()) {
+            for (ColumnChunk chunk : group.getColumns()) {
+                if (chunk.isSetOffset_index_offset()) {
+                    OffsetIndex index = Util.readOffsetIndex(parts.from(chunk.getOffset_index_offset()));
+                    change.accept(chunk, index.getPage_locations());
+                    int start = parts.body.size();
+                    Util.writeOffsetIndex(index, parts.body);
+                    chunk.setOffset_index_offset(start).setOffset_index_length(parts.body.size() - start);
+                }
+            }
+        }
         parts.save(file);
     }
 

@@ -3,17 +3,25 @@ package dev.winnow.testing;
 import dev.winnow.testing.DataType.Kind;
 import dev.winnow.testing.DataType.Scalar;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
+import org.apache.parquet.crypto.ColumnEncryptionProperties;
+import org.apache.parquet.crypto.FileEncryptionProperties;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
@@ -24,6 +32,7 @@ public final class ParquetJavaWriter extends DataWriter {
     private final List<Consumer<ExampleParquetWriter.Builder>> settings = new ArrayList<>();
     private final List<String> description = new ArrayList<>(List.of("parquet-java"));
     private boolean hasPageIndex = true;
+    private @Nullable BiConsumer<ColumnChunk, List<PageLocation>> offsetIndexChange;
 
     @Override
     public ParquetJavaWriter groupRows(int rows) {
@@ -96,6 +105,35 @@ public final class ParquetJavaWriter extends DataWriter {
         return this;
     }
 
+    /** Spoils the offset indexes of about half of the chunks. The seed says which, and where. */
+    public ParquetJavaWriter wrongOffsetIndexes(OffsetIndexFault fault, long seed) {
+        Random random = new Random(seed);
+        offsetIndexChange = (chunk, pages) -> {
+            if (random.nextBoolean()) {
+                fault.apply(pages, random);
+            }
+        };
+        description.add("offsetIndex=" + fault + "/" + seed);
+        return this;
+    }
+
+    /** Encrypts one column, and leaves the footer and the other columns readable without a key. */
+    public ParquetJavaWriter encrypted(String column) {
+        ColumnPath path = ColumnPath.get(column);
+        byte[] key = "a key for a test".getBytes(StandardCharsets.US_ASCII);
+        return set(
+                "encrypted",
+                column,
+                builder -> builder.withEncryption(FileEncryptionProperties.builder(key)
+                        .withPlaintextFooter()
+                        .withEncryptedColumns(Map.of(
+                                path,
+                                ColumnEncryptionProperties.builder(path)
+                                        .withKey(key)
+                                        .build()))
+                        .build()));
+    }
+
     @Override
     public boolean supports(Scalar type) {
         return type.kind() != Kind.CHAR;
@@ -120,6 +158,8 @@ public final class ParquetJavaWriter extends DataWriter {
         }
         if (!hasPageIndex) {
             Footers.editChunks(file, Footers::dropPageIndex);
+        } else if (offsetIndexChange != null) {
+            Footers.editOffsetIndexes(file, offsetIndexChange);
         }
     }
 

@@ -44,6 +44,9 @@ public final class RandomWriters {
         sometimes(2, () -> writer.pageBytes(64 + rows / 10 + random.below(2000)));
         sometimes(2, writer::version2);
         sometimes(3, writer::withoutPageIndex);
+        sometimes(
+                2,
+                () -> writer.wrongOffsetIndexes(random.pick(List.of(OffsetIndexFault.values())), random.below(1000)));
         sometimes(3, writer::bloomFilters);
         sometimes(8, writer::withoutStatistics);
         sometimes(4, () -> writer.boundBytes(1 + random.below(8)));

@@ -1,11 +1,13 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.engine.FilePlan;
+import dev.winnow.engine.RowFinder;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -34,20 +36,24 @@ final class ParquetPages implements InvocationHandler {
 
     private final VectorizedParquetRecordReader reader;
     private final ParquetFileReader file;
+    private final RowFinder finder;
+    private final FilePlan plan;
     private final Object original;
     private final Deque<Group> groups = new ArrayDeque<>();
 
     /** The block is the row group's position among those that Spark has kept of this split. */
     private record Group(int block, RowRanges rows) {}
 
-    ParquetPages(VectorizedParquetRecordReader reader) throws IllegalAccessException {
+    ParquetPages(VectorizedParquetRecordReader reader, RowFinder finder, FilePlan plan) throws IllegalAccessException {
+        this.finder = finder;
+        this.plan = plan;
         this.reader = reader;
         original = FieldUtils.readField(reader, "reader", true);
         file = (ParquetFileReader) FieldUtils.readField(original, "reader", true);
     }
 
     /** The rows of the row groups that Spark has kept of the split. */
-    dev.winnow.data.RowRanges rows(FilePlan plan) {
+    dev.winnow.data.RowRanges rows() {
         dev.winnow.data.RowRanges.Builder inSplit = new dev.winnow.data.RowRanges.Builder();
         for (BlockMetaData block : file.getRowGroups()) {
             if (block.getRowCount() > 0 && !plan.hasGroup(block.getRowIndexOffset(), block.getRowCount())) {
@@ -78,7 +84,7 @@ final class ParquetPages implements InvocationHandler {
             long count = blocks.get(i).getRowCount();
             dev.winnow.data.RowRanges inGroup = wanted.slice(first, first + count);
             if (!inGroup.isEmpty()) {
-                RowRanges rows = canSkipPages(i)
+                RowRanges rows = inGroup.rowCount() < count && canSkipPages(i)
                         ? RowRanges.create(
                                 count, IntStream.range(0, inGroup.size()).iterator(), new AsPages(inGroup, first))
                         : RowRanges.createSingle(count);
@@ -98,21 +104,26 @@ final class ParquetPages implements InvocationHandler {
             return false;
         }
         Map<?, ?> read = (Map<?, ?>) FieldUtils.readField(file, "paths", true);
-        for (ColumnChunkMetaData chunk : file.getRowGroups().get(block).getColumns()) {
-            if (read.containsKey(chunk.getPath())
-                    && !chunk.getEncodings().stream().map(Enum::name).allMatch(SKIPPABLE::contains)) {
-                return false;
+        BlockMetaData group = file.getRowGroups().get(block);
+        List<Integer> leaves = new ArrayList<>();
+        for (int leaf = 0; leaf < group.getColumns().size(); leaf++) {
+            ColumnChunkMetaData chunk = group.getColumns().get(leaf);
+            if (read.containsKey(chunk.getPath())) {
+                if (!chunk.getEncodings().stream().map(Enum::name).allMatch(SKIPPABLE::contains)) {
+                    return false;
+                }
+                leaves.add(leaf);
             }
         }
         try {
             // This throws if any column that the query reads has no offset index, whichever is asked for.
             file.getColumnIndexStore(block)
-                    .getOffsetIndex(
-                            file.getRowGroups().get(block).getColumns().get(0).getPath());
-            return true;
+                    .getOffsetIndex(group.getColumns().get(0).getPath());
         } catch (ColumnIndexStore.MissingOffsetIndexException e) {
             return false;
         }
+        // Spark's reader believes an offset index, and with a wrong one returns another row's values.
+        return finder.offsetIndexesAgree(plan, group.getRowIndexOffset(), leaves);
     }
 
     @Override

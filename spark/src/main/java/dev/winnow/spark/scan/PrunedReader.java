@@ -102,8 +102,8 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
         Iterator<InternalRow> rows = read.apply(split);
         try {
             if (readerOf(rows) instanceof VectorizedParquetRecordReader reader) {
-                ParquetPages pages = new ParquetPages(reader);
-                RowRanges inSplit = pages.rows(plan);
+                ParquetPages pages = new ParquetPages(reader, finder(), plan);
+                RowRanges inSplit = pages.rows();
                 if (found == null) {
                     found = finder().rows(plan, inSplit);
                     Iterator<InternalRow> fetched = few.read(finder(), plan, found, split.partitionValues());

@@ -3,8 +3,10 @@ package dev.winnow.s3;
 import dev.winnow.UsageException;
 import dev.winnow.storage.Location;
 import dev.winnow.storage.Storage;
+import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** Opens {@code s3://} and {@code s3a://} locations. */
@@ -22,7 +24,21 @@ public final class S3Provider implements Storage.Provider {
         if (root.authority().isEmpty() || root.authority().contains("@")) {
             throw new UsageException("An S3 location starts with the name of a bucket, as in s3://bucket/table.");
         }
-        return new S3Storage(
-                CLIENTS.computeIfAbsent(S3Settings.of(root.authority(), settings), S3Settings::newClient), root);
+        S3Settings connection;
+        Encryption encryption;
+        try {
+            Configuration hadoop = new Configuration(/* loadDefaults= */ false);
+            hadoop.addResource("core-site.xml");
+            settings.forEach(hadoop::set);
+            connection = S3Settings.of(root.authority(), hadoop);
+            encryption = Encryption.of(root.authority(), hadoop);
+        } catch (UsageException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            // A parser's message may quote the file, secrets and all.
+            throw new UsageException(
+                    "Cannot read Hadoop's settings for S3. Check core-site.xml and the key stores that it names.");
+        }
+        return new S3Storage(CLIENTS.computeIfAbsent(connection, S3Settings::newClient), encryption, root);
     }
 }

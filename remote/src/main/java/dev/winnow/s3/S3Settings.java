@@ -51,28 +51,19 @@ record S3Settings(Map<String, String> values) {
     private static final Pattern AMAZON_REGION =
             Pattern.compile("[.-]([a-z]{2}(-[a-z]+)+-\\d+)\\.(vpce\\.)?amazonaws\\.com");
 
-    static S3Settings of(String bucket, Map<String, String> overrides) {
+    static S3Settings of(String bucket, Configuration hadoop) throws IOException {
         Map<String, String> values = new HashMap<>();
-        try {
-            Configuration hadoop = new Configuration(/* loadDefaults= */ false);
-            hadoop.addResource("core-site.xml");
-            overrides.forEach(hadoop::set);
-            for (String prefix : List.of("fs.s3a.", "fs.s3a.bucket." + bucket + ".")) {
-                // These may also lie in one of Hadoop's key stores.
-                for (String name : List.of(ACCESS_KEY, SECRET_KEY, SESSION_TOKEN)) {
-                    char[] secret = hadoop.getPassword(prefix + name);
-                    putUnlessBlank(values, name, secret == null ? "" : new String(secret));
-                }
-                for (String name : List.of(CREDENTIALS_PROVIDER, ENDPOINT, REGION, SSL, PATH_STYLE, RETRIES)) {
-                    putUnlessBlank(values, name, hadoop.get(prefix + name, ""));
-                }
-                long millis = hadoop.getTimeDuration(prefix + TIMEOUT, 0, TimeUnit.MILLISECONDS);
-                putUnlessBlank(values, TIMEOUT, millis > 0 ? Long.toString(millis) : "");
+        for (String prefix : List.of("fs.s3a.", "fs.s3a.bucket." + bucket + ".")) {
+            // These may also lie in one of Hadoop's key stores.
+            for (String name : List.of(ACCESS_KEY, SECRET_KEY, SESSION_TOKEN)) {
+                char[] secret = hadoop.getPassword(prefix + name);
+                putUnlessBlank(values, name, secret == null ? "" : new String(secret));
             }
-        } catch (IOException | RuntimeException e) {
-            // A parser's message may quote the file, secrets and all.
-            throw new UsageException(
-                    "Cannot read Hadoop's settings for S3. Check core-site.xml and the key stores that it names.");
+            for (String name : List.of(CREDENTIALS_PROVIDER, ENDPOINT, REGION, SSL, PATH_STYLE, RETRIES)) {
+                putUnlessBlank(values, name, hadoop.get(prefix + name, ""));
+            }
+            long millis = hadoop.getTimeDuration(prefix + TIMEOUT, 0, TimeUnit.MILLISECONDS);
+            putUnlessBlank(values, TIMEOUT, millis > 0 ? Long.toString(millis) : "");
         }
         return new S3Settings(values);
     }

@@ -13,12 +13,14 @@ import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 /** One version of an object. Each answer names its version, so bytes of any other are never handed out. */
 final class S3Source extends RemoteSource {
     private final S3Client client;
+    private final Encryption encryption;
     private final Location object;
     private final FileIdentity listed;
 
-    S3Source(S3Client client, Location object, FileIdentity listed) {
+    S3Source(S3Client client, Encryption encryption, Location object, FileIdentity listed) {
         super(listed.size());
         this.client = client;
+        this.encryption = encryption;
         this.object = object;
         this.listed = listed;
     }
@@ -29,8 +31,9 @@ final class S3Source extends RemoteSource {
         byte[] bytes = new byte[length];
         GetObjectResponse response = Requests.send(
                 object,
-                () -> client.getObject(
-                        request -> request.bucket(object.authority())
+                () -> encryption.read(key -> client.getObject(
+                        request -> key.addTo(request)
+                                .bucket(object.authority())
                                 .key(object.path())
                                 .range("bytes=" + range),
                         (head, body) -> {
@@ -45,7 +48,7 @@ final class S3Source extends RemoteSource {
                                 throw RetryableException.create("The answer broke off.", e);
                             }
                             return head;
-                        }));
+                        })));
         if (!isListedVersion(response) || !isRange(response, range, length)) {
             throw new NoSuchFileException(object.toString());
         }

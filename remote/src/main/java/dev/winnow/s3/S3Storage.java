@@ -19,9 +19,11 @@ import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 /** The objects under one prefix of a bucket. Who may read them is for the bucket's policy to say, not for Winnow. */
 final class S3Storage implements Storage {
     private final S3Client client;
+    private final Encryption encryption;
     private final Location root;
 
-    S3Storage(S3Client client, Location root) {
+    S3Storage(S3Client client, Encryption encryption, Location root) {
+        this.encryption = encryption;
         this.client = client;
         this.root = root;
     }
@@ -46,8 +48,8 @@ final class S3Storage implements Storage {
         try {
             HeadObjectResponse head = Requests.send(
                     object,
-                    () -> client.headObject(
-                            request -> request.bucket(object.authority()).key(object.path())));
+                    () -> encryption.read(key -> client.headObject(request ->
+                            key.addTo(request).bucket(object.authority()).key(object.path()))));
             long size = Objects.requireNonNullElse(head.contentLength(), 0L);
             return new Entry(identity(path, size, head.lastModified(), head.eTag()), Audience.OWNER);
         } catch (NoSuchFileException e) {
@@ -66,7 +68,7 @@ final class S3Storage implements Storage {
 
     @Override
     public Source open(FileIdentity file) {
-        return new S3Source(client, root.resolve(file.path()), file);
+        return new S3Source(client, encryption, root.resolve(file.path()), file);
     }
 
     @Override
@@ -90,7 +92,11 @@ final class S3Storage implements Storage {
                 Requests.send(
                         object,
                         () -> client.putObject(
-                                request -> request.bucket(object.authority()).key(object.path()), body));
+                                request -> encryption
+                                        .addTo(request)
+                                        .bucket(object.authority())
+                                        .key(object.path()),
+                                body));
             }
         };
     }

@@ -13,6 +13,8 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,6 +25,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Stands for the network between clients and an HTTP server on loopback. It changes no byte that it passes on. */
 public final class Relay implements Closeable {
@@ -32,6 +35,7 @@ public final class Relay implements Closeable {
         THROTTLE(503, "SlowDown"),
         /** Answered with 200 and no body, as by a server that fails while it answers. */
         EMPTY(200, ""),
+        REJECT(400, "InvalidRequest"),
         DENY(403, "AccessDenied"),
         /** Never answered. */
         STALL,
@@ -53,6 +57,7 @@ public final class Relay implements Closeable {
 
     private static final Pattern LENGTH = header("content-length");
     private static final Pattern RANGE = header("range");
+    private static final Pattern ENCRYPTION = header("x-amz-server-side-encryption-?([\\w-]*)");
     private static final int BLANK_LINE = 0x0D0A0D0A;
 
     private final int serverPort;
@@ -126,7 +131,13 @@ public final class Relay implements Closeable {
             while (true) {
                 String head = readHead(in);
                 String[] words = head.split(" ", 3);
-                Request request = new Request(words[0], words[1], value(RANGE, head, ""), roundTrips.get() + 1);
+                Map<String, String> encryption = ENCRYPTION
+                        .matcher(head)
+                        .results()
+                        .collect(Collectors.toMap(
+                                found -> found.group(1).toLowerCase(Locale.ROOT), found -> found.group(2)));
+                Request request =
+                        new Request(words[0], words[1], value(RANGE, head, ""), encryption, roundTrips.get() + 1);
                 requests.add(request);
                 Thread.sleep(delay.toMillis());
                 Fate fate = policy.apply(request);

@@ -135,9 +135,10 @@ final class OperandParser {
         String text = lexer.take();
         Object value = switch (type.toUpperCase(Locale.ROOT)) {
             case "DATE" -> Spellings.date(text);
-            case "TIME" -> Spellings.time(text);
+            case "TIME" -> Spellings.time(text) != null ? Spellings.time(text) : Spellings.duration(text);
             case "TIMESTAMP", "TIMESTAMPTZ", "TIMESTAMP_NTZ", "TIMESTAMP_LTZ" -> Spellings.timestamp(text);
             case "UUID" -> Spellings.uuid(text);
+            case "E" -> Spellings.unescaped(text);
             case "X" -> Spellings.hex(text);
             default -> throw lexer.error(position, "expected an operator after " + Names.excerpt(type));
         };

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Values are {@code Boolean}, {@code Long} (integers of any width), {@code BigDecimal} (also unsigned 64-bit
  * integers), {@code Float}, {@code Double}, {@code String}, {@code byte[]}, {@code UUID}, {@code LocalDate}, {@code
  * LocalTime}, {@code LocalDateTime} (timestamps without a zone), {@code Instant}, {@code List}, and {@code Map} (maps,
- * and structs by field name, both in stored order).
+ * and structs by field name, both in stored order). A TIME that lies outside a day is a {@code Duration}.
  */
 public record Row(List<Column> columns, List<@Nullable Object> values) {
     public @Nullable Object get(int position) {

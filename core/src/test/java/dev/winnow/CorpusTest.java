@@ -13,7 +13,9 @@ import dev.winnow.testing.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -47,6 +49,9 @@ class CorpusTest {
             """
             SELECT * REPLACE (float16_plain AS float16_byte_stream_split, flba5_plain AS flba5_byte_stream_split,
                 decimal_plain AS decimal_byte_stream_split) FROM '%s/byte_stream_split_extended.gzip.parquet'""",
+            // Its driver returns a time modulo 24 hours, so it is asked for the milliseconds.
+            "negative-timetz.parquet",
+            "SELECT * REPLACE (epoch_ms(col32::TIME) AS col32, epoch_ms(col33::TIME) AS col33) FROM '%s/negative-timetz.parquet'",
             // It misreads a value that overflowed in Spark. The file's own notes say which was written.
             "int96_from_spark.parquet",
             "SELECT if(abs(year(a)) > 9999, TIMESTAMP '290000-12-30 23:00:00', a) FROM '%s/int96_from_spark.parquet'");
@@ -167,6 +172,9 @@ class CorpusTest {
                 for (int i = 0; i < row.size(); i++) {
                     if (columns.get(i).type().contains("WITH TIME ZONE")) {
                         row.set(i, asInstants(row.get(i)));
+                    } else if (columns.get(i).type().equals("TIME") && row.get(i) instanceof Long millis) {
+                        Duration time = Duration.ofMillis(millis);
+                        row.set(i, time.isNegative() || time.toDays() > 0 ? time : LocalTime.MIDNIGHT.plus(time));
                     }
                 }
                 rows.accept(row);

@@ -133,7 +133,61 @@ class MixedFilesTest {
                 .finds("TRUE", "x", list("a", null, map("id", 1)))
                 .finds("x IS NULL", 0)
                 .opens("n = 1", 1)
-                .refuses("x = 'a'", "in some files");
+                .finds("x = 'a'", 0)
+                .finds("x.id = 1", 1);
+    }
+
+    @Test
+    void aLiteralNeedsToSuitOnlySomeFiles() {
+        table(
+                        Data.of(column("n", INT), column("c", DOUBLE)).row(0, null),
+                        Data.of(column("n", INT), column("c", BIGINT)).row(1, 5).row(2, 9_007_199_254_740_993L),
+                        Data.of(column("n", INT), column("c", STRING))
+                                .row(3, "x")
+                                .row(4, "5"))
+                .index("c")
+                .finds("TRUE", "c", list(null, 5, 9_007_199_254_740_993L, "x", "5"))
+                .finds("c = 'x'", 3)
+                .opens("c = 'x'", 1)
+                .finds("c = 5", 1, 4)
+                .finds("c IN ('5', 'x')", 1, 3, 4)
+                .finds("c <> 'x'", 1, 2, 4)
+                .finds("c LIKE '9%'", 2)
+                .finds("c < 'a'", 1, 2, 4)
+                .refuses("c > 1", "single quotes");
+    }
+
+    @Test
+    void aNumberIsNotRoundedToTheWidestType() {
+        table(Data.numbered("x", BIGINT, List.of(2L, 9_007_199_254_740_993L)), Data.numbered("x", DOUBLE, List.of(0.5)))
+                .finds("TRUE", "x", List.of(2.0, 9_007_199_254_740_993L, 0.5));
+    }
+
+    @Test
+    void foldersOfTimesAreComparedByValue() {
+        List<String> folders = List.of(
+                "at=2024-11-15 10%3A30%3A00.000000000/clock=10%3A30%3A00.000000",
+                "at=2024-11-15 10%3A30%3A00/clock=10%3A30%3A00",
+                "at=2024-11-15 10%3A30%3A00.0/clock=09%3A00%3A00.5",
+                "at=2024-11-15%2011%3A30%3A00.000000%2B0100/clock=23%3A00%3A00",
+                "at=2024-11-16T00%3A00%3A00Z/clock=__HIVE_DEFAULT_PARTITION__");
+        for (int n = 0; n < folders.size(); n++) {
+            writer.write(
+                    directory.resolve(folders.get(n)).resolve("000000_0"),
+                    numbers().row(n));
+        }
+        new CheckedTable(directory)
+                .index("n")
+                .finds("at = '2024-11-15 10:30:00'", 2, 0, 1, 3)
+                .finds("at IN ('2024-11-15T10:30', 'x')", 2, 0, 1, 3)
+                .finds("at = TIMESTAMP '2024-11-15 10:30'", 2, 0, 1, 3)
+                .finds("at = '2024-11-15 10:30Z'", 2, 0, 1, 3)
+                .finds("at > '2024-11-15 10:30:00'", 4)
+                .finds("at = '2024-11-16'", 4)
+                .finds("at LIKE '%Z'", 4)
+                .finds("clock = '10:30'", 0, 1)
+                .finds("clock BETWEEN '9:00' AND '10:00'", 2)
+                .finds("clock > TIME '10:30'", 3);
     }
 
     @Test

@@ -21,7 +21,8 @@ class PartialListingTest {
             List.of("01", "9", "10"),
             List.of("2", "10", "x", "a%2Fb", "null"),
             List.of("2024-01-02", "2024-11-01", "__HIVE_DEFAULT_PARTITION__"),
-            List.of("2", "null", ""));
+            List.of("2", "null", ""),
+            List.of("2024-11-01 00%3A00%3A00.000", "2024-01-02 10%3A00%3A00Z", "9%3A00%3A00", "x"));
     private static final List<String> LITERALS =
             List.of("2", "10", "'10'", "'9'", "'01'", "'x'", "'a/b'", "'2024-11-01'", "DATE '2024-01-02'", "NULL");
     private static final List<String> OPERATORS = List.of("=", "<>", "<", ">=", "<=>");

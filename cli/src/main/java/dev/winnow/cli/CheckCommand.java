@@ -6,7 +6,7 @@ import dev.winnow.Snapshot;
 import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
-import dev.winnow.cli.keys.KeyText;
+import dev.winnow.cli.keys.KeyFile;
 import dev.winnow.cli.keys.Keys;
 import dev.winnow.cli.output.Output;
 import dev.winnow.cli.output.Values;
@@ -65,13 +65,14 @@ final class CheckCommand implements Action {
             throw new UsageException("The keys of a composite are CSV, with the columns' names as headings or with no"
                     + " header. Leave out --keys-header and --keys-verbatim.");
         }
-        KeyText.stream(keyFile, console.in(), text -> {
+        KeyFile.open(keyFile, console.in(), text -> {
             Keys keys = new Keys(parts, text, gate::mightContainEach);
-            Runnable answer = () -> keys.use(batch -> print(batch, gate.mightContainEach(batch), console.out()));
+            Runnable answer = () -> keys.use(batch -> print(keys, batch, gate.mightContainEach(batch), console.out()));
             keys.inBatches(answer);
             options.read(text, keys);
             answer.run();
-            keys.warn(console.messages()::warning);
+            keys.warn(console.messages()::warning, gate::mightContain);
+            return keys;
         });
     }
 
@@ -88,10 +89,15 @@ final class CheckCommand implements Action {
                 .toList();
     }
 
-    private boolean print(List<Object> keys, boolean[] maybe, Output out) {
-        for (int i = 0; i < maybe.length; i++) {
-            if (maybe[i] != absent) {
-                out.record(spell(keys.get(i), out));
+    private boolean print(Keys keys, List<Object> readings, boolean[] maybe, Output out) {
+        for (int next = 0; next < maybe.length; ) {
+            int first = next;
+            boolean present = false;
+            do {
+                present |= maybe[next++];
+            } while (keys.isOtherReading(next));
+            if (present != absent) {
+                out.record(spell(readings.get(first), out));
             }
         }
         return true;
@@ -107,6 +113,6 @@ final class CheckCommand implements Action {
             throw new WinnowException(
                     "The key '" + text + "' has a line break in it, so it cannot be printed. Write it like X'0A'.");
         }
-        return text;
+        return text.isEmpty() ? "\"\"" : text;
     }
 }

@@ -1,7 +1,7 @@
 package dev.winnow.cli;
 
 import dev.winnow.UsageException;
-import dev.winnow.cli.keys.KeyText;
+import dev.winnow.cli.keys.KeyFile;
 import dev.winnow.cli.output.Amounts;
 import dev.winnow.cli.output.JsonObject;
 import dev.winnow.cli.output.Output;
@@ -10,7 +10,7 @@ import dev.winnow.filter.ScalableFilter;
 import dev.winnow.filter.SplitBlockFilter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -76,7 +76,7 @@ final class FilterCommand implements Action {
         public void run(Console console) {
             BloomFilter.checkTarget(file);
             BloomFilter filter = emptyFilter(console);
-            KeyText.stream(keyFile, console.in(), text -> text.forEachLine((key, line) -> filter.add(key)));
+            forEachKey(keyFile, console, filter::add);
             filter.write(file);
             if (filter.fill() == 0) {
                 console.messages().warning("The list has no keys, so the filter says that every key is absent.");
@@ -97,9 +97,7 @@ final class FilterCommand implements Action {
             if (keyFile.equals("-") || !Files.isRegularFile(Path.of(keyFile))) {
                 return growing;
             }
-            LongAdder lines = new LongAdder();
-            KeyText.stream(keyFile, console.in(), text -> text.forEachLine((key, line) -> lines.increment()));
-            return SplitBlockFilter.create(lines.sum(), fpp);
+            return SplitBlockFilter.create(forEachKey(keyFile, console, key -> {}), fpp);
         }
     }
 
@@ -120,14 +118,11 @@ final class FilterCommand implements Action {
         @Override
         public void run(Console console) {
             BloomFilter filter = BloomFilter.read(file);
-            KeyText.stream(
-                    keyFile,
-                    console.in(),
-                    text -> text.forEachLine((key, line) -> {
-                        if (filter.mightContain(key) != absent) {
-                            console.out().record(key);
-                        }
-                    }));
+            forEachKey(keyFile, console, key -> {
+                if (filter.mightContain(key) != absent) {
+                    console.out().record(key);
+                }
+            });
         }
     }
 
@@ -146,6 +141,10 @@ final class FilterCommand implements Action {
         public void run(Console console) {
             describe(BloomFilter.read(file), format, console.out());
         }
+    }
+
+    private static long forEachKey(String keyFile, Console console, Consumer<String> handler) {
+        return KeyFile.open(keyFile, console.in(), file -> KeyFile.forEachLine(file, handler));
     }
 
     private static void describe(BloomFilter filter, ReportFormat format, Output out) {

@@ -5,7 +5,9 @@ import dev.winnow.Plan;
 import dev.winnow.Rows;
 import dev.winnow.UsageException;
 import dev.winnow.cli.output.Amounts;
+import dev.winnow.cli.output.Printable;
 import dev.winnow.cli.output.RowPrinter;
+import dev.winnow.cli.output.TablePrinter;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -67,7 +69,10 @@ final class FindCommand implements Action {
     private void print(Console console, Plan plan) {
         try (Rows rows = rows(plan)) {
             List<String> names = rows.columns().stream().map(Column::name).toList();
-            long printed = format.printer(console, names, query.zone()).print(rows, limit);
+            RowPrinter printer = format.isTable()
+                    ? new TablePrinter(console.out(), names, query.zone(), Printable::pastable)
+                    : format.printer(console, names, query.zone());
+            long printed = printer.print(rows, limit);
             if (format.isTable() && console.out().isTerminal()) {
                 console.out().flush();
                 console.messages().note("(" + Amounts.count(printed, "row") + ")");

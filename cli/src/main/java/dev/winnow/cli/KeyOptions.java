@@ -1,9 +1,10 @@
 package dev.winnow.cli;
 
 import dev.winnow.UsageException;
+import dev.winnow.cli.keys.CsvFile;
 import dev.winnow.cli.keys.KeyFile;
-import dev.winnow.cli.keys.KeyText;
 import dev.winnow.cli.keys.Keys;
+import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -53,11 +54,11 @@ final class KeyOptions {
         }
     }
 
-    void read(KeyText text, Keys keys) {
+    void read(CsvFile file, Keys keys) throws IOException {
         if (verbatim) {
-            KeyFile.readVerbatim(text, keys);
+            new KeyFile(file, keys).readVerbatim();
         } else {
-            KeyFile.read(text, header, keys);
+            new KeyFile(file, keys).read(header);
         }
     }
 }

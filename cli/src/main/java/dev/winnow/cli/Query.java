@@ -7,8 +7,11 @@ import dev.winnow.Table;
 import dev.winnow.TableChangedException;
 import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
-import dev.winnow.cli.keys.KeyText;
+import dev.winnow.cli.keys.CsvFile;
+import dev.winnow.cli.keys.KeyFile;
 import dev.winnow.cli.keys.Keys;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;
@@ -60,10 +63,11 @@ final class Query {
         Predicate condition = predicate == null ? Predicate.all() : Arguments.predicate(predicate);
         TableOptions options = TableOptions.defaults().withTimeZone(zone());
         Table opened = table.open(console, noIndex ? options.withoutIndex() : options);
-        KeyText keyText = keyFile == null ? null : KeyText.read(keyFile, console.in());
+        // A pipe can be read only once, so the keys are kept for another attempt.
+        byte[] keyBytes = keyFile == null ? new byte[0] : KeyFile.bytes(keyFile, console.in());
         for (int attempt = 1; ; attempt++) {
             try {
-                printer.accept(plan(console, opened, condition, keyText));
+                printer.accept(plan(console, opened, condition, keyBytes));
                 return;
             } catch (TableChangedException e) {
                 if (attempt == ATTEMPTS || !console.out().retract()) {
@@ -73,12 +77,20 @@ final class Query {
         }
     }
 
-    private Plan plan(Console console, Table opened, Predicate condition, @Nullable KeyText text) {
-        if (text == null || keyColumn == null) {
+    private Plan plan(Console console, Table opened, Predicate condition, byte[] keyBytes) {
+        String column = keyColumn;
+        if (keyFile == null || column == null) {
             return opened.plan(condition);
         }
         Snapshot snapshot = opened.snapshot();
-        String column = keyColumn;
+        return KeyFile.read(
+                keyFile,
+                new ByteArrayInputStream(keyBytes),
+                text -> planKeys(console, snapshot, condition, column, text));
+    }
+
+    private Plan planKeys(Console console, Snapshot snapshot, Predicate condition, String column, CsvFile text)
+            throws IOException {
         // FALSE spares the plan the work of looking the keys up.
         Keys keys = new Keys(
                 List.of(column),
@@ -87,7 +99,9 @@ final class Query {
         keyOptions.read(text, keys);
         Plan plan =
                 keys.use(values -> snapshot.plan(Predicate.in(column, values).and(condition)));
-        keys.warn(console.messages()::warning);
+        keys.warn(
+                console.messages()::warning,
+                key -> snapshot.plan(Predicate.equal(column, key)).count() > 0);
         return plan;
     }
 

@@ -29,7 +29,8 @@ class KeysTest {
     static void write() throws Exception {
         table = DuckDb.write(directory.resolve("data.parquet"), """
                 SELECT * FROM (VALUES (1, '007', unhex('01')), (2, '7', unhex('02')), (3, 'Zoë', unhex('03')),
-                  (4, 'a, b', unhex('04')), (5, ' x ', unhex('05')), (6, 'code', unhex('06'))) AS t(id, code, raw)
+                  (4, 'a, b', unhex('04')), (5, ' x ', unhex('05')), (6, 'code', unhex('06')),
+                  (7, 'a,', unhex('4BF9')), (8, '|b', NULL), (9, 'a', NULL), (10, 'b', NULL)) AS t(id, code, raw)
                 """);
     }
 
@@ -41,7 +42,6 @@ class KeysTest {
                 "007\rZoë\r",
                 "  007 \n\n\tZoë\n007\n",
                 "\"007\"\n\"Zoë\"\n",
-                "007,\nZoë,\n",
                 "007\u00A0\n\u200BZoë\n",
                 "n,Co de\n7,007\n7,Zoë\n",
                 "code\n007\nZoë\n",
@@ -54,8 +54,9 @@ class KeysTest {
                 "Code\nn,code\n7,007\n7,Zoë\n"
             })
     void filesAsPeopleSaveThemGiveTheSameRows(String text) {
-        assertThat(find(text, "code").lines()).containsExactly("id", "1", "3");
+        assertThat(find(text, "code").out().lines()).containsExactly("id", "1", "3");
         assertThat(find(("\uFEFF" + text.replace("\uFEFF", "")).getBytes(UTF_16LE), "code")
+                        .out()
                         .lines())
                 .containsExactly("id", "1", "3");
     }
@@ -71,6 +72,37 @@ class KeysTest {
         assertThat(find("007\na, b\n\" x \"\n", "code").lines()).containsExactly("id", "1", "4", "5");
         assertThat(find("007\ncode\n7\n", "code").lines()).containsExactly("id", "1", "2", "6");
         assertThat(find("code\na, b\n x \n", "code", "--keys-verbatim").lines()).containsExactly("id", "4", "5", "6");
+    }
+
+    @Test
+    void keysAboveTheHeaderAreKeys() {
+        for (String text : List.of(
+                "1\n2\n3\nid\n4\n", "1,a\n2,b\n3,c\nid,name\n4,d\n", "1\n2\n3\n4\n" + "99\n".repeat(60) + "id\n")) {
+            assertThat(find(text, "id").out().lines()).containsExactly("id", "1", "2", "3", "4");
+        }
+        assertThat(find("007,1\ncode,n\nZoë,2\n", "code").out().lines()).containsExactly("id", "1", "3");
+        assertThat(find("007,\ncode,n\nZoë,2\n", "code").err()).contains("Line 1", "title");
+    }
+
+    @Test
+    void separatorsAtAKeysEdgeAreNotCutInSilence() {
+        assertThat(find("a,\n|b\n", "code").lines()).containsExactly("id", "7", "8");
+        Result padded = find("007,\nZoë,\n", "code");
+        assertThat(padded.out().lines()).containsExactly("id", "1", "3");
+        assertThat(padded.err()).contains("with and without");
+        assertThat(find("1,\n3,\n", "id").lines()).containsExactly("id", "1", "3");
+    }
+
+    @Test
+    void aHeaderThatIsAlsoAKeyIsWarnedOf() {
+        assertThat(find("code\n007\n", "code").err()).contains("Line 1", "may be a key");
+        assertThat(find("CODE\n007\n", "code").lines()).containsExactly("id", "1");
+        assertThat(find("code\ncode\n", "code").out().lines()).containsExactly("id", "6");
+    }
+
+    @Test
+    void binaryKeysMayBeHexadecimal() {
+        assertThat(find("4bf9\n0x01\nX'02'\n", "raw").lines()).containsExactly("id", "1", "2", "7");
     }
 
     @Test

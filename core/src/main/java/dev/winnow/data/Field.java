@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A node of a schema. The root is a struct of the columns. A list has one child, {@link #ELEMENT}; a map has {@link
- * #KEY} and {@link #VALUE}, whatever the file calls them.
+ * #KEY} and {@link #VALUE}, whatever the file calls them. No two children have the same name: see {@link
+ * Names#numberRepeats}.
  */
 public final class Field {
     public static final String ELEMENT = "element";
@@ -18,11 +19,13 @@ public final class Field {
     public static final int NO_ID = -1;
 
     private final String name;
+    private final String storedName;
     private final Type type;
     private final int ordinal;
     private final int fieldId;
     private final List<Field> children;
     private final List<String> childNames;
+    private final boolean caseSensitive;
     private final int hash;
 
     /**
@@ -32,16 +35,39 @@ public final class Field {
      * @param fieldId the id that the writer gave the field, or {@link #NO_ID}
      */
     public Field(String name, Type type, int ordinal, int fieldId, List<Field> children) {
+        this(name, name, type, ordinal, fieldId, children, false);
+    }
+
+    private Field(
+            String name,
+            String storedName,
+            Type type,
+            int ordinal,
+            int fieldId,
+            List<Field> children,
+            boolean caseSensitive) {
         this.name = name;
+        this.storedName = storedName;
         this.type = type;
         this.ordinal = ordinal;
         this.fieldId = fieldId;
-        this.children = List.copyOf(children);
-        childNames = new ArrayList<>(children.size());
+        this.caseSensitive = caseSensitive;
+        List<String> names = new ArrayList<>(children.size());
         for (Field child : children) {
-            childNames.add(child.name);
+            names.add(child.name);
         }
-        hash = Objects.hash(name, type, ordinal, fieldId, children);
+        childNames = Names.numberRepeats(names);
+        List<Field> named = new ArrayList<>(children.size());
+        for (Field child : children) {
+            String free = childNames.get(named.size());
+            named.add(
+                    free.equals(child.name)
+                            ? child
+                            : new Field(
+                                    free, child.name, child.type, child.ordinal, child.fieldId, child.children, false));
+        }
+        this.children = List.copyOf(named);
+        hash = Objects.hash(name, type, ordinal, fieldId, this.children);
     }
 
     /** A node that no file holds, such as a partition column or a column of the whole table. */
@@ -51,6 +77,11 @@ public final class Field {
 
     public String name() {
         return name;
+    }
+
+    /** The name in the file, which a sibling may have too. Engines and other libraries know the field by it. */
+    public String storedName() {
+        return storedName;
     }
 
     public Type type() {
@@ -79,8 +110,24 @@ public final class Field {
         return position < 0 ? null : children.get(position);
     }
 
+    /** This file's child that holds a field of the table, if it has one. */
+    public @Nullable Field childFor(Field tableField) {
+        int position = tableField.positionIn(childNames);
+        return position < 0 ? null : children.get(position);
+    }
+
+    /** Where this field of a table is among the names that a file or its folders have, or -1. */
+    int positionIn(List<String> names) {
+        return caseSensitive ? names.indexOf(name) : Names.find(names, name);
+    }
+
+    /** This field of a table, where another spelling of its name is another field. */
+    Field caseSensitive() {
+        return new Field(name, storedName, type, ordinal, fieldId, children, true);
+    }
+
     public Field withChildren(List<Field> others) {
-        return new Field(name, type, ordinal, fieldId, others);
+        return new Field(name, storedName, type, ordinal, fieldId, others, caseSensitive);
     }
 
     /** The primitive fields at or below this one, in order. */
@@ -113,6 +160,7 @@ public final class Field {
                         && ordinal == that.ordinal
                         && fieldId == that.fieldId
                         && name.equals(that.name)
+                        && storedName.equals(that.storedName)
                         && type.equals(that.type)
                         && children.equals(that.children));
     }

@@ -1,16 +1,17 @@
 package dev.winnow.data;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.winnow.text.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +19,10 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Turns vectors into the objects that rows hold, in the table's types rather than each file's. */
+/**
+ * Turns vectors into the objects that rows hold, in the table's types rather than each file's. A value that the table's
+ * type would change keeps its own, so that every value finds its row again.
+ */
 public record JavaValues(ZoneId zone) {
     private static final long[] POWERS_OF_TEN = {
         1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000
@@ -49,7 +53,7 @@ public record JavaValues(ZoneId zone) {
     private Object ofStruct(Vector.Struct struct, int slot, Field stored, Field table) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         for (Field field : table.children()) {
-            Field child = stored.child(field.name());
+            Field child = stored.childFor(field);
             Vector values = child == null
                     ? null
                     : struct.children().get(stored.children().indexOf(child));
@@ -96,22 +100,27 @@ public record JavaValues(ZoneId zone) {
                         ? (Object) Double.longBitsToDouble(value)
                         : (Object) (float) Double.longBitsToDouble(value);
             case DATE -> LocalDate.ofEpochDay(value);
-            // Some writers store 24:00:00, which LocalTime spells as midnight.
-            case TIME -> LocalTime.MIDNIGHT.plusNanos(value * POWERS_OF_TEN[9 - type.scale()]);
-            case TIMESTAMP, INSTANT -> {
-                long perSecond = POWERS_OF_TEN[type.scale()];
-                long nanos = Math.floorMod(value, perSecond) * POWERS_OF_TEN[9 - type.scale()];
-                yield timestamp(type, Instant.ofEpochSecond(Math.floorDiv(value, perSecond), nanos));
+            case TIME -> {
+                // Some writers store durations, or 24:00:00, as times.
+                Duration time = duration(type, value);
+                yield time.isNegative() || time.toDays() > 0 ? time : LocalTime.ofNanoOfDay(time.toNanos());
             }
+            case TIMESTAMP, INSTANT -> timestamp(type, Instant.EPOCH.plus(duration(type, value)));
             default -> value;
         };
+    }
+
+    private static Duration duration(Type type, long units) {
+        long perSecond = POWERS_OF_TEN[type.scale()];
+        long nanos = Math.floorMod(units, perSecond) * POWERS_OF_TEN[9 - type.scale()];
+        return Duration.ofSeconds(Math.floorDiv(units, perSecond), nanos);
     }
 
     private static Object ofBytes(Type type, Vector.Bytes bytes, int slot) {
         byte[] buffer = bytes.buffers()[slot];
         int start = bytes.starts()[slot];
         return switch (type.kind()) {
-            case STRING, CHAR -> new String(buffer, start, bytes.lengths()[slot], UTF_8);
+            case STRING, CHAR -> ValueText.ofString(buffer, start, bytes.lengths()[slot]);
             case BINARY -> bytes.copy(slot);
             case UUID ->
                 new UUID(
@@ -136,7 +145,9 @@ public record JavaValues(ZoneId zone) {
         }
         if (value instanceof Number number) {
             if (table.kind() == Type.Kind.FLOAT && table.precision() == 64) {
-                return number.doubleValue();
+                return stored.kind() == Type.Kind.FLOAT || printsTheSameAsDouble(number)
+                        ? (Object) number.doubleValue()
+                        : number;
             }
             if (table.kind() == Type.Kind.DECIMAL || (table.kind() == Type.Kind.UNSIGNED && !table.hasLongCodes())) {
                 BigDecimal decimal =
@@ -145,11 +156,22 @@ public record JavaValues(ZoneId zone) {
             }
         }
         if (value instanceof byte[] bytes && table.kind() == Type.Kind.STRING) {
-            return new String(bytes, UTF_8);
+            return ValueText.ofString(bytes, 0, bytes.length);
         }
         Object local = value instanceof LocalDate date && table.isTimestamp() ? date.atStartOfDay() : value;
-        return local instanceof LocalDateTime time && table.kind() == Type.Kind.INSTANT
-                ? time.atZone(zone).toInstant()
-                : local;
+        if (local instanceof LocalDateTime time && table.kind() == Type.Kind.INSTANT) {
+            // A time that the clocks skip is no instant.
+            ZonedDateTime zoned = time.atZone(zone);
+            return zoned.toLocalDateTime().equals(time) ? zoned.toInstant() : time;
+        }
+        return local;
+    }
+
+    private static boolean printsTheSameAsDouble(Number exact) {
+        if (exact instanceof Long whole && whole == whole.intValue()) {
+            return true;
+        }
+        double rounded = exact.doubleValue();
+        return Double.isFinite(rounded) && BigDecimal.valueOf(rounded).compareTo(new BigDecimal(exact.toString())) == 0;
     }
 }

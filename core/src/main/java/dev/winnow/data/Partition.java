@@ -25,16 +25,16 @@ public record Partition(List<String> names, List<@Nullable String> values) {
                 values.add(value.equals(HIVE_NULL) ? null : value);
             }
         }
-        return new Partition(names, values);
+        return new Partition(Names.numberRepeats(names), values);
     }
 
-    public boolean has(String column) {
-        return Names.find(names, column) >= 0;
+    public boolean has(Field column) {
+        return column.positionIn(names) >= 0;
     }
 
     /** The text of a column that this partition {@link #has}, as a value of the type. */
-    public @Nullable String value(String column, Type type) {
-        String text = values.get(Names.find(names, column));
+    public @Nullable String value(Field column, Type type) {
+        String text = values.get(column.positionIn(names));
         return text == null || (!type.isTextOrBinary() && meansNullUnlessText(text)) ? null : text;
     }
 

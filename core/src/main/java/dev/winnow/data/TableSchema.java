@@ -1,52 +1,53 @@
 package dev.winnow.data;
 
 import dev.winnow.data.Type.Kind;
-import dev.winnow.text.Names;
 import dev.winnow.text.Spellings;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /**
  * The union of a table's columns.
  *
  * @param root the files' columns in their widest types, and then the partition columns
  * @param fileSchemas the distinct schemas of the files
- * @param partitionValues for each partition column, in any letter case, the distinct texts of its values
+ * @param partitionValues for each partition column, the distinct texts of its values
  */
 public record TableSchema(Field root, List<Field> fileSchemas, Map<String, Set<String>> partitionValues) {
     public static TableSchema of(Collection<Field> fileSchemas, Collection<Partition> partitions) {
-        Field files = Field.of("", Type.STRUCT, List.of());
-        for (Field schema : fileSchemas) {
-            files = unite(files, schema);
-        }
-        Map<String, Set<String>> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        List<String> partitionColumns = new ArrayList<>();
+        Set<List<String>> siblings = new LinkedHashSet<>();
         for (Partition partition : partitions) {
-            for (String name : partition.names()) {
-                if (!values.containsKey(name)) {
-                    partitionColumns.add(name);
-                }
-                Set<String> texts = values.computeIfAbsent(name, unused -> new HashSet<>());
-                String text = partition.value(name, Type.STRING);
+            siblings.add(partition.names());
+        }
+        for (Field schema : fileSchemas) {
+            siblings.add(schema.childNames());
+        }
+        NameMatcher names = new NameMatcher(siblings);
+        Map<String, Set<String>> values = new LinkedHashMap<>();
+        for (Partition partition : partitions) {
+            for (int i = 0; i < partition.names().size(); i++) {
+                Set<String> texts =
+                        values.computeIfAbsent(names.tableName(partition.names().get(i)), unused -> new HashSet<>());
+                String text = partition.values().get(i);
                 if (text != null) {
                     texts.add(text);
                 }
             }
         }
         // Where a file also stores a partition column, the folder's value wins, as in Spark.
-        List<Field> columns = new ArrayList<>(files.children());
+        List<Field> columns = uniteChildren(fileSchemas, names);
         columns.removeIf(column -> values.containsKey(column.name()));
-        for (String name : partitionColumns) {
-            columns.add(Field.of(name, infer(values.getOrDefault(name, Set.of())), List.of()));
+        for (Map.Entry<String, Set<String>> column : values.entrySet()) {
+            columns.add(names.mark(Field.of(column.getKey(), infer(column.getValue()), List.of())));
         }
-        return new TableSchema(files.withChildren(columns), List.copyOf(fileSchemas), values);
+        return new TableSchema(Field.of("", Type.STRUCT, columns), List.copyOf(fileSchemas), values);
     }
 
     public boolean isPartition(Field column) {
@@ -70,30 +71,57 @@ public record TableSchema(Field root, List<Field> fileSchemas, Map<String, Set<S
         return any && integers ? Type.integer(64) : any && dates ? Type.DATE : Type.STRING;
     }
 
-    private static Field unite(Field table, Field file) {
-        if (table.type().kind() == Kind.NULL) {
-            return Field.of(table.name(), file.type(), file.children());
-        }
-        if (!table.type().isNested() || table.type().kind() != file.type().kind()) {
-            return Field.of(table.name(), widen(table.type(), file.type()), table.children());
-        }
-        List<Field> children = new ArrayList<>(table.children());
-        for (Field child : file.children()) {
-            int position = Names.find(table.childNames(), child.name());
-            String match = position < 0 ? "" : table.childNames().get(position);
-            // Two fields of one file are two columns, even if only their letter case differs.
-            if (position < 0
-                    || (!match.equals(child.name()) && file.childNames().contains(match))) {
-                children.add(child);
-            } else {
-                children.set(position, unite(children.get(position), child));
+    private static List<Field> uniteChildren(Collection<Field> parents, NameMatcher names) {
+        Map<String, List<Field>> byName = new LinkedHashMap<>();
+        for (Field parent : parents) {
+            for (Field child : parent.children()) {
+                byName.computeIfAbsent(names.tableName(child.name()), unused -> new ArrayList<>())
+                        .add(child);
             }
         }
-        return Field.of(table.name(), table.type(), children);
+        List<Field> children = new ArrayList<>();
+        for (Map.Entry<String, List<Field>> child : byName.entrySet()) {
+            children.add(names.mark(unite(child.getKey(), child.getValue())));
+        }
+        return children;
     }
 
-    /** The type that holds both; or the first if none does, and then each file's values keep their own type. */
+    /** One field of the table, from the files' versions of it. */
+    private static Field unite(String name, List<Field> versions) {
+        Type type = Type.NULL;
+        for (Field version : versions) {
+            type = widen(type, version.type());
+        }
+        if (!type.isNested()) {
+            return versions.size() == 1 && versions.get(0).name().equals(name)
+                    ? versions.get(0)
+                    : Field.of(name, type, List.of());
+        }
+        List<Field> alike = new ArrayList<>();
+        List<List<String>> siblings = new ArrayList<>();
+        for (Field version : versions) {
+            if (version.type().equals(type)) {
+                alike.add(version);
+                siblings.add(version.childNames());
+            }
+        }
+        List<Field> children = uniteChildren(alike, new NameMatcher(siblings));
+        return versions.size() == 1 && versions.get(0).name().equals(name)
+                ? versions.get(0).withChildren(children)
+                : Field.of(name, type, children);
+    }
+
+    /**
+     * The type that holds both. If none does, each file's values keep their own type, and the column is nested if
+     * either is, or else a string if either is, or else of the first type.
+     */
     private static Type widen(Type a, Type b) {
+        if (a.isNested() || b.kind() == Kind.NULL) {
+            return a;
+        }
+        if (b.isNested() || a.kind() == Kind.NULL) {
+            return b;
+        }
         if (a.kind() == b.kind() && a.kind() != Kind.DECIMAL) {
             return b.precision() > a.precision() || b.scale() > a.scale() ? b : a;
         }
@@ -107,7 +135,7 @@ public record TableSchema(Field root, List<Field> fileSchemas, Map<String, Set<S
         if ((a.kind() == Kind.FLOAT && b.isExactNumber()) || (a.isExactNumber() && b.kind() == Kind.FLOAT)) {
             return Type.floating(64);
         }
-        if (a.isTextOrBinary() && b.isTextOrBinary()) {
+        if (a.isText() || b.isText()) {
             return Type.STRING;
         }
         boolean later = b.isTimestamp() && (a.kind() == Kind.DATE || a.kind() == Kind.TIMESTAMP);

@@ -101,8 +101,12 @@ public record Type(Kind kind, int precision, int scale, int width) {
         return kind == Kind.INTEGER || kind == Kind.UNSIGNED || kind == Kind.DECIMAL;
     }
 
+    public boolean isText() {
+        return kind == Kind.STRING || kind == Kind.CHAR;
+    }
+
     public boolean isTextOrBinary() {
-        return kind == Kind.STRING || kind == Kind.CHAR || kind == Kind.BINARY;
+        return isText() || kind == Kind.BINARY;
     }
 
     public boolean isTimestamp() {

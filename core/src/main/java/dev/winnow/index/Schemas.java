@@ -11,7 +11,7 @@ final class Schemas {
 
     static void write(Field field, Encoder out) {
         Type type = field.type();
-        out.text(field.name()).text(type.kind().name());
+        out.text(field.storedName()).text(type.kind().name());
         out.number(type.precision()).number(type.scale()).number(type.width());
         out.number(Integer.toUnsignedLong(field.ordinal() + 1)).number(Integer.toUnsignedLong(field.fieldId() + 1));
         out.list(field.children(), child -> write(child, out));

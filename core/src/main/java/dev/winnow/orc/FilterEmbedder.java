@@ -100,7 +100,8 @@ final class FilterEmbedder {
 
     /** orc-core takes names and has no quotes for them. Whatever this selects in excess is dropped when it is written. */
     private String filteredNames() {
-        List<String> all = file.schema().childNames();
+        List<String> all =
+                file.schema().children().stream().map(Field::storedName).toList();
         List<String> names = new ArrayList<>();
         for (Field column : file.schema().children()) {
             if (column.leaves().stream().anyMatch(leaf -> filtered.get(leaf.ordinal()))) {

@@ -68,10 +68,12 @@ public final class PartitionFilter {
             return part instanceof Predicate.And != negated ? !operands.contains(false) : operands.contains(true);
         }
         String column = columnOf(part);
-        if (column == null || !partition.has(column)) {
+        // In another letter case, the name may be that of another column, which only the files know of.
+        int position = column == null ? -1 : partition.names().indexOf(column);
+        if (position < 0) {
             return true;
         }
-        String text = partition.value(column, Type.STRING);
+        String text = partition.values().get(position);
         // Whether such a folder is NULL depends on its siblings.
         if (text != null && Partition.meansNullUnlessText(text)) {
             return true;

@@ -69,20 +69,19 @@ record ProbeKeys(long[] keys, String obstacle) {
 
     /** The keys of one value of a test's column, which the files store in these types. */
     static ProbeKeys ofValue(Test test, @Nullable Object value, List<Type> types, int prefix) {
-        long[] keys = new long[types.size()];
-        int count = 0;
+        long[] keys = {};
         // NULL equals nothing, so it has no key.
-        for (int i = 0; value != null && i < keys.length; i++) {
+        for (int i = 0; value != null && i < types.size(); i++) {
             Type type = types.get(i);
-            byte[] code = test.codeOf(type, value);
-            if (code != null) {
+            for (byte[] code : test.codesOf(type, value)) {
                 if (Bounds.isAncient(type, code)) {
                     return none(ANCIENT);
                 }
-                keys[count++] = new Keys(type, prefix).ofCode(code);
+                keys = Arrays.copyOf(keys, keys.length + 1);
+                keys[keys.length - 1] = new Keys(type, prefix).ofCode(code);
             }
         }
-        return count == 1 && keys.length == 1 ? new ProbeKeys(keys, "") : sorted(Arrays.copyOf(keys, count));
+        return sorted(keys);
     }
 
     private static String addKeys(ValueSet values, int prefix, LongStream.Builder into) {

@@ -22,26 +22,31 @@ public final class Access {
     private final @Nullable Field column;
 
     public Access(Reference reference, Field fileSchema, ZoneId zone) {
+        this(reference, fileSchema, zone, true);
+    }
+
+    /** The last argument is that of {@link Literals}, for the subscripts. */
+    Access(Reference reference, Field fileSchema, ZoneId zone, boolean printed) {
         this.reference = reference;
         Field parent = fileSchema;
         for (int i = 0; i < reference.fields().size(); i++) {
-            Field child = parent.child(reference.fields().get(i).name());
+            Field child = parent.childFor(reference.fields().get(i));
             boolean sameShape =
                     i == 0 || parent.type().equals(reference.fields().get(i - 1).type());
             if (child == null || !sameShape || child.type().kind() == Type.Kind.NULL) {
                 break;
             }
             Object key = reference.keys().get(i);
-            subscripts.add(key == null ? null : keysEqualTo(key, parent, reference.upTo(i), zone));
+            subscripts.add(key == null ? null : keysEqualTo(key, parent, reference.upTo(i), zone, printed));
             path.add(child);
             parent = child;
         }
         column = path.isEmpty() ? null : project(0);
     }
 
-    private static ValueSet keysEqualTo(Object key, Field map, Reference tableMap, ZoneId zone) {
-        Literals literals = new Literals(
-                "a key of " + tableMap, tableMap.target().children().get(0).type(), zone);
+    private static ValueSet keysEqualTo(Object key, Field map, Reference tableMap, ZoneId zone, boolean printed) {
+        Type keyType = tableMap.target().children().get(0).type();
+        Literals literals = new Literals("a key of " + tableMap, keyType, List.of(keyType), zone, printed);
         return new Operation.OneOf(List.of(key), false)
                 .valuesOf(map.children().get(0).type(), literals);
     }

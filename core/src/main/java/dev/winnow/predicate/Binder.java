@@ -22,9 +22,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns a predicate into a condition on one table.
  *
- * @param microseconds whether stored timestamps are rounded down to microseconds before they are compared
+ * @param forEngine whether the predicate is an engine's. Then stored timestamps are rounded down to microseconds before
+ *     they are compared, and a string never stands for the bytes that are printed like it
  */
-public record Binder(TableSchema table, ZoneId zone, boolean microseconds) {
+public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
     /** Each level of parentheses in a parsed predicate can hold an OR, an AND and a BETWEEN. */
     private static final int MAX_LEVELS = 3 * Predicate.MAX_DEPTH;
 

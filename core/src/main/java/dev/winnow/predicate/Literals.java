@@ -7,10 +7,12 @@ import dev.winnow.data.Codes;
 import dev.winnow.data.Type;
 import dev.winnow.text.Names;
 import dev.winnow.text.Spellings;
+import dev.winnow.text.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -20,7 +22,9 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +33,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param column the column's name, for messages
  * @param tableType the column's type in the table, which may be wider than a file's
+ * @param storedTypes the types that the table stores the column in. A literal must suit one of them
+ * @param printed whether a string may also be bytes as they are printed. An engine's strings are only strings
  */
-record Literals(String column, Type tableType, ZoneId zone) {
+record Literals(String column, Type tableType, Collection<Type> storedTypes, ZoneId zone, boolean printed) {
     static final byte[] BELOW_ALL = {};
 
     /**
@@ -46,16 +52,59 @@ record Literals(String column, Type tableType, ZoneId zone) {
         }
     }
 
-    /** Null for a literal that the type cannot hold, and that so equals no stored value. */
-    byte @Nullable [] code(Type type, Object literal) {
-        Position position = locate(type, literal);
-        return position.exact ? position.ceiling : null;
+    /** Adds the codes of the stored values that equal a literal. There are none if the type cannot hold it. */
+    void addCodes(Type type, Object literal, List<byte[]> codes) {
+        Position position = find(type, literal);
+        if (position == null) {
+            requireSuitsSomeType(type, literal);
+            position = type.isTextOrBinary() ? locate(type, ValueText.of(literal, zone)) : null;
+        }
+        if (position != null && position.exact && position.ceiling != null) {
+            codes.add(position.ceiling);
+        }
+        byte[] bytes = printed && type.isTextOrBinary() && literal instanceof String text ? printedBytes(text) : null;
+        if (bytes != null) {
+            codes.add(bytes);
+        }
+    }
+
+    /** The bytes that some format prints as this text in this column, if they are not the text's own. */
+    private byte @Nullable [] printedBytes(String text) {
+        byte[] bytes = Spellings.bytes(text);
+        if (tableType.isText()) {
+            return bytes != null && ValueText.ofString(bytes, 0, bytes.length).equals(text) ? bytes : null;
+        }
+        return bytes != null || text.isEmpty()
+                ? bytes
+                : Spellings.hex(text.startsWith("0x") ? text.substring(2) : text);
+    }
+
+    boolean suits(Type type, Object literal) {
+        return find(type, literal) != null;
+    }
+
+    /** For a literal that does not suit this type: it is an error unless other files store a type that it suits. */
+    void requireSuitsSomeType(Type type, Object literal) {
+        for (Type other : storedTypes) {
+            if (suits(other, literal)) {
+                return;
+            }
+        }
+        throw misfit(type, literal);
     }
 
     Position locate(Type type, Object literal) {
-        Position position = switch (type.kind()) {
+        Position position = find(type, literal);
+        if (position == null) {
+            throw misfit(type, literal);
+        }
+        return position;
+    }
+
+    private @Nullable Position find(Type type, Object literal) {
+        return switch (type.kind()) {
             case INTEGER, UNSIGNED, DECIMAL -> ofExactNumber(type, literal);
-            case FLOAT -> ofFloat(literal);
+            case FLOAT -> ofFloat(type, literal);
             case STRING, CHAR, BINARY -> ofBytes(type, literal);
             case BOOLEAN -> ofBoolean(type, literal);
             case UUID -> ofUuid(literal);
@@ -64,12 +113,12 @@ record Literals(String column, Type tableType, ZoneId zone) {
             case NULL -> new Position(null, false);
             case STRUCT, LIST, MAP -> null;
         };
-        if (position == null) {
-            throw new UsageException("Cannot compare " + column + ", which is " + type
-                    + (type.kind() == tableType.kind() ? "" : " in some files") + ", with " + spell(literal) + ". "
-                    + remedy(type));
-        }
-        return position;
+    }
+
+    UsageException misfit(Type type, Object literal) {
+        return new UsageException("Cannot compare " + column + ", which is " + type
+                + (type.kind() == tableType.kind() ? "" : " in some files") + ", with " + spell(literal) + ". "
+                + remedy(type));
     }
 
     private static @Nullable Position ofExactNumber(Type type, Object literal) {
@@ -86,13 +135,13 @@ record Literals(String column, Type tableType, ZoneId zone) {
         return new Position(number.doubleValue() < 0 ? BELOW_ALL : null, false);
     }
 
-    private @Nullable Position ofFloat(Object literal) {
+    private @Nullable Position ofFloat(Type type, Object literal) {
         Number number = literal instanceof Double || literal instanceof Float ? (Number) literal : number(literal);
         if (number == null) {
             return null;
         }
         // A FLOAT column prints 0.1 for the float nearest to it, so that is the value that 0.1 must find.
-        boolean narrow = tableType.kind() == Type.Kind.FLOAT && tableType.precision() < 64;
+        boolean narrow = type.precision() < 64 && !(tableType.kind() == Type.Kind.FLOAT && tableType.precision() == 64);
         double value = narrow && Float.isFinite(number.floatValue()) ? number.floatValue() : number.doubleValue();
         return new Position(Codes.ofLong(Codes.ofDouble(value)), true);
     }
@@ -138,8 +187,15 @@ record Literals(String column, Type tableType, ZoneId zone) {
     }
 
     private static @Nullable Position ofTime(Type type, Object literal) {
-        Object value = literal instanceof String text ? Spellings.time(text) : literal;
-        return value instanceof LocalTime time ? ofUnits(type, BigDecimal.valueOf(time.toNanoOfDay(), 9)) : null;
+        Object value = literal instanceof String text ? Spellings.duration(text) : literal;
+        if (value instanceof LocalTime time) {
+            value = Duration.ofNanos(time.toNanoOfDay());
+        }
+        return value instanceof Duration time ? ofUnits(type, seconds(time.getSeconds(), time.getNano())) : null;
+    }
+
+    private static BigDecimal seconds(long whole, int nanos) {
+        return BigDecimal.valueOf(whole).add(BigDecimal.valueOf(nanos, 9));
     }
 
     private @Nullable Position ofTimestamp(Type type, Object literal) {
@@ -162,7 +218,7 @@ record Literals(String column, Type tableType, ZoneId zone) {
         } else {
             return null;
         }
-        BigDecimal seconds = BigDecimal.valueOf(stored.getEpochSecond()).add(BigDecimal.valueOf(stored.getNano(), 9));
+        BigDecimal seconds = seconds(stored.getEpochSecond(), stored.getNano());
         // Twenty places tell one nanosecond from midnight.
         boolean days = type.kind() == Type.Kind.DATE;
         return ofUnits(type, days ? seconds.divide(BigDecimal.valueOf(86_400), 20, RoundingMode.HALF_UP) : seconds);

@@ -2,6 +2,7 @@ package dev.winnow.predicate;
 
 import dev.winnow.UsageException;
 import dev.winnow.data.Type;
+import dev.winnow.text.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +26,7 @@ sealed interface Operation {
         public ValueSet valuesOf(Type type, Literals literals) {
             List<byte[]> codes = new ArrayList<>(values.size());
             for (Object value : values) {
-                byte[] code = literals.code(type, value);
-                if (code != null) {
-                    codes.add(code);
-                }
+                literals.addCodes(type, value, codes);
             }
             return new PointSet(type, codes, negated);
         }
@@ -44,6 +42,31 @@ sealed interface Operation {
     record Between(@Nullable Limit low, @Nullable Limit high) implements Operation {
         @Override
         public ValueSet valuesOf(Type type, Literals literals) {
+            if (suits(low, type, literals) && suits(high, type, literals)) {
+                return range(type, literals);
+            }
+            Between asText = new Between(asText(low, literals), asText(high, literals));
+            return PrintedSet.of(type, asText.range(Type.STRING, literals), literals.zone());
+        }
+
+        /** False if the limit is meant for the files that store another type. */
+        private static boolean suits(@Nullable Limit limit, Type type, Literals literals) {
+            if (limit == null || literals.suits(type, limit.value)) {
+                return true;
+            }
+            // As text, 10 would come before 5.
+            if (limit.value instanceof Number) {
+                throw literals.misfit(type, limit.value);
+            }
+            literals.requireSuitsSomeType(type, limit.value);
+            return false;
+        }
+
+        private static @Nullable Limit asText(@Nullable Limit limit, Literals literals) {
+            return limit == null ? null : new Limit(ValueText.of(limit.value, literals.zone()), limit.included);
+        }
+
+        private ValueSet range(Type type, Literals literals) {
             return RangeSet.of(
                     type,
                     low == null ? Literals.BELOW_ALL : cut(literals.locate(type, low.value), !low.included),
@@ -66,11 +89,14 @@ sealed interface Operation {
             if (type.kind() == Type.Kind.NULL) {
                 return OneOf.NOTHING.valuesOf(type, literals);
             }
-            if (!type.isTextOrBinary()) {
+            if (type.isTextOrBinary()) {
+                return PatternSet.of(type, pattern, escape, negated);
+            }
+            if (literals.storedTypes().stream().noneMatch(Type::isTextOrBinary)) {
                 throw new UsageException(
                         "LIKE needs a string, but " + literals.column() + " is " + type + ". Use = or BETWEEN.");
             }
-            return PatternSet.of(type, pattern, escape, negated);
+            return PrintedSet.of(type, PatternSet.of(Type.STRING, pattern, escape, negated), literals.zone());
         }
 
         @Override

@@ -9,8 +9,10 @@ import dev.winnow.data.Type;
 import dev.winnow.data.Vector;
 import dev.winnow.format.DataFile;
 import java.time.ZoneId;
-import java.time.temporal.Temporal;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,13 +36,11 @@ public final class Test implements Condition {
     /** What a test asks, before it is bound. */
     record Question(Reference reference, Quantifier quantifier, Operation operation, boolean matchesNull) {}
 
-    private static final Type ANY_NUMBER = Type.decimal(76, 38);
-
     private final Question question;
     private final Literals literals;
     private final boolean onPartition;
     private final Map<Field, Binding> bindings = new HashMap<>();
-    private final Map<String, Boolean> partitionVerdicts = new HashMap<>();
+    private final Map<String, Boolean> partitionVerdicts;
     private final Type partitionType;
 
     Test(Question question, Binder binder) {
@@ -48,44 +48,34 @@ public final class Test implements Condition {
         ZoneId zone = binder.zone();
         this.question = question;
         Reference reference = question.reference;
-        literals = new Literals(reference.toString(), reference.target().type(), zone);
-        Map<Type, ValueSet> sets = new HashMap<>();
         onPartition = table.isPartition(reference.column());
-        partitionType = onPartition ? partitionType() : Type.NULL;
-        if (onPartition) {
-            ValueSet values = question.operation.valuesOf(partitionType, literals);
-            for (String text :
-                    table.partitionValues().getOrDefault(reference.column().name(), Set.of())) {
-                if (partitionType.isTextOrBinary() || !Partition.meansNullUnlessText(text)) {
-                    Literals.Position position = literals.locate(partitionType, text);
-                    byte[] code = position.ceiling();
-                    partitionVerdicts.put(text, code != null && position.exact() && values.contains(code));
-                }
+        partitionType = onPartition
+                ? Folders.typeFor(question.operation, reference.target().type())
+                : Type.NULL;
+        Map<Field, Access> accesses = new LinkedHashMap<>();
+        Set<Type> types = new HashSet<>(onPartition ? Set.of(partitionType) : Set.of());
+        for (Field schema : table.fileSchemas()) {
+            Access access = new Access(reference, schema, zone, !binder.forEngine());
+            accesses.put(schema, access);
+            Field target = access.target();
+            if (target != null) {
+                types.add(target.type());
             }
         }
-        for (Field schema : table.fileSchemas()) {
-            Access access = new Access(reference, schema, zone);
-            Field target = access.target();
+        literals = new Literals(reference.toString(), reference.target().type(), types, zone, !binder.forEngine());
+        Set<String> folders =
+                table.partitionValues().getOrDefault(reference.column().name(), Set.of());
+        partitionVerdicts =
+                onPartition ? Folders.verdicts(folders, question.operation, partitionType, literals) : Map.of();
+        Map<Type, ValueSet> sets = new HashMap<>();
+        for (Map.Entry<Field, Access> each : accesses.entrySet()) {
+            Field target = each.getValue().target();
             ValueSet values = sets.computeIfAbsent(
                     target == null ? Type.NULL : target.type(), type -> question.operation.valuesOf(type, literals));
-            bindings.put(schema, new Binding(access, binder.microseconds() ? MicrosecondSet.of(values) : values));
+            bindings.put(
+                    each.getKey(),
+                    new Binding(each.getValue(), binder.forEngine() ? MicrosecondSet.of(values) : values));
         }
-    }
-
-    /** Folder names are only text, so the literal may say how to read them: month = 1 finds month=01. */
-    private Type partitionType() {
-        Type inferred = question.reference.target().type();
-        Object literal = question.operation.example();
-        if (question.operation instanceof Operation.Like) {
-            return Type.STRING;
-        }
-        if (inferred.kind() != Type.Kind.STRING) {
-            return inferred;
-        }
-        if (literal instanceof Number || literal instanceof Boolean) {
-            return literal instanceof Number ? ANY_NUMBER : Type.BOOLEAN;
-        }
-        return literal instanceof Temporal ? Type.wideTimestamp(false) : inferred;
     }
 
     @Override
@@ -97,9 +87,11 @@ public final class Test implements Condition {
         return question.reference;
     }
 
-    /** The code of the stored value that equals a literal; null if the type has none. */
-    public byte @Nullable [] codeOf(Type stored, Object literal) {
-        return literals.code(stored, literal);
+    /** The codes of the stored values that equal a literal. */
+    public List<byte[]> codesOf(Type stored, Object literal) {
+        List<byte[]> codes = new ArrayList<>(2);
+        literals.addCodes(stored, literal, codes);
+        return codes;
     }
 
     public boolean isOnPartition() {
@@ -124,7 +116,7 @@ public final class Test implements Condition {
 
     /** The answer for every row of a file, if its folders or its lack of the column settle it. */
     public @Nullable Boolean verdict(Partition partition, @Nullable Field fileSchema) {
-        String column = question.reference.column().name();
+        Field column = question.reference.column();
         if (onPartition && partition.has(column)) {
             String text = partition.value(column, partitionType);
             return text == null ? Boolean.valueOf(question.matchesNull) : partitionVerdicts.get(text);

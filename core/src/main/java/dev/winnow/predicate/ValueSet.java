@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The non-null values of one stored type that pass a test, as {@linkplain Codes codes}. Rows, zone maps, page
  * statistics and index probes are all judged by the same set, so they cannot disagree.
  */
-public abstract sealed class ValueSet permits PointSet, RangeSet, PatternSet, MicrosecondSet {
+public abstract sealed class ValueSet permits PointSet, RangeSet, PatternSet, MicrosecondSet, PrintedSet {
     private final Type type;
 
     ValueSet(Type type) {

@@ -72,8 +72,8 @@ public final class Projection {
         for (int i = 0; i < references.size(); i++) {
             Field column = references.get(i).column();
             Access access = accesses.get(i);
-            if (file.partition().has(column.name())) {
-                outputs.add(new Constant(partitionValue(file.partition().value(column.name(), column.type()), column)));
+            if (file.partition().has(column)) {
+                outputs.add(new Constant(partitionValue(file.partition().value(column, column.type()), column)));
             } else if (access.column() == null || access.target() == null) {
                 outputs.add(new Constant(null));
             } else {

@@ -1,8 +1,11 @@
 package dev.winnow.text;
 
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,32 @@ public final class Names {
             }
         }
         return position;
+    }
+
+    /**
+     * The names, with a number after each that repeats an earlier one: {@code id}, {@code id#2}. A real column is
+     * unlikely to have such a name in another file.
+     */
+    public static List<String> numberRepeats(List<String> names) {
+        if (names.size() < 2) {
+            return names;
+        }
+        Set<String> taken = new HashSet<>(names);
+        if (taken.size() == names.size()) {
+            return names;
+        }
+        Set<String> seen = new HashSet<>();
+        List<String> distinct = new ArrayList<>();
+        for (String name : names) {
+            String free = name;
+            if (!seen.add(name)) {
+                for (int number = 2; !taken.add(free); number++) {
+                    free = name + "#" + number;
+                }
+            }
+            distinct.add(free);
+        }
+        return distinct;
     }
 
     /** The message for a name that is not among the known ones. */

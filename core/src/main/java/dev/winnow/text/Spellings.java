@@ -2,6 +2,7 @@ package dev.winnow.text;
 
 import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -12,6 +13,7 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads values as people type them. Each method returns null for text that is no such value. */
@@ -29,6 +31,7 @@ public final class Spellings {
     private static final class Patterns {
         static final Pattern DATE_ONLY = Pattern.compile(DATE);
         static final Pattern TIME_ONLY = Pattern.compile(TIME);
+        static final Pattern DURATION = Pattern.compile("(-?)(\\d{1,13}):(\\d{2}(?::.*)?)");
         static final Pattern TIMESTAMP = Pattern.compile(DATE + "(?:[Tt ]" + TIME + " ?([-+A-Za-z]\\S*)?)?");
         static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-?\\p{XDigit}{4}){3}-?\\p{XDigit}{12}");
     }
@@ -96,6 +99,17 @@ public final class Spellings {
         }
     }
 
+    /** The time since midnight, which may be negative or more than a day, as in {@code 26:00:00}. */
+    public static @Nullable Duration duration(String text) {
+        Matcher match = Patterns.DURATION.matcher(text.strip());
+        LocalTime belowHours = match.matches() ? time("0:" + match.group(3)) : null;
+        if (belowHours == null) {
+            return null;
+        }
+        Duration length = Duration.ofHours(Long.parseLong(match.group(2))).plusNanos(belowHours.toNanoOfDay());
+        return match.group(1).isEmpty() ? length : length.negated();
+    }
+
     /** An {@code Instant} if the text has an offset or a zone, or else a {@code LocalDateTime}. */
     public static @Nullable Temporal timestamp(String text) {
         Matcher match = Patterns.TIMESTAMP.matcher(text.strip());
@@ -122,11 +136,37 @@ public final class Spellings {
     }
 
     public static byte @Nullable [] hex(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (!HexFormat.isHexDigit(text.charAt(i))) {
+                return null;
+            }
+        }
+        return text.length() % 2 == 0 ? HexFormat.of().parseHex(text) : null;
+    }
+
+    /** The bytes of {@code X'00FF'}. */
+    public static byte @Nullable [] bytes(String text) {
+        return isTyped(text, "X'") || isTyped(text, "x'") ? hex(text.substring(2, text.length() - 1)) : null;
+    }
+
+    /** The string of {@code E'two\nlines'}. */
+    public static @Nullable String escapedString(String text) {
+        return isTyped(text, "E'")
+                ? unescaped(text.substring(2, text.length() - 1).replace("''", "'"))
+                : null;
+    }
+
+    /** The text that backslash escapes stand for. */
+    public static @Nullable String unescaped(String text) {
         try {
-            return HexFormat.of().parseHex(text);
+            return StringEscapeUtils.unescapeJava(text);
         } catch (IllegalArgumentException e) {
             return null;
         }
+    }
+
+    private static boolean isTyped(String text, String opening) {
+        return text.startsWith(opening) && text.length() > opening.length() && text.endsWith("'");
     }
 
     private static LocalDate date(Matcher match) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,6 +43,33 @@ class UploadTest {
     }
 
     @Test
+    void filesAsPeopleSaveThemGiveTheSameRows() throws IOException {
+        run("CREATE TABLE saved (user_id INT, name STRING)");
+
+        run(upload("1;a,b\r\n", "saved"));
+        run(upload("Users,\n\nName,User ID\n\"a,b\",1\n", "saved -h true"));
+        run(upload("sep=|\nuser_id|name|\n1|a,b|\n", "saved -h true"));
+        run(upload("Nr\tWho\n1\ta,b\n", "saved -h true"));
+        assertThat(failure(upload("user_id,name,name\n1,a,b\n", "saved -h true")))
+                .contains("Two columns");
+
+        assertThat(run("SELECT *, count(*) AS n FROM saved GROUP BY ALL"))
+                .containsExactly("user_id,name,n", "1,\"a,b\",4");
+    }
+
+    @Test
+    void aFloatKeepsTheDigitsThatWereWritten() throws IOException {
+        run("CREATE TABLE floats (f FLOAT, d DOUBLE)");
+
+        for (String row : List.of("16777217,0", "1e-50,0", "0,9007199254740993", "0,1e-400")) {
+            assertThat(failure(upload(row, "floats"))).contains("Line 1", "does not fit");
+        }
+        run(upload("0.1,0.10000000000000001\n16777216,0.0\n", "floats"));
+
+        assertThat(run("SELECT * FROM floats ORDER BY f")).containsExactly("f,d", "0.1,0.1", "1.6777216E7,0.0");
+    }
+
+    @Test
     void aTimestampIsNotCutShort() throws IOException {
         run("CREATE TABLE moments (at TIMESTAMP)");
 
@@ -64,8 +92,8 @@ class UploadTest {
         assertThat(failure(upload(good + "\"a,1,1,\n", "prices"))).contains("Line 3 of", "quote");
         assertThat(failure(upload(good + "é,1,1,\n", "prices"))).contains("not UTF-8", "-c");
         assertThat(failure(upload("item,price,n,day\n" + good, "prices"))).contains("-h true");
-        assertThat(failure(upload("Prices,,,\nitem,price,n,day\n" + good, "prices -h true")))
-                .contains("Line 2", "lines above");
+        assertThat(failure(upload("a,1,1,\nitem,price,n,day\n" + good, "prices -h true")))
+                .contains("Line 2", "rows above");
         assertThat(failure(upload("item,n,cost,day\n" + good, "prices -h true")))
                 .contains("n is field 2");
         assertThat(failure(upload(good, "prices/ds=1"))).contains("partition column");

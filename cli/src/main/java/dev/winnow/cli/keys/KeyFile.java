@@ -1,314 +1,249 @@
 package dev.winnow.cli.keys;
 
+import static dev.winnow.cli.keys.CsvFile.NO_SEPARATOR;
+import static dev.winnow.cli.keys.CsvFile.SEPARATORS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.winnow.UsageException;
+import dev.winnow.cli.keys.CsvFile.Header;
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.io.input.SequenceReader;
+import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the keys in a list, or in one column of a CSV file. */
-public final class KeyFile {
-    /** No key text has this character, so that with it a line is one cell. */
-    private static final char NO_SEPARATOR = '\0';
-
-    private static final List<Character> SEPARATORS = List.of(NO_SEPARATOR, ',', ';', '\t', '|');
-
-    /** The no-break space, the zero-width space and the byte-order mark. */
-    private static final String INVISIBLE_PADDING = "\u00A0\u200B\uFEFF";
-
-    /** The header is looked for in this many lines. */
-    private static final int TOP_LINES = 50;
-
-    /** A header: its line, counted from 1, the number of its cells, and the position of the keys among them. */
-    private record Header(int line, char separator, int cells, int position) {}
-
-    private final KeyText source;
-    private final Keys keys;
-    private final List<String> top;
-
-    private KeyFile(KeyText source, Keys keys) {
-        this.source = source;
-        this.keys = keys;
-        this.top = source.start().lines().limit(TOP_LINES).toList();
+/** Finds the keys in a list, or in the columns of a CSV file. A line that could be a key is never lost in silence. */
+public record KeyFile(CsvFile file, Keys keys) {
+    public interface Reading<T> {
+        T apply(CsvFile file) throws IOException;
     }
 
-    /** Every line that is not empty is a key. */
-    public static void readVerbatim(KeyText source, Keys keys) {
-        source.forEachLine(keys::addVerbatim);
+    /** The path {@code -} is standard input. */
+    public static <T> T open(String path, InputStream standardInput, Reading<T> reading) {
+        try (InputStream bytes = stream(path, standardInput)) {
+            return read(path, bytes, reading);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
     }
 
-    /** Reads the cells below the heading, which is the column's name unless given, or else one key a line. */
-    public static void read(KeyText source, @Nullable String heading, Keys keys) {
-        new KeyFile(source, keys).read(heading);
+    public static byte[] bytes(String path, InputStream standardInput) {
+        try (InputStream bytes = stream(path, standardInput)) {
+            return IOUtils.toByteArray(bytes);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
     }
 
-    private void read(@Nullable String heading) {
-        Optional<Header> header = findHeader(heading == null ? keys.headings(0) : List.of(heading));
-        if (heading != null && header.isEmpty()) {
-            throw source.problem(
+    public static <T> T read(String path, InputStream bytes, Reading<T> reading) {
+        try {
+            return reading.apply(new CsvFile(
+                    path.equals("-") ? "standard input" : path,
+                    bytes,
+                    UTF_8,
+                    "Save the file as text or CSV in UTF-8."));
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private static InputStream stream(String path, InputStream standardInput) throws IOException {
+        return path.equals("-") ? standardInput : new FileInputStream(path);
+    }
+
+    private static UsageException unreadable(IOException failure) {
+        return new UsageException("Cannot read the keys: " + failure.getMessage() + ".");
+    }
+
+    /** Hands over each line that is not empty, exactly, and returns their number. */
+    public static long forEachLine(CsvFile file, Consumer<String> handler) throws IOException {
+        long lines = 0;
+        for (String line = file.nextLine(); line != null; line = file.nextLine()) {
+            if (!line.isEmpty()) {
+                handler.accept(line);
+                lines++;
+            }
+        }
+        return lines;
+    }
+
+    public void readVerbatim() throws IOException {
+        forEachLine(file, line -> keys.addVerbatim(line, file.line()));
+    }
+
+    /** Reads the cells under the heading, which is the column's name unless given, or else one key a line. */
+    public void read(@Nullable String heading) throws IOException {
+        List<String> headings = heading == null ? keys.headings() : List.of(heading);
+        Header header = file.findHeader(headings, SEPARATORS);
+        if (header == null && heading != null) {
+            throw file.problem(
                     1,
-                    "None of the first " + TOP_LINES + " lines has the heading '" + heading
+                    "None of the first " + CsvFile.TOP_LINES + " lines has the heading '" + heading
                             + "'. Check --keys-header.");
         }
-        if (keys.parts() > 1) {
-            readComposites(header.orElse(null));
-        } else if (header.isPresent() && (heading != null || !mayBeKey(header.get()))) {
-            readColumn(header.get());
+        if (header != null && header.cells().size() > 1) {
+            readAbove(header);
+            readRows(header);
+        } else if (headings.size() > 1) {
+            readComposites(headings);
+        } else if (header == null) {
+            readList(file.commonSeparator(SEPARATORS), headings.get(0), false);
         } else {
-            readList();
+            readColumn(header, heading != null);
         }
     }
 
-    private Optional<Header> findHeader(List<String> headings) {
-        for (int line = 1; line <= top.size(); line++) {
-            for (char separator : SEPARATORS) {
-                List<String> cells = cells(top.get(line - 1), separator);
-                List<Integer> positions = positions(cells, headings);
-                if (positions.size() > 1) {
-                    throw source.problem(line, "Two columns have the heading '" + headings.get(0) + "'. Rename one.");
-                }
-                if (positions.size() == 1 && !isTitle(line, cells.size())) {
-                    return Optional.of(new Header(line, separator, cells.size(), positions.get(0)));
+    private void readColumn(Header header, boolean named) throws IOException {
+        String heading = header.cells().get(0);
+        boolean first = file.top().stream().limit(header.line() - 1L).allMatch(String::isBlank);
+        // In a list of words, the column's name may be one more word.
+        boolean isHeader = named || first || !keys.couldBeKey(List.of(heading));
+        if (isHeader) {
+            readAbove(header);
+        }
+        if (isHeader && !named) {
+            keys.suspectHeading(heading, header.line());
+        }
+        readList(NO_SEPARATOR, heading, isHeader);
+    }
+
+    /** Reads up to the header. What is above it is a title, or rows that sorting has moved there. */
+    private void readAbove(Header header) throws IOException {
+        for (String line : file.top().subList(0, header.line() - 1)) {
+            file.nextLine();
+            List<String> cells = CsvFile.cells(line, header.separator());
+            List<String> key = cells.size() > Collections.max(header.positions())
+                    ? header.positions().stream().map(cells::get).toList()
+                    : List.of();
+            if (!filled(key).isEmpty() && keys.couldBeKey(key)) {
+                boolean isRow = cells.size() == header.cells().size()
+                        && (cells.size() == 1 || filled(cells).size() > 1);
+                keys.warnOnce(
+                        file.line(),
+                        isRow
+                                ? "This is above the header, but has a key, which is used."
+                                : "This is above the header, and is left out as a title. If it has a key, move it below.");
+                if (isRow) {
+                    keys.add(key, file.line());
                 }
             }
         }
-        return Optional.empty();
+        file.nextLine();
     }
 
-    /** The cells with the exact heading, or else those that spell it otherwise, as User ID does user_id. */
-    private static List<Integer> positions(List<String> cells, List<String> headings) {
-        List<Integer> exact = new ArrayList<>();
-        List<Integer> alike = new ArrayList<>();
-        for (int i = 0; i < cells.size(); i++) {
-            String cell = cells.get(i).strip();
-            if (headings.contains(cell)) {
-                exact.add(i);
-            } else if (headings.stream().anyMatch(heading -> joined(heading).equalsIgnoreCase(joined(cell)))) {
-                alike.add(i);
+    private void readRows(Header header) throws IOException {
+        int needed = Collections.max(header.positions()) + 1;
+        forEachRow(header.separator(), (cells, line) -> {
+            if (!CsvFile.fits(cells, needed, header.cells().size())) {
+                throw file.problem(
+                        line,
+                        "The header has " + header.cells().size() + " fields, but this row has " + cells.size()
+                                + ". Remove the row, or put quotes around text that has the separator in it.");
             }
-        }
-        return exact.isEmpty() ? alike : exact;
-    }
-
-    private static String joined(String words) {
-        return words.replace(" ", "").replace("_", "");
-    }
-
-    /** Whether the column's name stands alone above a wider table that has it in its own header. */
-    private boolean isTitle(int line, int cells) {
-        char separator = commonSeparator();
-        return cells == 1
-                && top.stream()
-                        .skip(line)
-                        .map(text -> cells(text, separator))
-                        .anyMatch(row -> row.size() > 1
-                                && !positions(row, cells(top.get(line - 1), NO_SEPARATOR))
-                                        .isEmpty());
-    }
-
-    /**
-     * In a list of words, the column's name may be one more word. Taking it for a header would lose the keys above it,
-     * while taking a title for a key only looks up text that is not there.
-     */
-    private boolean mayBeKey(Header header) {
-        return header.cells() == 1
-                && top.stream().limit(header.line() - 1L).anyMatch(line -> !line.isBlank())
-                && keys.couldBeKey(top.get(header.line() - 1));
-    }
-
-    private void readColumn(Header header) {
-        forEachRow(header.line(), header.separator(), (cells, line) -> {
-            checkWidth(header, header.position(), cells, line);
-            // An empty cell is a missing key, and NULL equals nothing.
-            if (!cells.get(header.position()).isEmpty()) {
-                keys.addSpelled(cells.get(header.position()), line);
+            List<@Nullable String> key = new ArrayList<>(needed);
+            header.positions().forEach(position -> key.add(cells.get(position)));
+            if (header.cells().equals(cells)) {
+                keys.warnOnce(line, "This repeats the header, and is left out.");
+            } else {
+                keys.add(key, line);
             }
         });
-    }
-
-    private void checkWidth(Header header, int lastPosition, List<String> cells, long line) {
-        if (cells.size() <= lastPosition
-                || (cells.size() > header.cells()
-                        && !filled(cells.subList(header.cells(), cells.size())).isEmpty())) {
-            throw source.problem(
-                    line,
-                    "The header has " + header.cells() + " fields, but this row has " + cells.size()
-                            + ". Remove the row, or put quotes around text that has the separator in it.");
-        }
     }
 
     /** Without a header, a row is the parts in order. */
-    private void readComposites(@Nullable Header header) {
-        if (header == null) {
-            forEachRow(0, commonSeparator(), (cells, line) -> {
-                if (cells.size() != keys.parts()) {
-                    throw source.problem(
-                            line,
-                            "A key has " + keys.parts() + " parts, but this row has " + cells.size()
-                                    + ". Mend it, or add a header that names the columns.");
-                }
-                keys.addComposite(cells, line);
-            });
-            return;
+    private void readComposites(List<String> headings) throws IOException {
+        String separator = file.commonSeparator(SEPARATORS);
+        List<Integer> named = file.positions(
+                headings, CsvFile.cells(file.top().isEmpty() ? "" : file.top().get(0), separator), 1);
+        if (Collections.max(named) >= 0) {
+            throw file.problem(1, "Exactly one column needs the heading '" + headings.get(named.indexOf(-1)) + "'.");
         }
-        List<String> headings = cells(top.get(header.line() - 1), header.separator());
-        List<Integer> chosen = new ArrayList<>();
-        for (int part = 0; part < keys.parts(); part++) {
-            List<Integer> found = positions(headings, keys.headings(part));
-            if (found.size() != 1) {
-                throw source.problem(
-                        header.line(),
-                        "Exactly one column needs the heading '"
-                                + keys.headings(part).get(0) + "'.");
+        forEachRow(separator, (cells, line) -> {
+            if (!CsvFile.fits(cells, headings.size(), headings.size())) {
+                throw file.problem(
+                        line,
+                        "A key has " + headings.size() + " parts, but this row has " + cells.size()
+                                + ". Mend it, or add a header that names the columns.");
             }
-            chosen.addAll(found);
-        }
-        int last = Collections.max(chosen);
-        forEachRow(header.line(), header.separator(), (cells, line) -> {
-            checkWidth(header, last, cells, line);
-            keys.addComposite(chosen.stream().map(cells::get).toList(), line);
+            keys.add(cells.subList(0, headings.size()), line);
         });
     }
 
-    private void readList() {
-        forEachRow(0, commonSeparator(), (cells, line) -> {
-            List<String> filled = cells.size() == 1 ? cells : filled(cells);
+    /** Goes line by line while it can, since the CSV parser would take most of a long list's time. */
+    private void readList(String separator, String heading, boolean hasHeader) throws IOException {
+        boolean padded = file.top().stream().allMatch(line -> line.isBlank() || line.contains(separator));
+        for (String line = file.nextLine(); line != null; line = file.nextLine()) {
+            String text = CsvFile.unpadded(line);
+            if (text.startsWith("\"") && StringUtils.countMatches(text, '"') % 2 == 1) {
+                if (!hasHeader) {
+                    keys.warnOnce(
+                            file.line(),
+                            "A quote makes one key of several lines. If each is a key, use --keys-verbatim.");
+                }
+                file.unreadLine();
+                forEachRow(NO_SEPARATOR, keys::add);
+                return;
+            }
+            List<String> cells = line.contains(separator) ? CsvFile.cells(line, separator) : List.of();
+            List<String> filled = cells.size() > 1 ? filled(cells) : List.of();
             if (filled.size() > 1) {
-                throw source.problem(
-                        line,
-                        "There are " + cells.size() + " fields, but no header has the column '"
-                                + keys.headings(0).get(0)
+                throw file.problem(
+                        file.line(),
+                        "There are " + cells.size() + " fields, but no header in the first " + CsvFile.TOP_LINES
+                                + " lines has the column '" + heading
                                 + "'. Name the keys' heading with --keys-header, or use --keys-verbatim if each whole"
                                 + " line is a key.");
             }
-            keys.addSpelled(filled.get(0), line);
-        });
-    }
-
-    /** The separator that most lines have. A comma in a few lines of a list is part of their keys. */
-    private char commonSeparator() {
-        List<String> lines = top.stream().filter(line -> !line.isBlank()).toList();
-        for (char separator : SEPARATORS) {
-            long split = lines.stream()
-                    .filter(line -> cells(line, separator).size() > 1)
-                    .count();
-            if (split > 0 && 2 * split >= lines.size()) {
-                return separator;
-            }
-        }
-        return NO_SEPARATOR;
-    }
-
-    private interface RowHandler {
-        void accept(List<String> cells, long line);
-    }
-
-    /** Hands over each row that is not empty. The skipped lines need not be CSV. */
-    private void forEachRow(int skippedLines, char separator, RowHandler handler) {
-        Iterator<String> pieces = source.pieces(textAfter(skippedLines));
-        long line = skippedLines + 1L;
-        while (pieces.hasNext()) {
-            String piece = pieces.next();
-            if (piece.indexOf('"') >= 0 || piece.indexOf(separator) >= 0) {
-                parseRows(piece, pieces, line, separator, handler);
-                return;
-            }
-            // Without quotes and separators each line is one cell, and the CSV parser would take most of the time.
-            for (Iterator<String> lines = piece.lines().iterator(); lines.hasNext(); line++) {
-                String cell = unpadded(lines.next().strip());
-                if (!cell.isEmpty()) {
-                    handler.accept(List.of(cell), line);
+            if (cells.size() > 1 && (padded || !keys.takesText(0))) {
+                if (keys.takesText(0)) {
+                    keys.warnOnce(
+                            file.line(),
+                            "The keys are looked up with and without their '" + separator
+                                    + "'. If it is part of them, use --keys-verbatim.");
                 }
+                filled.forEach(cell -> keys.add(cell, text, file.line()));
+            } else if (isQuoted(text)) {
+                String cell = text.substring(1, text.length() - 1).replace("\"\"", "\"");
+                keys.add(cell, hasHeader ? cell : line, file.line());
+            } else if (!text.isEmpty() && (!isLayout(text, heading) || keys.couldBeKey(List.of(text)))) {
+                keys.add(text, line, file.line());
             }
         }
     }
 
-    private void parseRows(String piece, Iterator<String> later, long firstLine, char separator, RowHandler handler) {
-        Iterable<Reader> rest = () -> new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-                return later.hasNext();
-            }
-
-            @Override
-            public Reader next() {
-                return new StringReader(later.next());
-            }
-        };
-        long line = firstLine;
-        try (CSVParser parser = CSVParser.parse(
-                new SequenceReader(new StringReader(piece), new SequenceReader(rest)), format(separator))) {
-            for (CSVRecord record : parser) {
-                List<String> cells = unpadded(record);
-                if (!filled(cells).isEmpty()) {
-                    handler.accept(cells, line);
-                }
-                line = firstLine + parser.getCurrentLineNumber();
-            }
-        } catch (IOException | UncheckedIOException e) {
-            throw source.problem(
-                    line,
-                    "A quote is not closed, or text follows it. Mend it, or use --keys-verbatim if it is part of a key.");
-        }
+    private static boolean isQuoted(String text) {
+        return text.length() > 1
+                && text.startsWith("\"")
+                && text.endsWith("\"")
+                && text.substring(1, text.length() - 1).replace("\"\"", "").indexOf('"') < 0;
     }
 
-    private String textAfter(int lines) {
-        String text = source.start();
-        int position = 0;
-        for (String line : top.subList(0, lines)) {
-            position += line.length();
-            position += text.startsWith("\r\n", position) ? 2 : 1;
-        }
-        return text.substring(Math.min(position, text.length()));
+    /** The heading, where sorting or joining files has put it, or the rule under it in a printed table. */
+    private static boolean isLayout(String text, String heading) {
+        return text.equalsIgnoreCase(heading) || (text.startsWith("-") && StringUtils.containsOnly(text, '-'));
     }
 
-    /** The cells of one line; none if it is not CSV with this separator. */
-    private static List<String> cells(String line, char separator) {
-        try (CSVParser parser = CSVParser.parse(line, format(separator))) {
-            return parser.stream().findFirst().map(KeyFile::unpadded).orElse(List.of());
-        } catch (IOException | UncheckedIOException e) {
-            return List.of();
-        }
-    }
-
-    /** The parser drops ordinary padding, but not the kind that comes from web pages and joined files. */
-    private static List<String> unpadded(CSVRecord record) {
-        List<String> cells = new ArrayList<>(record.size());
-        for (String cell : record.values()) {
-            cells.add(unpadded(cell));
-        }
-        return cells;
-    }
-
-    private static String unpadded(String cell) {
-        return StringUtils.strip(cell, INVISIBLE_PADDING);
+    /** Hands over each row that is not empty. */
+    private void forEachRow(String separator, CsvFile.RowHandler handler) throws IOException {
+        file.forEachRow(
+                CsvFile.format(separator)
+                        .setIgnoreSurroundingSpaces(true)
+                        .setNullString("")
+                        .get(),
+                "Mend it, or use --keys-verbatim if it is part of a key.",
+                (cells, line) -> {
+                    if (Collections.frequency(cells, null) < cells.size()) {
+                        handler.accept(cells, line);
+                    }
+                });
     }
 
     private static List<String> filled(List<String> cells) {
-        List<String> filled = new ArrayList<>(cells.size());
-        for (String cell : cells) {
-            if (!cell.isEmpty()) {
-                filled.add(cell);
-            }
-        }
-        return filled;
-    }
-
-    private static CSVFormat format(char separator) {
-        return CSVFormat.RFC4180
-                .builder()
-                .setDelimiter(separator)
-                .setIgnoreSurroundingSpaces(true)
-                .get();
+        return cells.stream().filter(cell -> !cell.isEmpty()).toList();
     }
 }

@@ -2,21 +2,32 @@ package dev.winnow.cli.keys;
 
 import dev.winnow.ColumnPath;
 import dev.winnow.UsageException;
+import dev.winnow.cli.output.FormulaGuard;
+import dev.winnow.text.Spellings;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The keys for a column, each with its line. They stay text: the table converts them to the column's type. The key of
  * a composite is a list of its parts.
+ *
+ * <p>Text can have several readings: {@code '=1} is that string, or {@code =1} as CSV prints it. All are looked up.
  */
 public final class Keys {
-    private static final Pattern BINARY = Pattern.compile("X'(?:\\p{XDigit}{2})*+'");
     private static final Pattern SPREADSHEET_NUMBER = Pattern.compile("-?\\d[.,]\\d+E\\+\\d+");
 
     /** A batch should have several keys for each block of a large index, and still fit a small heap. */
@@ -25,20 +36,24 @@ public final class Keys {
     private static final int BATCH_CHARS = 1 << 24;
 
     private final List<String> columns;
-    private final KeyText source;
+    private final CsvFile source;
     private final Consumer<List<?>> binder;
     private final List<Object> values = new ArrayList<>();
+    private final BitSet otherReadings = new BitSet();
+    private final Map<Integer, Boolean> textParts = new HashMap<>();
+    private final Map<String, Long> warnings = new LinkedHashMap<>();
     private long[] lines = new long[16];
     private long chars;
     private long used;
-    private @Nullable String rounded;
+    private @Nullable String heading;
+    private long headingLine;
     private @Nullable Runnable whenFull;
 
     /**
      * @param columns one column, or the parts of a composite
      * @param binder throws a {@link UsageException} if one of the keys does not suit them
      */
-    public Keys(List<String> columns, KeyText source, Consumer<List<?>> binder) {
+    public Keys(List<String> columns, CsvFile source, Consumer<List<?>> binder) {
         this.columns = columns;
         this.source = source;
         this.binder = binder;
@@ -57,6 +72,7 @@ public final class Keys {
             T result = user.apply(new ArrayList<>(values));
             used += values.size();
             values.clear();
+            otherReadings.clear();
             chars = 0;
             return result;
         } catch (UsageException e) {
@@ -65,67 +81,132 @@ public final class Keys {
         }
     }
 
-    /** Tells of what is allowed, but is more likely a mistake. */
-    public void warn(Consumer<String> warnings) {
+    /** Whether this position in the list that is being used has another reading of the key before it. */
+    public boolean isOtherReading(int position) {
+        return otherReadings.get(position);
+    }
+
+    /** Tells of what is allowed, but may be a mistake. The test says whether the table may have a key. */
+    public void warn(Consumer<String> messages, Predicate<String> mayBePresent) {
+        if (heading != null && couldBeKey(List.of(heading)) && mayBePresent.test(heading)) {
+            warnOnce(
+                    headingLine,
+                    "This is taken as the header, but may be a key too. If it is one, write it again below.");
+        }
         if (used == 0) {
-            warnings.accept("There are no keys in " + source.name() + ".");
+            messages.accept("There are no keys in " + source.name() + ".");
         }
-        if (rounded != null) {
-            warnings.accept(
-                    rounded + " looks like a long number that a spreadsheet has rounded. Format the column as text.");
+        warnings.forEach((message, line) -> messages.accept(source.at(line) + message));
+    }
+
+    void warnOnce(long line, String message) {
+        warnings.putIfAbsent(message, line);
+    }
+
+    void suspectHeading(String text, long line) {
+        heading = text;
+        headingLine = line;
+    }
+
+    /** The heading of each part: its column's name, without quotes. */
+    List<String> headings() {
+        List<String> headings = new ArrayList<>();
+        for (String column : columns) {
+            List<ColumnPath.Step> steps = ColumnPath.of(column).steps();
+            headings.add(steps.size() == 1 && steps.get(0) instanceof ColumnPath.Name only ? only.name() : column);
         }
-    }
-
-    int parts() {
-        return columns.size();
-    }
-
-    /** The headings that stand for a part: its column as it was typed, and without its quotes. */
-    List<String> headings(int part) {
-        String column = columns.get(part);
-        List<ColumnPath.Step> steps = ColumnPath.of(column).steps();
-        return steps.size() == 1 && steps.get(0) instanceof ColumnPath.Name only
-                ? List.of(column, only.name())
-                : List.of(column);
-    }
-
-    /** Adds a key as {@code find} prints it. */
-    void addSpelled(String key, long line) {
-        add(unspelled(key), key, line);
-    }
-
-    void addComposite(List<String> parts, long line) {
-        add(parts.stream().map(Keys::unspelled).toList(), String.join(",", parts), line);
+        return headings;
     }
 
     void addVerbatim(String key, long line) {
-        add(key, key, line);
+        store(List.of(key), key.length(), line);
     }
 
-    private static Object unspelled(String key) {
-        boolean binary = key.startsWith("X'") && BINARY.matcher(key).matches();
-        return binary ? HexFormat.of().parseHex(key, 2, key.length() - 1) : key;
+    /** Adds a key, and the text that it was cut from, in case that is the key. */
+    void add(String key, String uncut, long line) {
+        List<Object> readings = readings(0, key, uncut, line);
+        // An empty key is a missing one, unless it can be the empty string.
+        if (!readings.get(0).equals("") || takesText(0)) {
+            store(readings, key.length(), line);
+        }
     }
 
-    private void add(Object key, String text, long line) {
-        if (rounded == null
-                && text.indexOf('+') > 0
-                && SPREADSHEET_NUMBER.matcher(text).matches()) {
-            rounded = source.at(line) + text;
+    /** Adds the cells of a key. Null is a missing key, but the empty string as a part of a composite. */
+    void add(List<? extends @Nullable String> cells, long line) {
+        if (cells.size() == 1) {
+            String cell = cells.get(0);
+            if (cell != null) {
+                add(cell, cell, line);
+            }
+            return;
         }
-        if (values.size() == lines.length) {
-            lines = Arrays.copyOf(lines, 2 * lines.length);
+        List<List<Object>> composites = List.of(List.of());
+        int length = 0;
+        for (int part = 0; part < cells.size(); part++) {
+            String cell = Objects.requireNonNullElse(cells.get(part), "");
+            length += cell.length();
+            List<Object> readings = readings(part, cell, cell, line);
+            composites = composites.stream()
+                    .flatMap(start -> readings.stream()
+                            .map(next -> Stream.concat(start.stream(), Stream.of(next))
+                                    .toList()))
+                    .toList();
         }
-        lines[values.size()] = line;
-        values.add(key);
-        chars += text.length();
-        if (whenFull != null && (values.size() == BATCH_KEYS || chars >= BATCH_CHARS)) {
+        store(composites, length, line);
+    }
+
+    /** The likeliest comes first. */
+    private List<Object> readings(int part, String key, String uncut, long line) {
+        if (key.indexOf('+') > 0 && SPREADSHEET_NUMBER.matcher(key).matches()) {
+            warnOnce(line, "This looks like a long number that a spreadsheet has rounded. Format the column as text.");
+        }
+        String visible = StringUtils.strip(key, CsvFile.INVISIBLE_PADDING);
+        if (visible.equals(uncut) && key.indexOf('\'') < 0) {
+            return List.of(key);
+        }
+        byte[] bytes = Spellings.bytes(visible);
+        if (!takesText(part)) {
+            return List.of(bytes == null ? visible : bytes);
+        }
+        return Stream.<@Nullable Object>of(
+                        visible.isEmpty() ? key : visible,
+                        key,
+                        uncut,
+                        bytes,
+                        Spellings.escapedString(key),
+                        FormulaGuard.unguarded(key))
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    private void store(List<?> readings, int length, long line) {
+        for (int i = 0; i < readings.size(); i++) {
+            if (values.size() == lines.length) {
+                lines = Arrays.copyOf(lines, 2 * lines.length);
+            }
+            if (i > 0) {
+                otherReadings.set(values.size());
+            }
+            lines[values.size()] = line;
+            values.add(readings.get(i));
+            chars += length;
+        }
+        if (whenFull != null && (values.size() >= BATCH_KEYS || chars >= BATCH_CHARS)) {
             whenFull.run();
         }
     }
 
-    boolean couldBeKey(String text) {
-        return objection(List.of(text)) == null;
+    boolean takesText(int part) {
+        return textParts.computeIfAbsent(part, unused -> {
+            List<@Nullable String> key = new ArrayList<>(Collections.nCopies(columns.size(), null));
+            key.set(part, "any text");
+            return couldBeKey(key);
+        });
+    }
+
+    boolean couldBeKey(List<? extends @Nullable String> parts) {
+        return objection(parts.size() == 1 ? parts : List.of(parts)) == null;
     }
 
     /** Finds the first key that the table refuses by halving, so that the rules of conversion stay in the table. */
@@ -135,7 +216,7 @@ public final class Keys {
             return;
         }
         if (to - from == 1) {
-            boolean mayBeHeading = used + from == 0 && parts() == 1;
+            boolean mayBeHeading = used + from == 0 && columns.size() == 1;
             String hint = mayBeHeading ? " If this is the heading, name it with --keys-header." : "";
             throw source.problem(lines[from], objection.getMessage() + hint);
         }

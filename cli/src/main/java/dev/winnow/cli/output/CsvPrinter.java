@@ -55,7 +55,10 @@ public final class CsvPrinter implements RowPrinter {
                 Object value = values.get(i);
                 if (value instanceof String string) {
                     // Spreadsheets in many countries would start a cell, and so perhaps a formula, after ; or a tab.
-                    boolean quoted = string.isEmpty() || string.indexOf(';') >= 0 || string.indexOf('\t') >= 0;
+                    boolean quoted = string.isEmpty()
+                            || Printable.hasPadding(string)
+                            || string.indexOf(';') >= 0
+                            || string.indexOf('\t') >= 0;
                     (quoted ? QUOTED : CSVFormat.RFC4180).print(strings.apply(string), line, i == 0);
                 } else {
                     CSVFormat.RFC4180.print(value == null ? null : spelling.text(value), line, i == 0);

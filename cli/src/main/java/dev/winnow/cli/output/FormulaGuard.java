@@ -3,6 +3,7 @@ package dev.winnow.cli.output;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Puts an apostrophe before text that a spreadsheet would run as a formula, and says so the first time. */
 public final class FormulaGuard implements UnaryOperator<String> {
@@ -15,6 +16,11 @@ public final class FormulaGuard implements UnaryOperator<String> {
 
     public FormulaGuard(Consumer<String> warnings) {
         this.warnings = warnings;
+    }
+
+    /** The text that this guard would have turned into the given one, if there is any. */
+    public static @Nullable String unguarded(String text) {
+        return text.startsWith("'") && FORMULA.matcher(text).lookingAt() ? text.substring(1) : null;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.winnow.cli.output;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.winnow.text.ValueText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
@@ -62,7 +63,7 @@ public final class Json {
         } else if (value instanceof Boolean truth) {
             generator.writeBoolean(truth);
         } else if (value instanceof Number && !isNanOrInfinite(value)) {
-            generator.writeNumber(Values.scalar(value, zone));
+            generator.writeNumber(scalar(value));
         } else if (value instanceof List<?> list) {
             generator.writeStartArray();
             for (Object element : list) {
@@ -77,15 +78,19 @@ public final class Json {
             }
             generator.writeEndObject();
         } else {
-            generator.writeString(Values.scalar(value, zone));
+            generator.writeString(scalar(value));
         }
+    }
+
+    private String scalar(Object value) {
+        return value instanceof byte[] bytes ? ValueText.hex(bytes) : ValueText.of(value, zone);
     }
 
     private String name(@Nullable Object key) {
         if (key == null) {
             return "null";
         }
-        return key instanceof List<?> || key instanceof Map<?, ?> ? new Json(zone).text(key) : Values.scalar(key, zone);
+        return key instanceof List<?> || key instanceof Map<?, ?> ? new Json(zone).text(key) : scalar(key);
     }
 
     private static boolean isNanOrInfinite(Object value) {

@@ -24,6 +24,28 @@ public final class Printable {
         return shown.toString();
     }
 
+    /**
+     * A string as a table of rows shows it. If it could not be copied from there as it is, it is a literal such as
+     * {@code E'two\nlines'}. A key file would take a quote at the start for CSV's.
+     */
+    public static String pastable(String text) {
+        boolean plain = !text.isEmpty()
+                && isPlain(text)
+                && !hasPadding(text)
+                && !text.startsWith("\"")
+                && !text.startsWith("E'");
+        return plain ? text : "E'" + of(text.replace("\\", "\\\\").replace("'", "''")) + "'";
+    }
+
+    /** Whether the text starts or ends with a character that cannot be seen. */
+    static boolean hasPadding(String text) {
+        return !text.isEmpty() && (isBlank(text.charAt(0)) || isBlank(text.charAt(text.length() - 1)));
+    }
+
+    private static boolean isBlank(char c) {
+        return c <= ' ' || (c >= 0x80 && (Character.isSpaceChar(c) || c == 0x200B || c == 0xFEFF));
+    }
+
     static boolean isPlain(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (isControl(text.charAt(i))) {

@@ -5,6 +5,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ public final class TablePrinter implements RowPrinter {
 
     private final Output out;
     private final Values spelling;
+    private final UnaryOperator<String> strings;
     private final String[] header;
     private final int[] widths;
     private final boolean[] rightAligned;
@@ -28,7 +30,13 @@ public final class TablePrinter implements RowPrinter {
     private boolean sized;
 
     public TablePrinter(Output out, List<String> names, ZoneId zone) {
+        this(out, names, zone, UnaryOperator.identity());
+    }
+
+    /** The operator sees every value that is a string. */
+    public TablePrinter(Output out, List<String> names, ZoneId zone, UnaryOperator<String> strings) {
         this.out = out;
+        this.strings = strings;
         spelling = new Values(zone);
         widths = new int[names.size()];
         rightAligned = new boolean[names.size()];
@@ -77,7 +85,9 @@ public final class TablePrinter implements RowPrinter {
         String[] cells = new String[widths.length];
         for (int i = 0; i < cells.length; i++) {
             Object value = values.get(i);
-            cells[i] = value == null ? "NULL" : Printable.of(spelling.text(value));
+            cells[i] = value == null
+                    ? "NULL"
+                    : Printable.of(value instanceof String string ? strings.apply(string) : spelling.text(value));
             if (!sized) {
                 widths[i] = Math.max(widths[i], Math.min(width(cells[i]), WIDEST_COLUMN));
                 rightAligned[i] |= value instanceof Number;

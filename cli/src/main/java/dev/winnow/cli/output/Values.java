@@ -1,12 +1,7 @@
 package dev.winnow.cli.output;
 
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
+import dev.winnow.text.ValueText;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,26 +23,6 @@ public final class Values {
             }
             return json.text(value);
         }
-        return value instanceof byte[] ? "X'" + scalar(value, zone) + "'" : scalar(value, zone);
-    }
-
-    static String scalar(Object value, ZoneId zone) {
-        if (value instanceof BigDecimal decimal) {
-            return decimal.toPlainString();
-        }
-        if (value instanceof byte[] bytes) {
-            return HexFormat.of().withUpperCase().formatHex(bytes);
-        }
-        if (value instanceof Instant instant) {
-            return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant.atZone(zone));
-        }
-        // The toString of these two leaves out zero seconds, which other programs refuse.
-        if (value instanceof LocalDateTime timestamp) {
-            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp);
-        }
-        if (value instanceof LocalTime time) {
-            return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
-        }
-        return value.toString();
+        return ValueText.of(value, zone);
     }
 }

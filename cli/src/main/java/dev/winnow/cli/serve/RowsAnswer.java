@@ -23,6 +23,8 @@ public final class RowsAnswer {
         Json json = new Json(zone);
         Values spelling = new Values(zone);
         List<Json.Spelled> spelled = new ArrayList<>();
+        List<String> names =
+                Json.distinct(rows.columns().stream().map(Column::name).toList());
         long bytes = 0;
         Iterator<Row> remaining = rows.iterator();
         while (bytes <= MAX_BYTES && spelled.size() < limit && remaining.hasNext()) {
@@ -30,7 +32,7 @@ public final class RowsAnswer {
             JsonObject object = new JsonObject();
             for (int i = 0; i < row.columns().size(); i++) {
                 Object value = row.get(i);
-                object.with(row.columns().get(i).name(), asText && value != null ? spelling.text(value) : value);
+                object.with(names.get(i), asText && value != null ? spelling.text(value) : value);
             }
             String text = json.text(object);
             bytes += text.getBytes(StandardCharsets.UTF_8).length + 1;

@@ -140,8 +140,8 @@ final class Columns {
         String lowerCase = wanted.name().toLowerCase(Locale.ROOT);
         List<Field> matches = parent.children().stream()
                 .filter(child -> reader.caseSensitive()
-                        ? child.name().equals(wanted.name())
-                        : child.name().toLowerCase(Locale.ROOT).equals(lowerCase))
+                        ? child.storedName().equals(wanted.name())
+                        : child.storedName().toLowerCase(Locale.ROOT).equals(lowerCase))
                 .toList();
         if (matches.size() != 1) {
             // Spark gives a missing column its default, which the files know nothing of.

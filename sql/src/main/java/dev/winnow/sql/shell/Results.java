@@ -3,6 +3,7 @@ package dev.winnow.sql.shell;
 import dev.winnow.cli.output.Json;
 import dev.winnow.spark.scan.BusyTasksExec;
 import dev.winnow.spark.tree.Scala;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,6 +91,7 @@ final class Results {
         if (value instanceof scala.collection.Seq<?> list) {
             return Scala.list(list).stream().map(Results::value).toList();
         }
-        return value;
+        // The printers would spell an interval as a time of day.
+        return value instanceof Duration interval ? interval.toString() : value;
     }
 }

@@ -4,6 +4,8 @@ import dev.winnow.UsageException;
 import dev.winnow.text.Names;
 import dev.winnow.text.Spellings;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
@@ -97,7 +99,16 @@ record Cells(StructField column, String hint, Function<String, @Nullable String>
         if (number == null) {
             return spell(Spellings.nonFinite(text));
         }
-        return Double.isFinite(narrow ? number.floatValue() : number.doubleValue()) ? text.strip() : null;
+        double stored = narrow ? number.floatValue() : number.doubleValue();
+        if (!Double.isFinite(stored)) {
+            return null;
+        }
+        // No float is 0.1, but the nearest one has every digit that was written. That nearest to 16777217 has not.
+        MathContext written = new MathContext(number.stripTrailingZeros().precision(), RoundingMode.HALF_EVEN);
+        BigDecimal printed = new BigDecimal(narrow ? Float.toString((float) stored) : Double.toString(stored));
+        boolean fits = printed.compareTo(number) == 0
+                || new BigDecimal(stored).round(written).compareTo(number) == 0;
+        return fits ? text.strip() : null;
     }
 
     private static @Nullable String timestamp(String text, boolean zoned) {

@@ -8,10 +8,12 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
+import dev.winnow.cli.keys.CsvFile;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.storage.Failures;
 import dev.winnow.text.Names;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +35,7 @@ import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -50,7 +53,8 @@ public final class Upload {
     String target = "";
 
     @Option(names = {"-fd", "-field-delimiter"})
-    String delimiter = ",";
+    @Nullable
+    String delimiter;
 
     @Option(
             names = {"-h", "-header"},
@@ -78,10 +82,10 @@ public final class Upload {
         } catch (CommandLine.ParameterException e) {
             throw new UsageException(e.getMessage() + ". " + USAGE);
         }
-        if (upload.delimiter.length() > 1) {
+        if (upload.delimiter != null && upload.delimiter.length() > 1) {
             upload.delimiter = StringEscapeUtils.unescapeJava(upload.delimiter);
         }
-        if (!upload.delimiter.matches("[^\"\\r\\n]+")) {
+        if (upload.delimiter != null && !upload.delimiter.matches("[^\"\\r\\n]+")) {
             throw new UsageException("-fd needs a delimiter that is no quote and no line break, as in -fd '\\t'.");
         }
         return upload;
@@ -171,10 +175,11 @@ public final class Upload {
 
     /** As JSON lines, which Spark can cut between tasks even where a value has line breaks. */
     private long stage(List<Cells> columns, Path rows, BooleanSupplier cancelled) throws IOException {
-        CsvRows.Dialect dialect = new CsvRows.Dialect(delimiter, header, charset, nullText);
-        try (JsonGenerator json =
-                new JsonFactory().setRootValueSeparator("\n").createGenerator(Files.newBufferedWriter(rows))) {
-            return new CsvRows(Path.of(file), columns).read(dialect, row -> {
+        try (InputStream bytes = Files.newInputStream(Path.of(file));
+                JsonGenerator json =
+                        new JsonFactory().setRootValueSeparator("\n").createGenerator(Files.newBufferedWriter(rows))) {
+            CsvFile csv = new CsvFile(file, bytes, charset, "Name its encoding, as in -c windows-1252 or -c gbk.");
+            return new UploadRows(csv, columns).read(delimiter, header, nullText, (row, line) -> {
                 if (cancelled.getAsBoolean()) {
                     throw new CancellationException();
                 }

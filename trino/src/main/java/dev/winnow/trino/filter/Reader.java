@@ -48,7 +48,7 @@ public record Reader(Format format, boolean byName, DateTimeZone parquetZone) {
         Field field = schema;
         for (String name : stored) {
             List<Field> matches = field.children().stream()
-                    .filter(child -> lowerCase(child.name()).equals(lowerCase(name)))
+                    .filter(child -> lowerCase(child.storedName()).equals(lowerCase(name)))
                     .toList();
             if (field.type().kind() != Kind.STRUCT || matches.size() != 1) {
                 return Optional.empty();

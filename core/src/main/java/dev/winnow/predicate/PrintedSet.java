@@ -1,0 +1,50 @@
+package dev.winnow.predicate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.winnow.data.Field;
+import dev.winnow.data.JavaValues;
+import dev.winnow.data.Type;
+import dev.winnow.data.Vector;
+import dev.winnow.text.ValueText;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The values whose printed text is in a set of strings. It serves files whose type cannot answer a test itself. */
+final class PrintedSet extends ValueSet {
+    private final ValueSet strings;
+    private final ZoneId zone;
+
+    private PrintedSet(Type type, ValueSet strings, ZoneId zone) {
+        super(type);
+        this.strings = strings;
+        this.zone = zone;
+    }
+
+    /** A nested value is in no such set. */
+    static ValueSet of(Type type, ValueSet strings, ZoneId zone) {
+        return type.isNested() ? new PointSet(type, List.of(), false) : new PrintedSet(type, strings, zone);
+    }
+
+    @Override
+    void mark(Vector vector, boolean[] flags) {
+        Field field = Field.of("", type(), List.of());
+        JavaValues values = new JavaValues(zone);
+        Vector.Bytes printed = Vector.Bytes.allocate(vector.size(), vector.nulls());
+        for (int i = 0; i < vector.size(); i++) {
+            Object value = values.get(vector, i, field, field);
+            if (value != null) {
+                byte[] text = ValueText.of(value, zone).getBytes(UTF_8);
+                printed.set(i, text, 0, text.length);
+            }
+        }
+        strings.mark(printed, flags);
+    }
+
+    /** Text has another order than the values, so their bounds prove nothing. */
+    @Override
+    boolean overlaps(byte[] min, byte @Nullable [] max) {
+        return true;
+    }
+}

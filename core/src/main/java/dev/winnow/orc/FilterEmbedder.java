@@ -88,9 +88,7 @@ final class FilterEmbedder {
                 VectorizedRowBatch batch = reader.getSchema().createRowBatch();
                 while (rows.nextBatch(batch)) {
                     int size = batch.size;
-                    if (tail.isFromPrestoOrTrino()) {
-                        TrinoTimestamps.correct(size, batch.cols);
-                    }
+                    CopiedTimestamps.correct(tail.isFromPrestoOrTrino(), size, batch.cols);
                     writer.addRowBatch(batch);
                     embedding.progress().accept(size);
                 }

@@ -1,6 +1,9 @@
 package dev.winnow.sql;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.hash;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.pmod;
 
 import dev.winnow.ColumnPath;
 import dev.winnow.Table;
@@ -8,54 +11,62 @@ import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.catalog.Catalog;
 import dev.winnow.catalog.TableFile;
-import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
 import dev.winnow.predicate.Reference;
+import dev.winnow.sql.cluster.FileGroup;
+import dev.winnow.sql.cluster.Key;
+import dev.winnow.sql.cluster.SourceFile;
+import dev.winnow.sql.cluster.StoredFormat;
 import dev.winnow.storage.Failures;
 import dev.winnow.table.TableSnapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TimeZone;
-import java.util.UUID;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.ForeachPartitionFunction;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /** Writes a table again in another order, on embedded Spark, which sorts on disk what does not fit in memory. */
 public final class Clustering {
     private static final long FILE_BYTES = 128 << 20;
+    private static final String GROUP = "group";
+    private static final String KEY = "key";
+    private static final String BUCKET = "bucket";
+    private static final String STORED = "stored";
 
     private final Catalog source;
     private final TableSchema schema;
     private final Layout layout;
-    private final List<Reference> keys;
-    private final List<String> partitions;
+    private final List<Key> keys;
     private final String format;
+    private final List<FileGroup> groups = new ArrayList<>();
+    private final List<SourceFile> files = new ArrayList<>();
 
     private Clustering(Catalog source, Layout layout) {
         this.source = source;
         this.layout = layout;
         schema = source.requireSchema();
         keys = layout.columns().stream().map(this::resolve).toList();
-        partitions = schema.root().children().stream()
-                .filter(schema::isPartition)
-                .map(Field::name)
-                .toList();
         Set<String> formats = source.files().stream().map(this::formatOf).collect(Collectors.toSet());
         if (formats.size() > 1) {
             throw new WinnowException(
@@ -65,27 +76,23 @@ public final class Clustering {
     }
 
     /**
-     * Writes the source's rows to a new directory, in the same format and partition folders. The target appears whole
+     * Writes the source's rows to a new directory, with the same schema, metadata and partition folders. The target appears whole
      * or not at all, and has no index yet.
      *
      * @param target must be missing or empty, and outside the source
-     * @param warnings hears of each column whose type Spark cannot write as it was, such as an unsigned integer
+     * @param warnings hears of metadata that is left out, and of files that are ordered apart
      */
     public static void write(Path source, Path target, Layout layout, Consumer<String> warnings) {
         Clustering clustering = new Clustering(catalogOf(source), layout);
         Path scratch = null;
-        // Spark reads ORC's wall-clock times in the JVM's zone, where a gap of summer time would move them.
-        TimeZone zone = TimeZone.getDefault();
-        TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
         try {
             Path destination = requireFree(source, target);
-            Nanoseconds.refuse(source, clustering.schema);
             Files.createDirectories(destination.resolveSibling("."));
             scratch = Files.createTempDirectory(destination.resolveSibling("."), ".winnow-rewrite-")
                     .normalize();
             Path table = scratch.resolve("table");
-            clustering.write(session(scratch), source, table);
-            clustering.reportChangedTypes(table, warnings);
+            clustering.group(table, warnings);
+            clustering.write(scratch);
             Files.move(table, destination, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw new WinnowException(
@@ -95,7 +102,6 @@ public final class Clustering {
         } catch (Exception e) { // Spark's own are checked, and not declared.
             throw new WinnowException("Cannot rewrite " + source + ": " + SparkFailures.describe(e), e);
         } finally {
-            TimeZone.setDefault(zone);
             FileUtils.deleteQuietly(scratch == null ? null : scratch.toFile());
         }
     }
@@ -115,18 +121,7 @@ public final class Clustering {
         return destination;
     }
 
-    private static SparkSession session(Path scratch) {
-        SparkSession session = EmbeddedSpark.builder(EmbeddedSpark.LOCAL, scratch)
-                .getOrCreate()
-                .newSession();
-        // As text, so that month=01 keeps its name.
-        session.conf().set("spark.sql.sources.partitionColumnTypeInference.enabled", false);
-        session.conf().set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
-        session.conf().set("spark.sql.parquet.fieldId.write.enabled", true);
-        return session;
-    }
-
-    private Reference resolve(String name) {
+    private Key resolve(String name) {
         ColumnPath path = schema.root().child(name) != null ? ColumnPath.named(name) : ColumnPath.of(name);
         Reference column = Reference.resolve(schema.root(), path);
         if (schema.isPartition(column.column())) {
@@ -135,7 +130,7 @@ public final class Clustering {
         if (column.isUnderRepeated() || column.target().type().isNested()) {
             throw new UsageException(column + " does not have one plain value in each row. Name another column.");
         }
-        return column;
+        return Key.of(column.names(), column.target().type(), layout.kind() == Layout.Kind.BUCKETED);
     }
 
     private String formatOf(TableFile file) {
@@ -144,66 +139,116 @@ public final class Clustering {
                 .toLowerCase(Locale.ROOT);
     }
 
-    private void write(SparkSession session, Path from, Path to) {
-        Path base = from.toAbsolutePath().normalize();
-        Dataset<Row> rows = arrange(session.read()
-                .format(format)
-                .option("mergeSchema", true)
-                .option("__globPaths__", false)
-                .options(partitions.isEmpty() ? Map.of() : Map.of("basePath", base.toString()))
-                .load(source.files().stream()
-                        .map(file ->
-                                source.data().storage().locate(file.identity().path()))
-                        .map(path -> Path.of(path).toAbsolutePath().normalize().toString())
-                        .toArray(String[]::new)));
-        DataFrameWriter<Row> writer = rows.write().format(format).partitionBy(partitions.toArray(String[]::new));
-        if (layout.kind() != Layout.Kind.BUCKETED) {
-            writer.save(to.toString());
-            return;
+    /** Sorts the files into groups, each of one partition, schema and metadata. */
+    private void group(Path target, Consumer<String> warnings) throws IOException {
+        Map<List<Object>, Integer> numbers = new HashMap<>();
+        Map<String, TableFile> firstInFolder = new HashMap<>();
+        Set<String> dropped = new TreeSet<>();
+        boolean warned = false;
+        for (TableFile file : source.files()) {
+            if (file.rowCount() == 0 && source.rowCount() > 0) {
+                continue;
+            }
+            Path path = Path.of(source.locate(file)).toAbsolutePath();
+            StoredFormat stored = StoredFormat.of(format, path);
+            dropped.addAll(stored.droppedKeys());
+            String folder = target.resolve(partitionFolder(file)).toString();
+            int number = numbers.computeIfAbsent(List.of(folder, stored.kind()), kind -> groups.size());
+            if (number < groups.size()) {
+                groups.set(
+                        number,
+                        new FileGroup(folder, groups.get(number).format().merge(stored)));
+            } else {
+                groups.add(new FileGroup(folder, stored));
+                TableFile other = firstInFolder.putIfAbsent(folder, file);
+                if (other != null && !warned) {
+                    warned = true;
+                    warnings.accept(other + " and " + file + " differ in their schemas or metadata. To keep both,"
+                            + " the rows of such files are ordered apart.");
+                }
+            }
+            files.add(new SourceFile(path.toString(), file.rowCount(), number, keyNamesIn(file)));
         }
-        // Spark names files by their buckets only for a catalog table. Dropping one that has a path keeps its files.
-        String table = "rewrite_" + UUID.randomUUID().toString().replace("-", "");
-        String[] names = keys.stream().map(key -> String.join(".", key.names())).toArray(String[]::new);
-        String[] rest = Stream.of(names).skip(1).toArray(String[]::new);
-        writer.bucketBy(layout.buckets(), names[0], rest)
-                .sortBy(names[0], rest)
-                .option("path", to.toString())
-                .saveAsTable(table);
-        session.sql("DROP TABLE " + table);
+        if (!dropped.isEmpty()) {
+            warnings.accept(
+                    "The metadata " + String.join(", ", dropped) + " describes the old files, and is left out.");
+        }
     }
 
-    private Dataset<Row> arrange(Dataset<Row> rows) {
-        List<Column> columns = keys.stream().map(key -> column(key.names())).toList();
-        long count = source.files().stream().mapToLong(TableFile::rowCount).sum();
+    private static String partitionFolder(TableFile file) {
+        List<String> names = List.of(file.identity().path().split("/", -1));
+        return names.subList(0, names.size() - 1).stream()
+                .filter(name -> name.contains("="))
+                .collect(Collectors.joining("/"));
+    }
+
+    private List<List<String>> keyNamesIn(TableFile file) {
+        return keys.stream()
+                .map(key -> Reference.find(file.schema(), key.names()))
+                .map(found -> found == null ? List.<String>of() : List.copyOf(found.names()))
+                .toList();
+    }
+
+    private void write(Path scratch) throws IOException {
+        if (source.rowCount() == 0) {
+            // There is nothing to order, but the schema stays.
+            for (int number = 0; number < groups.size(); number++) {
+                FileGroup group = groups.get(number);
+                group.format()
+                        .write(group.newFile(0, number, FileGroup.NO_BUCKET))
+                        .close();
+            }
+            return;
+        }
+        SparkSession session = EmbeddedSpark.builder(EmbeddedSpark.LOCAL, scratch)
+                .getOrCreate()
+                .newSession();
+        List<FileGroup> targets = groups;
+        arrange(session).select(GROUP, BUCKET, STORED).foreachPartition((ForeachPartitionFunction<Row>)
+                rows -> FileGroup.write(targets, rows));
+    }
+
+    /** Spark sees only the keys. The rest of a row is bytes to it, so that no type or value can change. */
+    private Dataset<Row> read(SparkSession session, boolean withRows) {
+        StructType columns = new StructType().add(GROUP, DataTypes.IntegerType);
+        for (int i = 0; i < keys.size(); i++) {
+            columns = columns.add(KEY + i, keys.get(i).type());
+        }
+        // The tasks take these with them, and not this object.
+        List<Key> taskKeys = keys;
+        List<FileGroup> taskGroups = groups;
+        JavaSparkContext context = JavaSparkContext.fromSparkContext(session.sparkContext());
+        JavaRDD<Row> rows = context.parallelize(files, Math.min(files.size(), 4 * context.defaultParallelism()))
+                .flatMap(file -> file.rows(
+                        taskKeys, withRows ? taskGroups.get(file.group()).format() : null));
+        return session.createDataFrame(rows, columns.add(STORED, DataTypes.BinaryType));
+    }
+
+    private Dataset<Row> arrange(SparkSession session) {
+        Dataset<Row> rows = read(session, true);
+        List<Column> columns =
+                IntStream.range(0, keys.size()).mapToObj(i -> col(KEY + i)).toList();
         return switch (layout.kind()) {
             case SORTED -> sorted(rows, columns);
-            case Z_ORDERED -> sorted(rows, List.of(Ranks.zOrder(rows, count, columns)));
-            case BUCKETED -> rows.repartition(layout.buckets(), columns.toArray(Column[]::new));
+            case Z_ORDERED -> sorted(rows, List.of(Ranks.zOrder(read(session, false), source.rowCount(), columns)));
+            case BUCKETED ->
+                rows.withColumn(BUCKET, pmod(hash(columns.toArray(Column[]::new)), lit(layout.buckets())))
+                        .repartition(col(GROUP), col(BUCKET))
+                        .sortWithinPartitions(order(List.of(col(GROUP), col(BUCKET)), columns));
         };
     }
 
-    /** By partition first: the writer needs that order, and would otherwise sort again and undo the rest. */
     private Dataset<Row> sorted(Dataset<Row> rows, List<Column> columns) {
         long bytes = source.files().stream()
                 .mapToLong(file -> file.identity().size())
                 .sum();
-        Column[] order = Stream.concat(partitions.stream().map(name -> column(List.of(name))), columns.stream())
-                .toArray(Column[]::new);
-        return rows.repartitionByRange((int) (1 + bytes / FILE_BYTES), order).sortWithinPartitions(order);
+        Column[] order = order(List.of(col(GROUP)), columns);
+        return rows.repartitionByRange((int) (1 + bytes / FILE_BYTES), order)
+                .sortWithinPartitions(order)
+                .withColumn(BUCKET, lit(FileGroup.NO_BUCKET));
     }
 
-    private static Column column(List<String> names) {
-        return col(names.stream().map(QuotingUtils::quoteIdentifier).collect(Collectors.joining(".")));
-    }
-
-    private void reportChangedTypes(Path written, Consumer<String> warnings) {
-        Field root = catalogOf(written).schema().root();
-        for (Field before : schema.root().children()) {
-            Field after = root.child(before.name());
-            if (after != null && !after.sqlType().equals(before.sqlType())) {
-                warnings.accept(
-                        "Spark cannot write " + before + ", so it is " + after.sqlType() + " in the new table.");
-            }
-        }
+    private static Column[] order(List<Column> first, List<Column> then) {
+        return Stream.concat(first.stream(), then.stream()).toArray(Column[]::new);
     }
 }

@@ -9,13 +9,13 @@ public final class SparkFailures {
     private SparkFailures() {}
 
     public static String describe(Throwable failure) {
-        if (failure instanceof WinnowException) {
-            return String.valueOf(failure.getMessage());
-        }
         // Spark wraps what a task threw in errors about tasks and stages. Its innermost error says the most.
         Throwable named = null;
         Throwable root = failure;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof WinnowException) {
+                return String.valueOf(cause.getMessage());
+            }
             root = cause;
             named = cause instanceof SparkThrowable error && error.getCondition() != null ? cause : named;
         }

@@ -12,6 +12,7 @@ import dev.winnow.Table;
 import dev.winnow.UsageException;
 import dev.winnow.cli.sql.Clusterer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Timestamp;
@@ -24,6 +25,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.junit.jupiter.api.BeforeAll;
@@ -137,20 +139,43 @@ class ClusteringTest {
     }
 
     @Test
-    void refusesTimestampsThatSparkWouldCutShort() throws IOException {
+    void orcKeepsInstantsNanosecondsAttributesAndMetadata() throws IOException {
         Path source = Files.createDirectory(directory.resolve("source"));
-        TypeDescription schema = TypeDescription.fromString("struct<at:timestamp>");
+        TypeDescription schema = TypeDescription.fromString("struct<at:timestamp with local time zone>");
+        schema.getChildren().get(0).setAttribute("iceberg.id", "7");
+        ByteBuffer notText = ByteBuffer.wrap(new byte[] {-1, 0, -128});
         try (Writer writer = OrcFile.createWriter(
                 new org.apache.hadoop.fs.Path(source.resolve("0.orc").toUri()),
                 OrcFile.writerOptions(new Configuration()).setSchema(schema))) {
+            writer.addUserMetadata("mine", notText.duplicate());
             VectorizedRowBatch batch = schema.createRowBatch();
-            ((TimestampColumnVector) batch.cols[0]).set(batch.size++, Timestamp.from(Instant.ofEpochSecond(1, 123)));
+            for (int nanos : new int[] {125, 123, 124}) {
+                ((TimestampColumnVector) batch.cols[0])
+                        .set(batch.size++, Timestamp.from(Instant.ofEpochSecond(1, nanos)));
+            }
             writer.addRowBatch(batch);
         }
-        Path target = directory.resolve("target");
-        assertThatThrownBy(() -> Clustering.write(source, target, Layout.sortedBy(List.of("at")), w -> {}))
-                .hasMessageContaining("nanoseconds");
-        assertThat(target).doesNotExist();
+
+        Path target = rewrite(source, Layout.sortedBy(List.of("at")));
+
+        assertThat(rows(target).stream().map(row -> (Instant) row.get("at")).toList())
+                .isSorted();
+        try (Reader copy = OrcFile.createReader(
+                new org.apache.hadoop.fs.Path(Footers.dataFiles(target).get(0).toUri()),
+                OrcFile.readerOptions(new Configuration()))) {
+            assertThat(copy.getSchema().getChildren().get(0).getAttributeValue("iceberg.id"))
+                    .isEqualTo("7");
+            assertThat(copy.getMetadataValue("mine")).isEqualTo(notText);
+        }
+    }
+
+    @Test
+    void bucketsAreSparks() {
+        Path target = rewrite(PARQUET, Layout.bucketedBy(List.of("x", "at"), 4));
+
+        assertThat(Sql.run("SELECT count(*) FROM parquet.`" + target + "` WHERE pmod(hash(x, at), 4)"
+                        + " = int(regexp_extract(_metadata.file_name, '_([0-9]+)'))"))
+                .endsWith("8192");
     }
 
     private static void assertRefused(Path target, Layout layout, String message) {

@@ -8,6 +8,7 @@ import dev.winnow.cli.output.JsonLinesPrinter;
 import dev.winnow.log.Entry;
 import dev.winnow.log.QueryLog;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
@@ -74,6 +75,25 @@ class ScriptTest {
                 .hasLineCount(1);
         assertThat(failure("SELECT 'open; SELECT 2")).contains("PARSE_SYNTAX_ERROR");
         assertThat(failure("DROP TABLE tpch.tiny.orders")).contains("generated");
+    }
+
+    @Test
+    void aStatementThatCannotBeDoneFails(@TempDir Path directory) throws IOException {
+        Path jar = directory.resolve("udf.jar");
+        assertThat(failure("ADD JAR '" + jar + "'")).contains("Cannot read the jar " + jar);
+        assertThat(failure("CREATE FUNCTION f AS 'a.B' USING JAR '" + jar + "'"))
+                .contains("Cannot read the jar");
+        assertThat(failure("ADD FILE '" + jar + "'")).contains("udf.jar");
+        assertThat(failure("ADD ARCHIVE '" + jar + "'")).contains("udf.jar");
+        assertThat(failure("CREATE FUNCTION f AS 'a.B'")).contains("no class a.B");
+        assertThat(failure("ADD JAR '" + Files.writeString(jar, "text") + "'")).contains("is not a jar");
+        assertThat(failure("SELECT 1; /* open; SELECT 2")).contains("UNCLOSED_BRACKETED_COMMENT");
+        assertThat(failure("CREATE TABLE cut AS SELECT 1 AS a /* open WHERE FALSE"))
+                .contains("UNCLOSED");
+
+        String real =
+                Test.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+        assertThat(run("ADD JAR '" + real + "'; LIST JAR")).anyMatch(line -> line.contains("junit"));
     }
 
     @Test

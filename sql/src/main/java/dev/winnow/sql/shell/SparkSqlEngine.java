@@ -51,6 +51,10 @@ public final class SparkSqlEngine implements SqlEngine {
         SparkSession.Builder builder = warehouse.configure(EmbeddedSpark.builder(master, request.warehouse()));
         builder.withExtensions(extensions -> {
             extensions.injectPostHocResolutionRule(session -> new FilterOptions());
+            extensions.injectCheckRule(session -> plan -> {
+                Resources.check(session, plan);
+                return BoxedUnit.UNIT;
+            });
             return BoxedUnit.UNIT;
         });
         request.settings().forEach(builder::config);

@@ -15,11 +15,14 @@ import org.apache.spark.sql.SparkSession;
 
 /** A directory of tables, with an embedded Hive metastore that remembers them. One process has it at a time. */
 final class Warehouse implements Closeable {
+    static final String CATALOG = "_catalog";
+
     private final Path catalog;
     private final FileChannel lock;
 
     Warehouse(Path directory) throws IOException {
-        catalog = directory.toAbsolutePath().normalize().resolve("_catalog");
+        Path root = directory.toAbsolutePath().normalize();
+        catalog = root.resolve(CATALOG);
         if (catalog.toString().contains(";")) {
             throw new UsageException("A warehouse's path cannot have a semicolon. Name another with --warehouse.");
         }
@@ -33,6 +36,26 @@ final class Warehouse implements Closeable {
         }
         FileUtils.deleteQuietly(scratch().toFile());
         Files.createDirectories(scratch());
+        System.setProperty(
+                "derby.stream.error.file", catalog.resolve("derby.log").toString());
+        settleAt(root);
+    }
+
+    /** A file notes where the metastore was last pointed, which spares the usual start from opening it twice. */
+    private void settleAt(Path root) throws IOException {
+        Path note = catalog.resolve("location");
+        if (Files.exists(note) && Files.readString(note).equals(root.toString())) {
+            return;
+        }
+        Files.deleteIfExists(note);
+        if (Files.exists(metastore())) {
+            Relocation.apply(metastore(), root);
+        }
+        Files.writeString(note, root.toString());
+    }
+
+    private Path metastore() {
+        return catalog.resolve("metastore");
     }
 
     /** Emptied when the warehouse is opened or closed. */
@@ -41,12 +64,14 @@ final class Warehouse implements Closeable {
     }
 
     SparkSession.Builder configure(SparkSession.Builder builder) {
-        System.setProperty(
-                "derby.stream.error.file", catalog.resolve("derby.log").toString());
         return builder.enableHiveSupport()
+                // As in Hive, an overwrite replaces only the partitions that it names or writes. Spark would delete
+                // all.
+                .config("spark.sql.sources.partitionOverwriteMode", "dynamic")
+                .config("spark.hadoop.hive.exec.dynamic.partition.mode", "nonstrict")
                 .config(
                         "spark.hadoop.javax.jdo.option.ConnectionURL",
-                        "jdbc:derby:;databaseName=" + catalog.resolve("metastore") + ";create=true")
+                        "jdbc:derby:;databaseName=" + metastore() + ";create=true")
                 .config(
                         "spark.hadoop.hive.exec.scratchdir",
                         scratch().resolve("hive").toString())

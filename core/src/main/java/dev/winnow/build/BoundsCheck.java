@@ -5,9 +5,8 @@ import dev.winnow.WinnowException;
 import dev.winnow.catalog.Catalog;
 import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Codes;
+import dev.winnow.data.Extremes;
 import dev.winnow.data.Field;
-import dev.winnow.data.Type;
 import dev.winnow.data.Vector;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
@@ -16,7 +15,6 @@ import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.text.Names;
 import dev.winnow.work.Workers;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +26,10 @@ import java.util.concurrent.atomic.LongAdder;
 record BoundsCheck(Catalog catalog, Job job) {
     List<String> check(Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
         List<TableFile.Slice> slices = catalog.files().stream()
-                .filter(file -> zoneMaps.containsKey(file.identity()))
+                .filter(file -> {
+                    ZoneMapSegment.Entry entry = zoneMaps.get(file.identity());
+                    return entry != null && entry.segment().isCurrent(); // Queries use no other's bounds.
+                })
                 .flatMap(file -> file.slices(file.allRows()).stream())
                 .toList();
         job.begin("Checking zone maps", slices.size());
@@ -74,13 +75,15 @@ record BoundsCheck(Catalog catalog, Job job) {
     private String problem(TableFile file, Field column) {
         return "A value of " + Names.quote(column.name()) + " in "
                 + catalog.locate(file)
-                + " is outside its zone map. Run winnow rebuild; if that does not help, the file's own statistics"
-                + " are wrong and it must be written again.";
+                + " is outside its zone map, so the file's own statistics may be wrong. Index that column, and"
+                + " they are no longer used; if it has an index, run winnow rebuild.";
     }
 
     private static boolean holds(Field field, Vector vector, Map<Field, Bounds> bounds) {
         if (!field.type().isNested()) {
-            return holds(field.type(), vector, bounds.getOrDefault(field, Bounds.UNKNOWN));
+            Extremes values = new Extremes(field.type());
+            values.add(vector, 0, vector.size());
+            return bounds.getOrDefault(field, Bounds.UNKNOWN).allows(values.exact());
         }
         List<Vector> children =
                 vector instanceof Vector.Struct struct ? struct.children() : ((Vector.Repeated) vector).children();
@@ -90,27 +93,5 @@ record BoundsCheck(Catalog catalog, Job job) {
             }
         }
         return true;
-    }
-
-    private static boolean holds(Type type, Vector vector, Bounds bounds) {
-        for (int slot = 0; slot < vector.size(); slot++) {
-            if (!(vector.isNull(slot)
-                    ? bounds.mayHaveNulls()
-                    : bounds.mayHaveValues() && within(type, vector, slot, bounds))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static boolean within(Type type, Vector vector, int slot, Bounds bounds) {
-        byte[] code = vector instanceof Vector.Longs longs
-                ? Codes.ofLong(Vector.Longs.code(type, longs.values()[slot]))
-                : ((Vector.Bytes) vector).copy(slot);
-        if (type.kind() == Type.Kind.FLOAT && Codes.toLong(code) == Codes.NAN) {
-            return bounds.mayHaveNaN();
-        }
-        return (bounds.min() == null || Arrays.compareUnsigned(bounds.min(), code) <= 0)
-                && (bounds.max() == null || Arrays.compareUnsigned(code, bounds.max()) <= 0);
     }
 }

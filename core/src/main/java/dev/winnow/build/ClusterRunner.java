@@ -38,13 +38,15 @@ record ClusterRunner(Cluster cluster, Catalog catalog, Output output) implements
     private record Rows(FileIdentity file, long start, long end) implements Serializable {}
 
     @Override
-    public void mapZones(List<TableFile> files) throws IOException {
+    public void mapZones(List<TableFile> files, List<List<String>> columns) throws IOException {
         List<Task> tasks = new ArrayList<>();
         for (List<TableFile> share : shares(files, file -> ROWS_PER_OPEN)) {
-            tasks.add(new Task(
-                    share.stream().map(TableFile::identity).toList(),
-                    output.audience,
-                    runner -> runner.mapZones(runner.catalog().files())));
+            Map<FileIdentity, List<Measurement>> measured = new HashMap<>();
+            share.forEach(file -> measured.put(file.identity(), output.measurementsOf(file.identity())));
+            tasks.add(new Task(share.stream().map(TableFile::identity).toList(), output.audience, runner -> {
+                measured.forEach(runner.output()::measured);
+                runner.mapZones(runner.catalog().files(), columns);
+            }));
         }
         run("Reading footers", tasks);
     }
@@ -135,6 +137,7 @@ record ClusterRunner(Cluster cluster, Catalog catalog, Output output) implements
         for (Task.Outcome outcome : cluster.run(step, tasks)) {
             published |= !outcome.written().isEmpty();
             outcome.written().forEach(output::wrote);
+            outcome.measurements().forEach(output::measured);
             outcome.read().forEach(file -> output.read(requireNonNull(catalog.file(file))));
             outcome.skipped()
                     .forEach((file, why) -> output.skip(requireNonNull(catalog.file(file)), new WinnowException(why)));

@@ -9,8 +9,10 @@ import dev.winnow.index.ZoneMapSegment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -61,7 +63,7 @@ final class Compactor {
         for (Coverage.Part part : coverage.parts()) {
             if (part.liveShare() == 0) {
                 delete(part.segment());
-            } else {
+            } else if (part.segment().isCurrent()) {
                 byWidth.computeIfAbsent(Math.min(part.segment().bits(), needed), width -> new ArrayList<>())
                         .add(part);
             }
@@ -107,15 +109,14 @@ final class Compactor {
 
     void compactZoneMaps(IndexView view) throws IOException {
         List<LiveEntries> small = new ArrayList<>();
+        Set<ZoneMapSegment.Entry> inUse = new HashSet<>(view.zoneMaps(catalog).values());
         for (ZoneMapSegment segment : view.zoneMapSegments()) {
             LiveEntries live = new LiveEntries(
-                    segment,
-                    segment.entries().stream()
-                            .filter(entry -> catalog.file(entry.identity()) != null
-                                    && entry.equals(view.zoneMaps().get(entry.identity())))
-                            .toList());
+                    segment, segment.entries().stream().filter(inUse::contains).toList());
             if (live.entries.isEmpty()) {
                 delete(segment);
+            } else if (!segment.isCurrent()) {
+                continue; // A merge would pass its facts off as today's.
             } else if (segment.file().size() < ZoneMapBuilder.FULL_SEGMENT_BYTES / 2) {
                 small.add(live);
             } else if (live.share() < 1) {

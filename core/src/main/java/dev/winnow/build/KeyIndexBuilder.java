@@ -73,8 +73,8 @@ final class KeyIndexBuilder {
             TableFile.Slice slice = next.slice();
             int whole = postings.size();
             try (DataFiles.Open file = next.open();
-                    KeyReader reader =
-                            file.read((source, footer) -> new KeyReader(definition.keys(), slice, source, footer))) {
+                    KeyReader reader = file.read(
+                            (source, footer) -> new KeyReader(definition.keys(), slice, source, footer).measuring())) {
                 for (RowRanges zone : file.read((source, footer) -> reader.zones())) {
                     if (postings.size() + zone.rowCount() * keysPerRow > limit
                             || zones.count() == Postings.maxZones(bits)) {
@@ -90,6 +90,7 @@ final class KeyIndexBuilder {
                     whole = postings.size();
                     output.job.advance(zone.rowCount());
                 }
+                output.measured(slice.file().identity(), reader.measurements());
                 output.read(slice.file());
             } catch (WinnowException e) {
                 postings.truncate(whole);

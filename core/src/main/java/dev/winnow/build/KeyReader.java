@@ -32,6 +32,7 @@ public final class KeyReader implements Closeable {
     private final DataFile footer;
     private final List<Access> parts = new ArrayList<>();
     private final List<Keys> hashers = new ArrayList<>();
+    private final List<Gauge> gauges = new ArrayList<>();
     private final ColumnReaders readers;
     private long[] keys = {};
     private long[] partKeys = {};
@@ -75,6 +76,19 @@ public final class KeyReader implements Closeable {
         return ZoneCutter.cut(slice.rows(), pages);
     }
 
+    /** Has the reading measure each part of the key, for {@link #measurements}. */
+    KeyReader measuring() throws IOException {
+        for (Access part : parts) {
+            gauges.add(new Gauge(Objects.requireNonNull(part.target()), slice, source, footer));
+        }
+        return this;
+    }
+
+    /** Called once, after all the slice's rows. */
+    List<Measurement> measurements() {
+        return gauges.stream().map(Gauge::finish).toList();
+    }
+
     /** Reads the next rows of the slice. Nulls have no key, and a list has one for each element. */
     public void read(long rows, Sink sink) throws IOException {
         for (long left = parts.isEmpty() ? 0 : rows; left > 0; left -= ColumnReader.BATCH_ROWS) {
@@ -83,6 +97,9 @@ public final class KeyReader implements Closeable {
             int size = 0;
             for (int part = 0; part < parts.size(); part++) {
                 Vector values = parts.get(part).follow(vectors.get(part));
+                if (!gauges.isEmpty()) {
+                    gauges.get(part).add(values);
+                }
                 while (values instanceof Vector.Repeated lists) {
                     values = lists.children().get(0);
                 }

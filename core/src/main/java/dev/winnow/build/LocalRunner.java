@@ -27,8 +27,8 @@ record LocalRunner(Catalog catalog, Output output, int cores, int postings) impl
     }
 
     @Override
-    public void mapZones(List<TableFile> files) throws IOException {
-        new ZoneMapBuilder(catalog, output).build(files);
+    public void mapZones(List<TableFile> files, List<List<String>> columns) throws IOException {
+        new ZoneMapBuilder(catalog, output).build(files, columns);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.winnow.catalog.TableFile;
 import dev.winnow.index.IndexStore;
 import dev.winnow.storage.Audience;
 import dev.winnow.storage.FileIdentity;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +24,7 @@ final class Output {
 
     private final boolean strict;
     private final Set<String> written = ConcurrentHashMap.newKeySet();
+    private final Map<FileIdentity, List<Measurement>> measurements = new HashMap<>();
     private final BitSet read = new BitSet();
     private final Map<Integer, String> skipped = new TreeMap<>();
 
@@ -40,6 +42,20 @@ final class Output {
 
     boolean hasWritten(String name) {
         return written.contains(name);
+    }
+
+    synchronized void measured(FileIdentity file, List<Measurement> more) {
+        measurements
+                .computeIfAbsent(file, unused -> new ArrayList<>(more.size()))
+                .addAll(more);
+    }
+
+    synchronized List<Measurement> measurementsOf(FileIdentity file) {
+        return List.copyOf(measurements.getOrDefault(file, List.of()));
+    }
+
+    synchronized boolean hasSkipped(TableFile file) {
+        return skipped.containsKey(file.number());
     }
 
     synchronized void read(TableFile file) {
@@ -67,7 +83,8 @@ final class Output {
         return new Task.Outcome(
                 List.copyOf(written),
                 filesRead(files).stream().map(TableFile::identity).toList(),
-                reasons);
+                reasons,
+                Map.copyOf(measurements));
     }
 
     synchronized List<String> skipped() {

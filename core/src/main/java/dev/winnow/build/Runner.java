@@ -9,7 +9,8 @@ import java.util.List;
 
 /** Does the heavy steps of a build, here or on a cluster. Each publishes segments and records them in the output. */
 interface Runner {
-    void mapZones(List<TableFile> files) throws IOException;
+    /** The columns are those whose bounds must come from their values. What the output has measured is not read again. */
+    void mapZones(List<TableFile> files, List<List<String>> columns) throws IOException;
 
     void indexKeys(Definition index, Sizing sizing, List<TableFile.Slice> slices) throws IOException;
 

@@ -29,7 +29,7 @@ public final class Statuses {
                         .mapToLong(IndexStore.Stored::size)
                         .sum(),
                 files.stream()
-                        .filter(file -> view.zoneMaps().containsKey(file.identity()))
+                        .filter(file -> view.zoneMaps(catalog).containsKey(file.identity()))
                         .count(),
                 view.definitions().stream()
                         .map(definition -> ofIndex(view.coverage(definition, catalog), catalog))
@@ -50,6 +50,8 @@ public final class Statuses {
                     part.liveShare() > 0 ? Math.min(narrowest, part.segment().bits()) : narrowest;
         }
         int lacking = coverage.unknownFiles();
+        boolean outdated = coverage.parts().stream()
+                .anyMatch(part -> part.liveShare() > 0 && !part.segment().isCurrent());
         boolean outgrown = definition.fpp().isPresent()
                 ? narrowest < bitsNeeded(coverage, catalog) - 1
                 : wasted > TOLERATED_DECAY * Definition.DEFAULT_WASTED_ZONES;
@@ -67,7 +69,7 @@ public final class Statuses {
                 wasted,
                 outgrown
                         ? IndexStatus.Upkeep.REBUILD
-                        : lacking == 0 ? IndexStatus.Upkeep.NONE : IndexStatus.Upkeep.REFRESH);
+                        : lacking == 0 && !outdated ? IndexStatus.Upkeep.NONE : IndexStatus.Upkeep.REFRESH);
     }
 
     /** The width that the keys which are stored now call for. */

@@ -36,7 +36,11 @@ public final class Task implements Serializable {
      * @param written the names of the segments that it published
      * @param skipped why it left each of these files out
      */
-    public record Outcome(List<String> written, List<FileIdentity> read, Map<FileIdentity, String> skipped)
+    public record Outcome(
+            List<String> written,
+            List<FileIdentity> read,
+            Map<FileIdentity, String> skipped,
+            Map<FileIdentity, List<Measurement>> measurements)
             implements Serializable {}
 
     Task(List<FileIdentity> files, Audience audience, Step step) {

@@ -12,19 +12,27 @@ import dev.winnow.catalog.IndexView;
 import dev.winnow.catalog.TableFile;
 import dev.winnow.index.Definition;
 import dev.winnow.index.FileNames;
+import dev.winnow.index.IndexFile;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.UnusableIndexException;
+import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.log.ColumnWidths;
 import dev.winnow.log.Entry;
 import dev.winnow.log.QueryLog;
+import dev.winnow.predicate.Reference;
+import dev.winnow.storage.Audience;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -41,6 +49,12 @@ public final class Upkeep {
     private @Nullable QueryLog log;
     private boolean sparing;
     private Predicate<String> paths = path -> true;
+
+    private enum Kind {
+        CREATE,
+        REFRESH,
+        REBUILD
+    }
 
     @FunctionalInterface
     private interface Work {
@@ -82,7 +96,7 @@ public final class Upkeep {
         if (specs.isEmpty()) {
             throw new UsageException("There is nothing to index. Name a column.");
         }
-        return run(true, round -> {
+        return run(Kind.CREATE, round -> {
             List<Definition> existing = round.definitions;
             List<Definition> wanted = Definitions.of(specs, round.catalog.requireSchema(), existing);
             List<Definition> created = wanted.stream()
@@ -108,11 +122,14 @@ public final class Upkeep {
     }
 
     public BuildReport refresh() {
-        return run(false, round -> round.build(round.requireDefinitions(), index -> false));
+        return run(Kind.REFRESH, round -> {
+            round.define(round.requireDefinitions());
+            return round.build(round.definitions, index -> false);
+        });
     }
 
     public BuildReport rebuild(List<String> names, OptionalDouble fpp) {
-        return run(false, round -> {
+        return run(Kind.REBUILD, round -> {
             List<Definition> wanted = Definitions.named(names, round.requireDefinitions()).stream()
                     .map(index -> fpp.isPresent() ? index.withFpp(fpp) : index)
                     .toList();
@@ -121,9 +138,9 @@ public final class Upkeep {
         });
     }
 
-    private BuildReport run(boolean strict, Work work) {
+    private BuildReport run(Kind kind, Work work) {
         try {
-            return work.run(new Round(strict));
+            return work.run(new Round(kind));
         } catch (IOException e) {
             throw housekeeping.cannotWrite(e);
         } catch (UnusableIndexException e) {
@@ -132,9 +149,11 @@ public final class Upkeep {
     }
 
     private final class Round {
+        final Kind kind;
         final int repaired;
         final IndexFiles before;
         final List<Definition> definitions;
+        final Map<FileIdentity, ZoneMapSegment.Entry> mapped;
         final Catalog catalog;
         final Output output;
         final Runner runner;
@@ -143,22 +162,25 @@ public final class Upkeep {
         /** The index is listed before the data, so that none of its segments is about a file newer than the listing. */
         final Set<String> known;
 
-        Round(boolean strict) throws IOException {
+        Round(Kind kind) throws IOException {
+            this.kind = kind;
             repaired = housekeeping.repair(job, cluster == null, warnings);
             before = IndexFiles.all(store, warnings);
             known = before.files().stream().map(IndexStore.Stored::name).collect(Collectors.toSet());
             definitions = before.use(IndexView::definitions);
             List<Storage.Entry> listing = data.list();
-            Set<FileIdentity> mapped = before.use(IndexView::zoneMaps).keySet();
+            // A rebuild believes nothing that is recorded, so that it mends whatever may be wrong with that.
+            mapped = new HashMap<>(kind == Kind.REBUILD ? Map.of() : before.use(view -> view.zoneMaps(listing)));
+            mapped.values().removeIf(entry -> !entry.segment().isCurrent());
             // A file could change unseen within the clock tick in which it was last written, so that is waited out.
             job.pause(Duration.ofNanos(listing.stream()
                     .map(Storage.Entry::identity)
-                    .filter(file -> !mapped.contains(file))
+                    .filter(file -> !mapped.containsKey(file))
                     .mapToLong(FileIdentity::nanosUntilSettled)
                     .max()
                     .orElse(0)));
-            catalog = new Catalog(data, listing, before.use(IndexView::zoneMaps));
-            output = new Output(store, catalog.audienceIn(store.storage()), job, strict);
+            catalog = new Catalog(data, listing, mapped);
+            output = new Output(store, catalog.audienceIn(store.storage(), this::clearedFor), job, kind == Kind.CREATE);
             Runner local = sparing
                     ? new LocalRunner(catalog, output, 1, Memory.postingsPerTask(1))
                     : new LocalRunner(catalog, output);
@@ -182,24 +204,37 @@ public final class Upkeep {
             return definitions;
         }
 
+        /** The files whose zone maps this audience may read, which an earlier build has therefore found open to it. */
+        private Set<FileIdentity> clearedFor(Audience audience) {
+            Set<String> open = before.files().stream()
+                    .filter(file -> file.audience().equals(audience))
+                    .map(IndexStore.Stored::name)
+                    .collect(Collectors.toSet());
+            Set<FileIdentity> cleared = new HashSet<>();
+            mapped.forEach((file, entry) -> {
+                if (open.contains(entry.segment().file().name())) {
+                    cleared.add(file);
+                }
+            });
+            return cleared;
+        }
+
         void define(List<Definition> wanted) throws IOException {
+            boolean moved = !store.table().isEmpty() && !store.table().equals(before.use(IndexView::owner));
+            for (Definition index : definitions) {
+                if (moved && wanted.stream().noneMatch(other -> other.keys().equals(index.keys()))) {
+                    store.define(index, output.audience);
+                }
+            }
             for (Definition index : wanted) {
-                if (!definitions.contains(index)) {
+                // A rebuild also gives the definition back to those who may read the data again.
+                if (moved || kind == Kind.REBUILD || !definitions.contains(index)) {
                     store.define(index, output.audience);
                 }
             }
         }
 
         BuildReport build(List<Definition> indexes, Predicate<Definition> anew) throws IOException {
-            Set<FileIdentity> mapped = before.use(IndexView::zoneMaps).keySet();
-            boolean allAnew =
-                    indexes.size() >= definitions.size() && indexes.stream().allMatch(anew);
-            List<TableFile> unmapped = scope.stream()
-                    .filter(file -> allAnew || !mapped.contains(file.identity()))
-                    .toList();
-            if (!unmapped.isEmpty()) {
-                runner.mapZones(unmapped);
-            }
             Compactor compactor = new Compactor(catalog, output, runner);
             for (Definition index : indexes) {
                 long rows = cover(index, anew.test(index));
@@ -208,9 +243,10 @@ public final class Upkeep {
                     log.add(() -> logEntry(index, rows));
                 }
             }
+            mapZones(indexes);
             // Compacting has side effects and cannot start over, so the zone maps that fail to open are left out first.
             compactor.compactZoneMaps(now().use(view -> {
-                view.zoneMaps();
+                view.zoneMaps(catalog);
                 return view;
             }));
             housekeeping.restrictTo(output.audience);
@@ -226,12 +262,59 @@ public final class Upkeep {
                             .toList()));
         }
 
+        /** Comes after the keys, since reading those measures the indexed columns. */
+        private void mapZones(List<Definition> indexes) throws IOException {
+            List<List<String>> columns = indexes.stream()
+                    .flatMap(index -> index.keys().columns().stream())
+                    .distinct()
+                    .toList();
+            List<TableFile> due = scope.stream()
+                    .filter(file -> !output.hasSkipped(file) && !isMapped(file, columns))
+                    .toList();
+            if (!due.isEmpty()) {
+                keepMeasurements(due, columns);
+                runner.mapZones(due, columns);
+            }
+        }
+
+        private boolean isMapped(TableFile file, List<List<String>> columns) {
+            ZoneMapSegment.Entry entry = mapped.get(file.identity());
+            return entry != null
+                    && (file.rowCount() == 0
+                            || ZoneMapBuilder.leavesOf(columns, file).stream()
+                                    .allMatch(leaf -> entry.checks().hasMeasured(leaf.target())));
+        }
+
+        /** Carries over what earlier builds have measured of other columns. */
+        private void keepMeasurements(List<TableFile> files, List<List<String>> columns) {
+            for (TableFile file : files) {
+                List<Measurement> earlier = before.use(view -> {
+                    ZoneMapSegment.Entry entry = view.zoneMaps(catalog).get(file.identity());
+                    if (entry == null
+                            || !entry.segment().isCurrent()
+                            || !entry.schema().equals(file.schema())) {
+                        return new ArrayList<>();
+                    }
+                    try (IndexFile.Reader reader = entry.segment().file().reader(new LongAdder())) {
+                        return FileMeasurements.recordedIn(entry, reader);
+                    }
+                });
+                if (kind == Kind.REBUILD) {
+                    for (Reference leaf : ZoneMapBuilder.leavesOf(columns, file)) {
+                        earlier.removeIf(measurement ->
+                                measurement.leaf() == leaf.target().ordinal());
+                    }
+                }
+                output.measured(file.identity(), earlier);
+            }
+        }
+
         /** Returns the number of rows that it read. */
         private long cover(Definition index, boolean anew) throws IOException {
             Coverage coverage = before.use(view -> view.coverage(index, catalog));
             List<TableFile.Slice> slices = new ArrayList<>();
             for (TableFile file : scope) {
-                slices.addAll(file.slices(anew ? file.allRows() : coverage.uncovered(file)));
+                slices.addAll(file.slices(anew ? file.allRows() : coverage.due(file)));
             }
             if (!slices.isEmpty()) {
                 runner.indexKeys(index, Sizing.of(index, catalog), slices);

@@ -6,15 +6,18 @@ import dev.winnow.catalog.Coverage;
 import dev.winnow.catalog.DataFiles;
 import dev.winnow.catalog.IndexFiles;
 import dev.winnow.catalog.IndexView;
+import dev.winnow.catalog.TableFile;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.IndexStore.Stored;
 import dev.winnow.index.UnusableIndexException;
 import dev.winnow.storage.Failures;
+import dev.winnow.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** Checks an index, and changes nothing. */
@@ -42,7 +45,12 @@ public record Verifier(DataFiles data, IndexStore store, Job job) {
             }
             if (deep) {
                 IndexFiles index = new IndexFiles(store, whole::contains, problems::add);
-                Catalog catalog = new Catalog(data, data.list(), index.use(IndexView::zoneMaps));
+                List<Storage.Entry> listing = data.list();
+                Catalog catalog = new Catalog(data, listing, index.use(view -> view.zoneMaps(listing)));
+                catalog.files().stream()
+                        .map(TableFile::failure)
+                        .filter(Objects::nonNull)
+                        .forEach(failure -> problems.add(String.valueOf(failure.getMessage())));
                 problems.addAll(index.use(view -> compareWithData(catalog, view)));
             }
         } catch (IOException e) {
@@ -53,7 +61,7 @@ public record Verifier(DataFiles data, IndexStore store, Job job) {
     }
 
     private List<String> compareWithData(Catalog catalog, IndexView view) {
-        List<String> problems = new ArrayList<>(new BoundsCheck(catalog, job).check(view.zoneMaps()));
+        List<String> problems = new ArrayList<>(new BoundsCheck(catalog, job).check(view.zoneMaps(catalog)));
         for (Definition index : view.definitions()) {
             for (Coverage.Part part : view.coverage(index, catalog).parts()) {
                 problems.addAll(new KeyCheck(catalog, index, part, job).check());

@@ -5,32 +5,52 @@ import dev.winnow.catalog.Catalog;
 import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Field;
+import dev.winnow.data.Type;
+import dev.winnow.format.DataFile;
+import dev.winnow.index.Checks;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.index.ZoneMapWriter;
 import dev.winnow.index.ZoneMapWriter.Facts;
+import dev.winnow.predicate.Reference;
 import dev.winnow.storage.Range;
+import dev.winnow.storage.Source;
 import dev.winnow.work.Pipeline;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 
-/** Writes zone-map segments, from footers or from other segments. */
+/** Writes zone-map segments, from footers and measurements, or from other segments. */
 record ZoneMapBuilder(Catalog catalog, Output output) {
     /** A segment is held in memory while it is written, and its footer whenever it is used. */
     static final long FULL_SEGMENT_BYTES = 32 << 20;
 
     private static final int FILES_PER_JOB = 16;
 
-    void build(List<TableFile> files) throws IOException {
+    /** The primitive fields of a file that these columns name. */
+    static List<Reference> leavesOf(List<List<String>> columns, TableFile file) {
+        List<Reference> leaves = new ArrayList<>();
+        for (List<String> column : columns) {
+            Reference leaf = Reference.find(file.schema(), column);
+            if (leaf != null
+                    && !leaf.target().type().isNested()
+                    && leaf.target().type().kind() != Type.Kind.NULL) {
+                leaves.add(leaf);
+            }
+        }
+        return leaves;
+    }
+
+    void build(List<TableFile> files, List<List<String>> columns) throws IOException {
         output.job.begin("Reading footers", files.size());
         List<Callable<List<Facts>>> jobs = new ArrayList<>();
         for (int i = 0; i < files.size(); i += FILES_PER_JOB) {
             List<TableFile> some = files.subList(i, Math.min(files.size(), i + FILES_PER_JOB));
-            jobs.add(() -> read(some));
+            jobs.add(() -> read(some, columns));
         }
         try (Pipeline<List<Facts>> footers =
                 new Pipeline<>(jobs.iterator(), catalog.data().storage().isRemote())) {
@@ -49,28 +69,11 @@ record ZoneMapBuilder(Catalog catalog, Output output) {
         }
     }
 
-    private List<Facts> read(List<TableFile> files) {
+    private List<Facts> read(List<TableFile> files, List<List<String>> columns) {
         List<Facts> facts = new ArrayList<>();
         for (TableFile file : files) {
             try {
-                facts.add(catalog.data().read(file, (source, footer) -> {
-                    List<List<Bounds>> bounds = new ArrayList<>();
-                    for (Field leaf : file.schema().leaves()) {
-                        bounds.add(IntStream.range(0, file.groupStarts().length - 1)
-                                .mapToObj(group -> footer.bounds(group, leaf))
-                                .toList());
-                    }
-                    List<List<Range>> metadata = IntStream.range(0, file.groupStarts().length - 1)
-                            .mapToObj(footer::metadataRanges)
-                            .toList();
-                    return new Facts(
-                            file.identity(),
-                            file.schema(),
-                            file.groupStarts(),
-                            bounds,
-                            metadata,
-                            footer.pageMap(source));
-                }));
+                facts.add(catalog.data().read(file, (source, footer) -> factsOf(file, columns, source, footer)));
                 output.read(file);
             } catch (WinnowException e) {
                 output.skip(file, e);
@@ -78,6 +81,36 @@ record ZoneMapBuilder(Catalog catalog, Output output) {
         }
         output.job.advance(files.size());
         return facts;
+    }
+
+    private Facts factsOf(TableFile file, List<List<String>> columns, Source source, DataFile footer)
+            throws IOException {
+        FileMeasurements measured = new FileMeasurements(file, output.measurementsOf(file.identity()));
+        // Reading the keys has measured nearly all. The rest was read by a build that ended before its zone maps.
+        for (Reference leaf : leavesOf(columns, file)) {
+            for (TableFile.Slice slice : file.slices(measured.missingRows(leaf.target()))) {
+                output.job.checkCancelled();
+                measured.add(Measurement.take(leaf, slice, source, footer));
+            }
+        }
+        Checks checks = measured.checks();
+        int groups = file.groupStarts().length - 1;
+        List<List<Bounds>> bounds = new ArrayList<>();
+        for (Field leaf : file.schema().leaves()) {
+            if (checks.hasMeasured(leaf)) {
+                bounds.add(measured.bounds(leaf));
+            } else if (checks.statisticsWrong()) {
+                bounds.add(Collections.nCopies(groups, Bounds.UNKNOWN));
+            } else {
+                bounds.add(IntStream.range(0, groups)
+                        .mapToObj(group -> footer.bounds(group, leaf))
+                        .toList());
+            }
+        }
+        List<List<Range>> metadata =
+                IntStream.range(0, groups).mapToObj(footer::metadataRanges).toList();
+        return new Facts(
+                file.identity(), file.schema(), file.groupStarts(), bounds, checks, metadata, footer.pageMap(source));
     }
 
     /** Copies entries, grouped by their segments, into one new segment. */
@@ -96,6 +129,7 @@ record ZoneMapBuilder(Catalog catalog, Output output) {
                                 entry.schema(),
                                 entry.groupStarts(),
                                 bounds,
+                                entry.checks(),
                                 entry.metadataRanges(reader),
                                 entry.pageMap(reader)));
                     }

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,12 +69,13 @@ public final class Catalog {
     private Catalog(
             DataFiles data,
             List<Storage.Entry> listing,
-            Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps,
+            Map<FileIdentity, ZoneMapSegment.Entry> recorded,
             List<Partition> leftOut,
             boolean folders) {
         this.data = data;
         this.listing = listing;
         byIdentity = new HashMap<>(2 * listing.size());
+        Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps = folders ? stillReadAlike(recorded) : recorded;
         List<FileIdentity> unmapped = new ArrayList<>();
         for (Storage.Entry entry : listing) {
             if (!zoneMaps.containsKey(entry.identity())) {
@@ -106,6 +108,25 @@ public final class Catalog {
         List<Partition> allPartitions = new ArrayList<>(partitions.values());
         allPartitions.addAll(leftOut);
         schema = TableSchema.of(schemas, allPartitions);
+    }
+
+    /** Other rules may have mapped types otherwise, so a schema of theirs counts only if one of its files still has it. */
+    private Map<FileIdentity, ZoneMapSegment.Entry> stillReadAlike(Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
+        Map<Field, FileIdentity> examples = new LinkedHashMap<>();
+        for (Map.Entry<FileIdentity, ZoneMapSegment.Entry> file : zoneMaps.entrySet()) {
+            if (!file.getValue().segment().isCurrent()) {
+                examples.putIfAbsent(file.getValue().schema(), file.getKey());
+            }
+        }
+        if (examples.isEmpty()) {
+            return zoneMaps;
+        }
+        Iterator<Optional<Shape>> today = readFooters(List.copyOf(examples.values()), new ConcurrentHashMap<>())
+                .iterator();
+        examples.keySet().removeIf(then -> today.next().map(Shape::schema).equals(Optional.of(then)));
+        Map<FileIdentity, ZoneMapSegment.Entry> alike = new HashMap<>(zoneMaps);
+        alike.values().removeIf(entry -> !entry.segment().isCurrent() && examples.containsKey(entry.schema()));
+        return alike;
     }
 
     /** Empty for a stray file. Equal schemas become one object at once, as there may be very many files. */
@@ -147,11 +168,16 @@ public final class Catalog {
 
     /** Who may read what is made from these files and kept in another storage: those who can read them all. */
     public Audience audienceIn(Storage destination) throws IOException {
+        return audienceIn(destination, audience -> Set.of());
+    }
+
+    /** The same, given for an audience the files that it was shown to have the right to read before. */
+    public Audience audienceIn(Storage destination, Function<Audience, Set<FileIdentity>> cleared) throws IOException {
         Audience audience = data.storage().audienceFrom(destination);
         for (Storage.Entry entry : listing) {
             audience = file(entry.identity()) == null ? audience : audience.and(entry.audience());
         }
-        return data.storage().confirm(audience, listing);
+        return data.storage().confirm(audience, listing, cleared.apply(audience), destination);
     }
 
     public List<TableFile> files() {

@@ -4,6 +4,7 @@ import dev.winnow.data.RowRanges;
 import dev.winnow.index.Definition;
 import dev.winnow.index.KeySegment;
 import dev.winnow.index.Zones;
+import dev.winnow.storage.FileIdentity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -17,6 +18,7 @@ public final class Coverage {
     private final Definition definition;
     private final List<Part> parts = new ArrayList<>();
     private final RowRanges[] covered;
+    private final RowRanges[] upToDate;
     private final BitSet incomplete = new BitSet();
     private final int unknownFiles;
 
@@ -36,14 +38,19 @@ public final class Coverage {
         }
     }
 
-    /** The segments come newest first. */
-    Coverage(Definition definition, List<KeySegment> segments, Catalog catalog) {
+    /** The current segments come first, and the newest first among those. */
+    Coverage(Definition definition, List<KeySegment> segments, Catalog catalog, FileMatcher matcher) {
         this.definition = definition;
         covered = new RowRanges[catalog.files().size()];
         Arrays.fill(covered, RowRanges.NONE);
+        RowRanges[] current = covered;
         for (KeySegment segment : segments) {
-            parts.add(part(segment, catalog));
+            if (!segment.isCurrent() && current == covered) {
+                current = covered.clone();
+            }
+            parts.add(part(segment, catalog, matcher));
         }
+        upToDate = current;
         for (TableFile file : catalog.files()) {
             if (covered[file.number()].rowCount() < file.rowCount()) {
                 incomplete.set(file.number());
@@ -54,7 +61,7 @@ public final class Coverage {
         unknownFiles = unknown.cardinality();
     }
 
-    private Part part(KeySegment segment, Catalog catalog) {
+    private Part part(KeySegment segment, Catalog catalog, FileMatcher matcher) {
         Zones zones = segment.zones();
         List<RowRanges> rowsByFile = zones.rowsByFile();
         int[] numbers = new int[rowsByFile.size()];
@@ -64,7 +71,9 @@ public final class Coverage {
             RowRanges rows = rowsByFile.get(i);
             total += (double) rows.rowCount();
             // A segment's facts hold only for the very version of the file that it was built from.
-            TableFile file = catalog.file(zones.files().get(i));
+            FileIdentity listed =
+                    segment.hasValidKeys() ? matcher.listed(zones.files().get(i), segment) : null;
+            TableFile file = listed == null ? null : catalog.file(listed);
             numbers[i] = DEAD;
             if (file != null && !rows.isEmpty() && rows.end(rows.size() - 1) <= file.rowCount()) {
                 RowRanges before = covered[file.number()];
@@ -91,7 +100,12 @@ public final class Coverage {
         return incomplete.get(file.number()) ? file.allRows().minus(covered[file.number()]) : RowRanges.NONE;
     }
 
-    /** The numbers of the files with such rows. */
+    /** The rows of a file that a refresh reads: the uncovered ones, and those that only outdated segments cover. */
+    public RowRanges due(TableFile file) {
+        return file.allRows().minus(upToDate[file.number()]);
+    }
+
+    /** The numbers of the files with uncovered rows. */
     public BitSet incompleteFiles() {
         return (BitSet) incomplete.clone();
     }

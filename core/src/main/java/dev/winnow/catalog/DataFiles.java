@@ -8,6 +8,7 @@ import dev.winnow.format.DataFile;
 import dev.winnow.storage.CountingSource;
 import dev.winnow.storage.Failures;
 import dev.winnow.storage.FileIdentity;
+import dev.winnow.storage.ListingException;
 import dev.winnow.storage.Range;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
@@ -100,6 +101,9 @@ public final class DataFiles {
             return List.of(entry);
         } catch (UnreachableException e) {
             throw new StoreFailure("list " + location(), e);
+        } catch (ListingException e) {
+            String where = Objects.requireNonNullElse(e.getFile(), location());
+            throw new WinnowException("Cannot list " + where + ": " + e.getReason() + ". " + e.remedy() + ".", e);
         } catch (IOException e) {
             String where = e instanceof AccessDeniedException denied ? denied.getFile() : location();
             throw new WinnowException("Cannot list " + where + ": " + Failures.reason(e) + ". Check the path.", e);
@@ -156,11 +160,13 @@ public final class DataFiles {
                 checkUnchanged(identity);
             }
             DataFile footer = footer(identity, source, recorded);
-            // The plan was made for this shape. Any other means a change that the identity did not show.
+            // The plan was made for this shape.
             if (footer == null
                     || !Arrays.equals(footer.groupStarts(), file.groupStarts())
                     || !footer.schema().equals(file.schema())) {
-                throw new TableChangedException(storage.locate(identity.path()));
+                checkUnchanged(identity);
+                throw new WinnowException("The index's record of " + storage.locate(identity.path())
+                        + " differs from the file. Run winnow rebuild.");
             }
             return new Open(identity, source, footer);
         } catch (IOException | RuntimeException e) {

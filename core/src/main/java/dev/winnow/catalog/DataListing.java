@@ -27,6 +27,11 @@ public final class DataListing {
             public boolean needs(String directory) {
                 return neededDirectories.test(directory);
             }
+
+            @Override
+            public boolean mustMissNothing() {
+                return true;
+            }
         }));
         // Hive leaves empty files for empty buckets, and Spark passes over them too.
         files.removeIf(file -> file.identity().size() == 0);
@@ -55,7 +60,7 @@ public final class DataListing {
     }
 
     private static @Nullable String managingFormat(String path, String name) {
-        if (name.equals("_delta_log")) {
+        if (name.equals("_delta_log") || (name.startsWith("deletion_vector_") && name.endsWith(".bin"))) {
             return "a Delta table";
         }
         if (name.equals(".hoodie") || name.startsWith(".hoodie_partition_metadata")) {
@@ -64,13 +69,23 @@ public final class DataListing {
         if (name.equals("_spark_metadata")) {
             return "a Spark streaming sink";
         }
-        if ((name.contains(".metadata.json") || name.equals("version-hint.text"))
-                && (path.startsWith("metadata/") || path.contains("/metadata/"))) {
+        if ((name.contains(".metadata.json") || name.equals("version-hint.text")) && isIn("metadata", path)) {
             return "an Iceberg table";
+        }
+        if ((name.startsWith("snapshot-") && isIn("snapshot", path) && name.matches("snapshot-\\d+"))
+                || (name.startsWith("schema-") && isIn("schema", path) && name.matches("schema-\\d+"))) {
+            return "a Paimon table";
+        }
+        if (name.startsWith("ducklake-") && name.matches("ducklake-\\p{XDigit}{8}-.*\\.(parquet|puffin)")) {
+            return "a DuckLake table";
         }
         boolean acid = name.equals("_orc_acid_version")
                 || ((name.startsWith("base_") || name.startsWith("delta_") || name.startsWith("delete_delta_"))
                         && name.matches("(base_-?\\d{7,}|(delete_)?delta_\\d{7,}_\\d{7,}(_\\d+)?)(_v\\d+)?"));
         return acid ? "a Hive ACID table" : null;
+    }
+
+    private static boolean isIn(String folder, String path) {
+        return path.startsWith(folder + "/") || path.contains("/" + folder + "/");
     }
 }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the formats apart by their first bytes, since Hive and Trino write files without an extension. */
@@ -19,6 +20,10 @@ final class FileFormat {
 
     /** Enough for the footers of most files. */
     private static final int USUAL_TAIL = 64 << 10;
+
+    /** How Hive, Trino and MapReduce name the data files that they give no extension. */
+    private static final Pattern ENGINE_NAME =
+            Pattern.compile("(^|/)(\\d{6}_\\d+|\\d{8}_\\d{6}_\\d{5}_|bucket_\\d{5}|part-([mr]-)?\\d{5})[^./]*$");
 
     private FileFormat() {}
 
@@ -45,6 +50,13 @@ final class FileFormat {
         if (isNamedAsData(path)) {
             throw new IOException("it is neither a Parquet nor an ORC file");
         }
+        // Passing over a data file whose start is damaged would lose its rows in silence.
+        if (head.startsWith("\0\0\0\0") || endsWithMagic(source)) {
+            throw new IOException("its first bytes are damaged");
+        }
+        if (ENGINE_NAME.matcher(path).find()) {
+            throw new IOException("it is named like a data file, but is neither a Parquet nor an ORC file");
+        }
         return null;
     }
 
@@ -61,5 +73,12 @@ final class FileFormat {
     /** An uncompressed ORC file without a row index can begin with its strings. */
     private static boolean endsLikeOrc(Source source) throws IOException {
         return source.size() > HEAD && !isText(new String(source.read(source.size() - HEAD, HEAD), ISO_8859_1));
+    }
+
+    /** ORC's last byte is a length, which follows the magic. */
+    private static boolean endsWithMagic(Source source) throws IOException {
+        int length = (int) Math.min(source.size(), HEAD);
+        String tail = new String(source.read(source.size() - length, length), ISO_8859_1);
+        return !isText(tail) && (tail.endsWith("PAR1") || tail.endsWith("PARE") || tail.startsWith("ORC", length - 4));
     }
 }

@@ -4,8 +4,10 @@ import dev.winnow.index.Definition;
 import dev.winnow.index.FileNames;
 import dev.winnow.index.IndexStore.Stored;
 import dev.winnow.index.KeySegment;
+import dev.winnow.index.Segment;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.storage.FileIdentity;
+import dev.winnow.storage.Storage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,7 +25,11 @@ public final class IndexView {
     private final LongAdder meter;
     private final Map<List<Object>, Coverage> coverages = new HashMap<>();
     private @Nullable List<Definition> definitions;
-    private @Nullable Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps;
+    private @Nullable Matched matched;
+
+    /** The zone maps of one listing's files. */
+    private record Matched(
+            List<Storage.Entry> listing, FileMatcher matcher, Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {}
 
     /** The files come newest first. */
     IndexView(List<Stored> files, LongAdder meter) {
@@ -50,6 +56,7 @@ public final class IndexView {
         return definitions;
     }
 
+    /** Those that count most come first. */
     public List<ZoneMapSegment> zoneMapSegments() {
         List<ZoneMapSegment> segments = new ArrayList<>();
         for (Stored file : files) {
@@ -57,26 +64,64 @@ public final class IndexView {
                 segments.add(file.zoneMap(meter));
             }
         }
+        putCurrentFirst(segments);
         return segments;
     }
 
-    /** The newest entry for each version of a data file. */
-    public synchronized Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps() {
-        if (zoneMaps == null) {
-            List<ZoneMapSegment> segments = zoneMapSegments();
-            int count = 0;
-            for (ZoneMapSegment segment : segments) {
-                count += segment.entries().size();
+    /** The table that the definitions name; empty if none does. */
+    public String owner() {
+        for (Stored file : files) {
+            if (file.isDefinition() && !file.table(meter).isEmpty()) {
+                return file.table(meter);
             }
-            Map<FileIdentity, ZoneMapSegment.Entry> entries = new HashMap<>(2 * count);
-            for (ZoneMapSegment segment : segments) {
+        }
+        return "";
+    }
+
+    /** Every version of a data file that some segment names, perhaps more than once. */
+    public List<FileIdentity> recordedFiles() {
+        List<FileIdentity> recorded = new ArrayList<>();
+        for (Stored file : files) {
+            if (file.isZoneMap()) {
+                file.zoneMap(meter).entries().forEach(entry -> recorded.add(entry.identity()));
+            } else if (file.isKeySegment()) {
+                recorded.addAll(file.keySegment(meter).zones().files());
+            }
+        }
+        return recorded;
+    }
+
+    /** The newest entry for each of the listed files that has one, by its listed identity. */
+    public Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps(List<Storage.Entry> listing) {
+        return match(listing).zoneMaps;
+    }
+
+    public Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps(Catalog catalog) {
+        return zoneMaps(catalog.listing());
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Comparing two listings would take as long as matching one.
+    private synchronized Matched match(List<Storage.Entry> listing) {
+        if (matched == null || matched.listing != listing) {
+            FileMatcher matcher = new FileMatcher(listing, this::recordedFiles);
+            Map<FileIdentity, ZoneMapSegment.Entry> entries = new HashMap<>(2 * listing.size());
+            for (ZoneMapSegment segment : zoneMapSegments()) {
                 for (ZoneMapSegment.Entry entry : segment.entries()) {
-                    entries.putIfAbsent(entry.identity(), entry);
+                    FileIdentity listed = matcher.listed(entry.identity(), segment);
+                    if (listed != null) {
+                        entries.putIfAbsent(listed, entry);
+                    }
                 }
             }
-            zoneMaps = entries;
+            matched = new Matched(listing, matcher, entries);
         }
-        return zoneMaps;
+        return matched;
+    }
+
+    private static <S extends Segment> void putCurrentFirst(List<S> segments) {
+        if (segments.size() > 1) {
+            segments.sort((a, b) -> Boolean.compare(b.isCurrent(), a.isCurrent()));
+        }
     }
 
     public synchronized Coverage coverage(Definition definition, Catalog catalog) {
@@ -89,7 +134,8 @@ public final class IndexView {
                     segments.add(file.keySegment(meter));
                 }
             }
-            coverage = new Coverage(definition, segments, catalog);
+            putCurrentFirst(segments);
+            coverage = new Coverage(definition, segments, catalog, match(catalog.listing()).matcher);
             coverages.put(List.of(id, catalog), coverage);
         }
         return coverage;

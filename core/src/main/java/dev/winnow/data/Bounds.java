@@ -1,5 +1,6 @@
 package dev.winnow.data;
 
+import java.io.Serializable;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -15,9 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param mayHaveNaN whether a NaN may hide outside the bounds
  */
 public record Bounds(
-        byte @Nullable [] min, byte @Nullable [] max, boolean mayHaveNulls, boolean mayHaveValues, boolean mayHaveNaN) {
+        byte @Nullable [] min, byte @Nullable [] max, boolean mayHaveNulls, boolean mayHaveValues, boolean mayHaveNaN)
+        implements Serializable {
     public static final Bounds UNKNOWN = new Bounds(null, null, true, true, true);
     public static final Bounds ONLY_NULLS = new Bounds(null, null, true, false, false);
+
+    /** Of no rows at all. */
+    public static final Bounds EMPTY = new Bounds(null, null, false, false, false);
 
     /** A day past the start of 1900, which allows for any time zone. */
     private static final long CALENDARS_AGREE_FROM_DAY =
@@ -35,6 +40,34 @@ public record Bounds(
                 mayHaveNulls,
                 true,
                 mayHaveNaN);
+    }
+
+    /** These bounds, less those that another calendar would put elsewhere. */
+    public Bounds withoutAncient(Type type) {
+        return mayHaveValues ? of(type, min, max, mayHaveNulls, mayHaveNaN) : this;
+    }
+
+    /** What is certain of the rows of both. */
+    public Bounds union(Bounds other) {
+        boolean nulls = mayHaveNulls || other.mayHaveNulls;
+        if (!mayHaveValues || !other.mayHaveValues) {
+            Bounds values = mayHaveValues ? this : other;
+            return new Bounds(values.min, values.max, nulls, values.mayHaveValues, values.mayHaveNaN);
+        }
+        byte[] lower =
+                min == null || other.min == null ? null : Arrays.compareUnsigned(min, other.min) <= 0 ? min : other.min;
+        byte[] upper =
+                max == null || other.max == null ? null : Arrays.compareUnsigned(max, other.max) >= 0 ? max : other.max;
+        return new Bounds(lower, upper, nulls, true, mayHaveNaN || other.mayHaveNaN);
+    }
+
+    /** Whether these bounds allow for every value that some exact ones describe. */
+    public boolean allows(Bounds exact) {
+        return (mayHaveNulls || !exact.mayHaveNulls)
+                && (mayHaveValues || !exact.mayHaveValues)
+                && (mayHaveNaN || !exact.mayHaveNaN)
+                && (min == null || exact.min == null || Arrays.compareUnsigned(min, exact.min) <= 0)
+                && (max == null || exact.max == null || Arrays.compareUnsigned(max, exact.max) >= 0);
     }
 
     /** Whether this is a date or timestamp before 1900, on whose stored number writers and readers disagree. */

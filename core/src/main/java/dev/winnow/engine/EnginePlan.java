@@ -1,5 +1,7 @@
 package dev.winnow.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.winnow.Predicate;
 import dev.winnow.catalog.Catalog;
 import dev.winnow.catalog.IndexFiles;
@@ -11,8 +13,10 @@ import dev.winnow.engine.EngineTable.Member;
 import dev.winnow.plan.Explainer;
 import dev.winnow.plan.Prober;
 import dev.winnow.plan.ReadPlan;
+import dev.winnow.plan.Trust;
 import dev.winnow.predicate.Binder;
 import dev.winnow.predicate.Condition;
+import dev.winnow.storage.FileIdentity;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -50,7 +54,8 @@ public final class EnginePlan {
             long bytesBefore,
             List<Member> members,
             Function<Field, Predicate> filter,
-            Prober prober) {
+            Prober prober,
+            Trust trust) {
         files = new HashMap<>(2 * members.size());
         Map<Catalog, BitSet> families = new LinkedHashMap<>();
         for (Member member : members) {
@@ -58,12 +63,12 @@ public final class EnginePlan {
             families.computeIfAbsent(member.family(), unused -> new BitSet()).set(file.number());
             before = before.plus(1, file.groupStarts().length - 1, file.rowCount());
             // Until its family's plan says otherwise, below.
-            files.put(file.identity().path(), new FilePlan(file.identity(), file.groupStarts(), RowRanges.NONE, 0));
+            files.put(file.identity().path(), new FilePlan(member.listed(), file.groupStarts(), RowRanges.NONE, 0));
         }
         LongAdder meter = new LongAdder();
         families.forEach((family, numbers) -> {
             Predicate predicate = filter.apply(family.schema().fileSchemas().get(0));
-            ReadPlan.Scope scope = new ReadPlan.Scope(numbers, prober, meter);
+            ReadPlan.Scope scope = new ReadPlan.Scope(numbers, prober, trust, meter);
             add(predicate, ReadPlan.of(family, index, bind(predicate, family.schema()), scope));
         });
         indexBytesRead = meter.sum() + index.bytesRead() - bytesBefore;
@@ -76,7 +81,9 @@ public final class EnginePlan {
     private void add(Predicate predicate, ReadPlan plan) {
         for (ReadPlan.FileRows planned : plan.files()) {
             TableFile file = planned.file();
-            FilePlan kept = new FilePlan(file.identity(), file.groupStarts(), planned.rows(), predicates.size());
+            FileIdentity listed =
+                    requireNonNull(files.get(file.identity().path())).identity();
+            FilePlan kept = new FilePlan(listed, file.groupStarts(), planned.rows(), predicates.size());
             files.put(file.identity().path(), kept);
             after = after.plus(1, kept.rowGroups(), planned.rows().rowCount());
         }

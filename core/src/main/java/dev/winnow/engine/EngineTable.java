@@ -11,6 +11,7 @@ import dev.winnow.data.Field;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.plan.Prober;
+import dev.winnow.plan.Trust;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
@@ -41,7 +42,7 @@ public final class EngineTable {
     private volatile boolean indexed;
 
     /** A file, in the catalog of all those with its schema. */
-    record Member(Catalog family, TableFile file) {}
+    record Member(Catalog family, TableFile file, FileIdentity listed) {}
 
     /** What one listing of the index says. */
     private record Known(IndexFiles index, Map<FileIdentity, Member> files, Set<Field> schemas) {}
@@ -89,20 +90,26 @@ public final class EngineTable {
      */
     public EnginePlan plan(Map<String, Long> sizes, Function<Field, Predicate> filter, Prober prober)
             throws IOException {
+        return plan(sizes, filter, prober, Trust.WRITERS);
+    }
+
+    /** The same, with only these statistics. */
+    public EnginePlan plan(Map<String, Long> sizes, Function<Field, Predicate> filter, Prober prober, Trust trust)
+            throws IOException {
         Known earlier = latest;
         long bytesBefore = earlier == null ? 0 : earlier.index.bytesRead();
         Known known = refresh(earlier);
         List<Member> members = new ArrayList<>(sizes.size());
-        for (Storage.Entry entry : examine(sizes.keySet())) {
-            // The engine's listing may be old and lacks the change time, so only the storage can name the version.
-            FileIdentity identity = entry.identity();
-            Member member = known.files.get(identity);
+        // The engine's listing may be old and lacks the change time, so only the storage can name the version.
+        List<Storage.Entry> listing = examine(sizes.keySet());
+        known.index.use(view -> view.zoneMaps(listing)).forEach((identity, entry) -> {
+            Member member = known.files.get(entry.identity());
             if (member != null && Long.valueOf(identity.size()).equals(sizes.get(identity.path()))) {
-                members.add(member);
+                members.add(new Member(member.family, member.file, identity));
             }
-        }
+        });
         boolean reused = earlier != null && known.index.equals(earlier.index);
-        return new EnginePlan(known.index, reused ? bytesBefore : 0, members, filter, prober);
+        return new EnginePlan(known.index, reused ? bytesBefore : 0, members, filter, prober, trust);
     }
 
     private Known refresh(@Nullable Known earlier) {
@@ -110,7 +117,9 @@ public final class EngineTable {
         if (earlier != null && earlier.index.files().equals(index.files())) {
             return earlier;
         }
-        Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps = index.use(IndexView::zoneMaps);
+        Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps = new HashMap<>();
+        index.use(IndexView::zoneMapSegments)
+                .forEach(segment -> segment.entries().forEach(entry -> zoneMaps.putIfAbsent(entry.identity(), entry)));
         Map<Field, List<FileIdentity>> bySchema = new LinkedHashMap<>();
         zoneMaps.forEach((identity, entry) -> bySchema.computeIfAbsent(entry.schema(), unused -> new ArrayList<>())
                 .add(identity));
@@ -118,7 +127,7 @@ public final class EngineTable {
         // How an engine finds and converts a column depends on the file's schema, so each schema is planned apart.
         for (List<FileIdentity> alike : bySchema.values()) {
             Catalog family = Catalog.ofMapped(data, alike, zoneMaps);
-            family.files().forEach(file -> files.put(file.identity(), new Member(family, file)));
+            family.files().forEach(file -> files.put(file.identity(), new Member(family, file, file.identity())));
         }
         Known known = new Known(index, files, Set.copyOf(bySchema.keySet()));
         latest = known;

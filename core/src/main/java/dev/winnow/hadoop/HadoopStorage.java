@@ -11,6 +11,7 @@ import dev.winnow.storage.Location;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.SpooledDraft;
 import dev.winnow.storage.Storage;
+import dev.winnow.storage.Walk;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
@@ -18,7 +19,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -30,6 +33,7 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.jspecify.annotations.Nullable;
 
 /** A directory in HDFS, an object store or any other Hadoop file system. */
@@ -44,7 +48,7 @@ public final class HadoopStorage implements Storage {
     private final FileSystem files;
     private final Path root;
 
-    private record Directory(String prefix, Audience audience) {}
+    private record Directory(String prefix, Audience audience, long modified) {}
 
     /** The root names its file system in full. */
     public HadoopStorage(FileSystem files, Path root) {
@@ -87,9 +91,20 @@ public final class HadoopStorage implements Storage {
 
     @Override
     public List<Entry> list(Filter filter) throws IOException {
+        return Walk.list(filter, () -> walk(filter));
+    }
+
+    private Walk walk(Filter filter) throws IOException {
+        // An object store's directories have no times that would show a rename.
+        boolean timed = filter.mustMissNothing() && files instanceof DistributedFileSystem;
         List<Entry> entries = new ArrayList<>();
-        for (List<Directory> level = List.of(new Directory("", Audience.EVERYONE)); !level.isEmpty(); ) {
-            List<List<FileStatus>> listings = map(level, directory -> children(directory.prefix));
+        Set<String> vanished = ConcurrentHashMap.newKeySet();
+        List<Directory> visited = new ArrayList<>();
+        List<Directory> level =
+                List.of(new Directory("", Audience.EVERYONE, timed ? status("").getModificationTime() : 0));
+        while (!level.isEmpty()) {
+            visited.addAll(level);
+            List<List<FileStatus>> listings = map(level, directory -> childrenUnlessGone(directory.prefix, vanished));
             List<Directory> next = new ArrayList<>();
             for (int i = 0; i < level.size(); i++) {
                 for (FileStatus child : listings.get(i)) {
@@ -98,7 +113,7 @@ public final class HadoopStorage implements Storage {
                     if (filter.accepts(path, name) && (!child.isDirectory() || filter.needs(path))) {
                         Audience audience = level.get(i).audience.and(audienceOf(child));
                         if (child.isDirectory()) {
-                            next.add(new Directory(path + "/", audience));
+                            next.add(new Directory(path + "/", audience, child.getModificationTime()));
                         } else {
                             entries.add(new Entry(identity(path, child), audience));
                         }
@@ -108,25 +123,40 @@ public final class HadoopStorage implements Storage {
             level = next;
         }
         entries.sort(Comparator.comparing(entry -> entry.identity().path()));
-        return entries;
+        return new Walk(
+                entries, vanished, !timed || !map(visited, this::isUnchanged).contains(false));
     }
 
-    private List<FileStatus> children(String directory) throws IOException {
+    private boolean isUnchanged(Directory directory) throws IOException {
         try {
-            return List.of(Calls.<FileStatus[]>get(resolve(directory), files::listStatus));
+            return status(directory.prefix).getModificationTime() == directory.modified;
+        } catch (NoSuchFileException e) {
+            return false;
+        }
+    }
+
+    private List<FileStatus> childrenUnlessGone(String directory, Set<String> vanished) throws IOException {
+        try {
+            return children(directory);
         } catch (NoSuchFileException e) {
             if (directory.isEmpty()) {
                 throw e;
             }
-            return List.of(); // Deleted since its parent was listed, so it has no files.
+            vanished.add(directory.substring(0, directory.length() - 1));
+            return List.of();
         }
+    }
+
+    private List<FileStatus> children(String directory) throws IOException {
+        return List.of(Calls.<FileStatus[]>get(resolve(directory), files::listStatus));
     }
 
     private static FileIdentity identity(String path, FileStatus status) {
         if (status instanceof EtagSource object) {
             return FileIdentity.ofObject(path, status.getLen(), status.getModificationTime(), object.getEtag());
         }
-        return new FileIdentity(path, status.getLen(), MILLISECONDS.toNanos(status.getModificationTime()), 0);
+        long fileId = status instanceof HdfsFileStatus hdfs ? hdfs.getFileId() : FileIdentity.NO_ID;
+        return new FileIdentity(path, status.getLen(), MILLISECONDS.toNanos(status.getModificationTime()), 0, fileId);
     }
 
     private static Audience audienceOf(FileStatus status) {

@@ -12,8 +12,16 @@ import java.util.function.Supplier;
 final class Decoder {
     private final ByteBuffer buffer;
 
-    Decoder(ByteBuffer buffer) {
+    private final int version;
+
+    Decoder(ByteBuffer buffer, int version) {
         this.buffer = buffer;
+        this.version = version;
+    }
+
+    /** Of the format in which the bytes were written. */
+    int version() {
+        return version;
     }
 
     static void require(boolean condition) {
@@ -64,7 +72,7 @@ final class Decoder {
     }
 
     FileIdentity identity() {
-        return new FileIdentity(text(), number(), fixed(), fixed());
+        return new FileIdentity(text(), number(), fixed(), fixed(), version == 1 ? FileIdentity.NO_ID : fixed());
     }
 
     <T> List<T> list(Supplier<T> reader) {

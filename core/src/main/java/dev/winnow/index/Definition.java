@@ -54,7 +54,7 @@ public record Definition(String name, KeySpec keys, OptionalDouble fpp, Map<Stri
     }
 
     public static Definition of(byte[] bytes) {
-        return read(new Decoder(ByteBuffer.wrap(bytes)));
+        return read(new Decoder(ByteBuffer.wrap(bytes), IndexFile.VERSION));
     }
 
     void write(Encoder out) {

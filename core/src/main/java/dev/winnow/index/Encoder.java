@@ -45,7 +45,11 @@ final class Encoder {
     }
 
     Encoder identity(FileIdentity file) {
-        return text(file.path()).number(file.size()).fixed(file.modified()).fixed(file.version());
+        return text(file.path())
+                .number(file.size())
+                .fixed(file.modified())
+                .fixed(file.version())
+                .fixed(file.fileId());
     }
 
     <T> Encoder list(Collection<T> items, Consumer<T> writer) {

@@ -43,6 +43,12 @@ public final class FileNames {
         return name.endsWith(ZONE_MAPS) ? "" : name.substring(HIDDEN.length(), HIDDEN.length() + ID_LENGTH);
     }
 
+    /** The time in a segment's name, in nanoseconds since 1970. */
+    static long timeOf(String segment) {
+        int start = segment.lastIndexOf('.') - 2 * ID_LENGTH;
+        return HexFormat.fromHexDigitsToLong(segment, start, start + ID_LENGTH) * 1_000;
+    }
+
     static String definition(String id) {
         return HIDDEN + id + DEFINITION;
     }

@@ -1,5 +1,7 @@
 package dev.winnow.index;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.winnow.index.UnusableIndexException.Fault;
 import dev.winnow.storage.Failures;
 import dev.winnow.storage.FileIdentity;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One listed version of a file that {@link IndexFileWriter} wrote. Every failure is an {@link UnusableIndexException}. */
 public final class IndexFile {
     static final int MAGIC = 0x574E4F57; // "WNOW"
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private static final int TAIL = 4 * Integer.BYTES;
     private static final AtomicLong NEXT_ID = new AtomicLong();
@@ -31,6 +33,9 @@ public final class IndexFile {
     private final FileIdentity identity;
     private final @Nullable SharedCache shared;
     private final long id = NEXT_ID.getAndIncrement();
+
+    /** Known once the trailer has been read, which comes before any block. */
+    private volatile int version;
 
     IndexFile(Storage storage, FileIdentity identity, @Nullable SharedCache shared) {
         this.shared = shared;
@@ -51,6 +56,11 @@ public final class IndexFile {
         return shared != null || storage.isRemote();
     }
 
+    /** When a segment was begun, in nanoseconds since 1970. */
+    public long writtenAt() {
+        return FileNames.timeOf(name());
+    }
+
     Storage storage() {
         return storage;
     }
@@ -64,9 +74,18 @@ public final class IndexFile {
         return new Reader(meter);
     }
 
-    static int checksum(byte[] bytes, int start, int length) {
+    static int checksum(byte[] bytes, int length) {
         CRC32C crc = new CRC32C();
-        crc.update(bytes, start, length);
+        crc.update(bytes, 0, length);
+        return (int) crc.getValue();
+    }
+
+    /** Covers the block's place too, so that a whole block from another file or offset does not pass. */
+    static int checksum(String file, long offset, byte[] bytes, int length) {
+        CRC32C crc = new CRC32C();
+        crc.update(file.getBytes(UTF_8));
+        crc.update(ByteBuffer.allocate(Long.BYTES).putLong(offset).array());
+        crc.update(bytes, 0, length);
         return (int) crc.getValue();
     }
 
@@ -103,10 +122,8 @@ public final class IndexFile {
         <T> T footer(Function<Decoder, T> parser) {
             ByteBuffer tail = ByteBuffer.wrap(fetch(size() - TAIL, TAIL));
             int length = tail.getInt();
-            int version = tail.getInt();
-            if (tail.getInt() != checksum(tail.array(), 0, 2 * Integer.BYTES)
-                    || tail.getInt() != MAGIC
-                    || version < 1) {
+            version = tail.getInt();
+            if (tail.getInt() != checksum(tail.array(), 2 * Integer.BYTES) || tail.getInt() != MAGIC || version < 1) {
                 throw damaged(null);
             }
             if (version > VERSION) {
@@ -144,7 +161,7 @@ public final class IndexFile {
             for (Extent block : missing) {
                 byte[] bytes = fetch(block.offset(), block.length());
                 // Damage must not spread to those whose copy of the file is whole.
-                parse(bytes, Function.identity());
+                parse(block, bytes, Function.identity());
                 fetched.put(block.offset(), bytes);
             }
             cache.put(fetched);
@@ -153,12 +170,12 @@ public final class IndexFile {
 
         <T> T block(Extent extent, Function<Decoder, T> parser) {
             byte[] bytes = ready.isEmpty() ? null : ready.remove(extent.offset());
-            return parse(bytes == null ? fetch(extent.offset(), extent.length()) : bytes, parser);
+            return parse(extent, bytes == null ? fetch(extent.offset(), extent.length()) : bytes, parser);
         }
 
-        private <T> T parse(byte[] bytes, Function<Decoder, T> parser) {
+        private <T> T parse(Extent extent, byte[] bytes, Function<Decoder, T> parser) {
             try {
-                return parser.apply(new Decoder(checked(bytes, 0, bytes.length)));
+                return parser.apply(new Decoder(checked(extent.offset(), bytes), version));
             } catch (RuntimeException e) {
                 throw damaged(e);
             }
@@ -182,11 +199,12 @@ public final class IndexFile {
             footer(Function.identity());
         }
 
-        private ByteBuffer checked(byte[] bytes, int start, int length) {
-            int content = length - Integer.BYTES;
-            Decoder.require(content >= 0
-                    && checksum(bytes, start, content) == ByteBuffer.wrap(bytes).getInt(start + content));
-            return ByteBuffer.wrap(bytes, start, content);
+        private ByteBuffer checked(long offset, byte[] bytes) {
+            int content = bytes.length - Integer.BYTES;
+            Decoder.require(content >= 0);
+            int expected = version == 1 ? checksum(bytes, content) : checksum(name(), offset, bytes, content);
+            Decoder.require(expected == ByteBuffer.wrap(bytes).getInt(content));
+            return ByteBuffer.wrap(bytes, 0, content);
         }
 
         private byte[] fetch(long offset, int length) {

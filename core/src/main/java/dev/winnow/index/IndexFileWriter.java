@@ -15,11 +15,13 @@ import java.nio.ByteBuffer;
 final class IndexFileWriter implements Closeable {
     private static final int BUFFER = 256 * 1024;
 
+    private final String name;
     private final Storage.Draft draft;
     private final DataOutputStream out;
     private long position = Integer.BYTES;
 
-    IndexFileWriter(Storage storage) throws IOException {
+    IndexFileWriter(Storage storage, String name) throws IOException {
+        this.name = name;
         draft = storage.create();
         out = new DataOutputStream(new BufferedOutputStream(draft, BUFFER));
         out.writeInt(IndexFile.MAGIC);
@@ -27,29 +29,33 @@ final class IndexFileWriter implements Closeable {
 
     Extent block(byte[] bytes) throws IOException {
         out.write(bytes);
-        out.writeInt(IndexFile.checksum(bytes, 0, bytes.length));
+        out.writeInt(IndexFile.checksum(name, position, bytes, bytes.length));
         Extent extent = new Extent(position, bytes.length + Integer.BYTES);
         position += extent.length();
         return extent;
     }
 
     /**
-     * Ends the file and gives it its name.
+     * Ends the file, gives it its name, and returns that.
      *
      * @param durable whether to wait for the disk; a segment need not, as a torn one fails its checksum and is rebuilt
      */
-    void publish(Encoder footer, String name, Audience audience, boolean durable) throws IOException {
+    String publish(Encoder footer, Audience audience, boolean durable) throws IOException {
         int footerLength = block(footer.toBytes()).length();
-        block(ByteBuffer.allocate(2 * Integer.BYTES)
+        byte[] trailer = ByteBuffer.allocate(2 * Integer.BYTES)
                 .putInt(footerLength)
                 .putInt(IndexFile.VERSION)
-                .array());
+                .array();
+        out.write(trailer);
+        // The same in every format, so that each release can tell a later one's file from a damaged one.
+        out.writeInt(IndexFile.checksum(trailer, trailer.length));
         out.writeInt(IndexFile.MAGIC);
         out.flush();
         if (durable) {
             draft.sync();
         }
         draft.publish(name, audience);
+        return name;
     }
 
     @Override

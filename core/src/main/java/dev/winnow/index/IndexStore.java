@@ -21,17 +21,28 @@ import org.jspecify.annotations.Nullable;
  */
 public final class IndexStore {
     private final Storage storage;
+    private final String table;
     private final @Nullable SharedCache shared;
     private Map<FileIdentity, Stored> known = Map.of();
 
     public IndexStore(Storage storage) {
-        this(storage, null);
+        this(storage, "", null);
     }
 
-    /** Probes pass their blocks through the cache, if there is one. */
-    public IndexStore(Storage storage, @Nullable SharedCache shared) {
+    /**
+     * Opens a directory.
+     *
+     * @param table what new definitions record as their table; empty where the directory's place already says so
+     * @param shared the cache through which probes pass their blocks
+     */
+    public IndexStore(Storage storage, String table, @Nullable SharedCache shared) {
+        this.table = table;
         this.storage = storage;
         this.shared = shared;
+    }
+
+    public String table() {
+        return table;
     }
 
     public Storage storage() {
@@ -70,12 +81,15 @@ public final class IndexStore {
 
     /** Creates or replaces the definition of the index with these keys. */
     public void define(Definition definition, Audience audience) throws IOException {
-        try (IndexFileWriter out = new IndexFileWriter(storage)) {
+        try (IndexFileWriter out = new IndexFileWriter(
+                storage, FileNames.definition(definition.keys().id()))) {
             Encoder footer = new Encoder();
             definition.write(footer);
-            out.publish(footer, FileNames.definition(definition.keys().id()), audience, true);
+            out.publish(footer.text(table), audience, true);
         }
     }
+
+    private record Declaration(Definition definition, String table) {}
 
     /** A listed file, and what has been learned about it. */
     public static final class Stored {
@@ -115,11 +129,20 @@ public final class IndexStore {
         }
 
         public Definition definition(LongAdder meter) {
-            return parsed(Definition.class, meter, footer -> {
+            return declaration(meter).definition;
+        }
+
+        /** The table that a definition was written for; empty if it names none. */
+        public String table(LongAdder meter) {
+            return declaration(meter).table;
+        }
+
+        private Declaration declaration(LongAdder meter) {
+            return parsed(Declaration.class, meter, footer -> {
                 Definition definition = Definition.read(footer);
                 Decoder.require(
                         name().equals(FileNames.definition(definition.keys().id())));
-                return definition;
+                return new Declaration(definition, footer.version() == 1 ? "" : footer.text());
             });
         }
 

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 /**
  * The merged Bloom index of some zones: for each fingerprint, the zones that hold a key with it. Thread-safe.
  *
- * <p>The footer is the index's definition, the fingerprint width, the number of postings, the zones, and the directory
+ * <p>The footer is the version of the reader's rules, the index's definition, the fingerprint width, the number of postings, the zones, and the directory
  * of directory pages.
  */
 public final class KeySegment implements Segment {
@@ -27,6 +27,7 @@ public final class KeySegment implements Segment {
     private static final int BATCH_KEYS = 1 << 16;
 
     private final IndexFile file;
+    private final int rules;
     private final Definition definition;
     private final int bits;
     private final long postings;
@@ -44,6 +45,7 @@ public final class KeySegment implements Segment {
 
     KeySegment(IndexFile file, Decoder footer) {
         this.file = file;
+        rules = ReaderRules.read(footer);
         definition = Definition.read(footer);
         bits = footer.atMost(Definition.MAX_BITS);
         postings = footer.number();
@@ -59,6 +61,16 @@ public final class KeySegment implements Segment {
     @Override
     public IndexFile file() {
         return file;
+    }
+
+    @Override
+    public boolean isCurrent() {
+        return rules == ReaderRules.CURRENT;
+    }
+
+    /** Whether its values would get the same keys today. */
+    public boolean hasValidKeys() {
+        return ReaderRules.giveSameKeys(rules);
     }
 
     /** The definition that the segment was built for. Upkeep restores a damaged definition file from it. */

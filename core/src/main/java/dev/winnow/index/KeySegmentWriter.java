@@ -43,7 +43,7 @@ public final class KeySegmentWriter implements Closeable {
     }
 
     public KeySegmentWriter(IndexStore store, Definition definition, int bits, Zones zones) throws IOException {
-        out = new IndexFileWriter(store.storage());
+        out = new IndexFileWriter(store.storage(), FileNames.newKeySegment(definition.keys()));
         this.definition = definition;
         this.bits = bits;
         this.zones = zones;
@@ -65,13 +65,11 @@ public final class KeySegmentWriter implements Closeable {
         if (!page.isEmpty()) {
             endPage();
         }
-        Encoder footer = new Encoder();
+        Encoder footer = new Encoder().number(ReaderRules.CURRENT);
         definition.write(footer);
         zones.write(footer.number(bits).number(postings));
         Directory.write(root, footer);
-        String name = FileNames.newKeySegment(definition.keys());
-        out.publish(footer, name, audience, false);
-        return name;
+        return out.publish(footer, audience, false);
     }
 
     private void endPage() throws IOException {

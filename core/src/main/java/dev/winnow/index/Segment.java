@@ -6,6 +6,9 @@ import java.io.IOException;
 public sealed interface Segment permits KeySegment, ZoneMapSegment {
     IndexFile file();
 
+    /** Whether its facts come from today's {@link ReaderRules}. A refresh replaces any other, and never merges it. */
+    boolean isCurrent();
+
     /** Reads the whole file and checks every checksum. */
     void verify() throws IOException;
 }

@@ -15,14 +15,15 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 
 /**
- * What the footers of some data files say: schemas, row groups, and the bounds of every primitive field. Bounds are
- * stored column by column, so a query reads only those of its own columns. Thread-safe.
+ * The schemas and row groups of some data files, and the bounds of every primitive field: from the values of a field
+ * that is indexed, and else from the footer. Bounds are stored column by column, so a query reads only those of its own columns. Thread-safe.
  *
- * <p>The footer lists the schemas, each with the block of each of its primitive fields and that of its {@link
- * MetadataRanges}, and then its files: identity, rows in each group, and the block with the page map, if any.
+ * <p>The footer has the version of the reader's rules. It then lists the schemas, each with the block of each of its primitive fields and that of its {@link
+ * MetadataRanges}, and then its files: identity, rows in each group, the block with the page map, if any, and its {@link Checks}.
  */
 public final class ZoneMapSegment implements Segment {
     private final IndexFile file;
+    private final int rules;
     private final List<Entry> entries = new ArrayList<>();
     private final List<Family> families = new ArrayList<>();
     private final List<Extent> blocks = new ArrayList<>();
@@ -32,6 +33,7 @@ public final class ZoneMapSegment implements Segment {
         final Field schema;
         final Map<Integer, Extent> blockByOrdinal = new HashMap<>();
         Extent metadataRanges = Extent.NONE;
+        Checks lastChecks = Checks.NONE;
         int groups;
 
         Family(Field schema) {
@@ -46,6 +48,7 @@ public final class ZoneMapSegment implements Segment {
         private final long[] groupStarts;
         private final int firstGroup;
         private final Extent pageMap;
+        private final Checks checks;
 
         private Entry(Family family, Decoder in) {
             this.family = family;
@@ -55,6 +58,8 @@ public final class ZoneMapSegment implements Segment {
                 groupStarts[group] = Math.addExact(groupStarts[group - 1], in.number());
             }
             pageMap = in.extent();
+            checks = in.version() == 1 ? Checks.NONE : Checks.read(in, family.lastChecks);
+            family.lastChecks = checks;
             firstGroup = family.groups;
             family.groups += groupStarts.length - 1;
         }
@@ -73,6 +78,10 @@ public final class ZoneMapSegment implements Segment {
 
         public long[] groupStarts() {
             return groupStarts;
+        }
+
+        public Checks checks() {
+            return checks;
         }
 
         /** A primitive field's bounds in each row group. */
@@ -95,6 +104,7 @@ public final class ZoneMapSegment implements Segment {
 
     ZoneMapSegment(IndexFile file, Decoder footer) {
         this.file = file;
+        rules = ReaderRules.read(footer);
         for (int left = footer.count(); left > 0; left--) {
             Family family = new Family(Schemas.read(footer));
             for (Field leaf : family.schema.leaves()) {
@@ -149,6 +159,11 @@ public final class ZoneMapSegment implements Segment {
     @Override
     public IndexFile file() {
         return file;
+    }
+
+    @Override
+    public boolean isCurrent() {
+        return rules == ReaderRules.CURRENT;
     }
 
     public List<Entry> entries() {

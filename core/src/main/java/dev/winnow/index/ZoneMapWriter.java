@@ -22,21 +22,23 @@ public final class ZoneMapWriter implements Closeable {
      * What a segment records of one data file.
      *
      * @param bounds for each primitive field of the schema, its bounds in each row group
+     * @param checks which of those bounds come from the values
      */
     public record Facts(
             FileIdentity identity,
             Field schema,
             long[] groupStarts,
             List<List<Bounds>> bounds,
+            Checks checks,
             List<List<Range>> metadataRanges,
             byte[] pageMap) {}
 
     private record Family(List<Field> leaves, List<Encoder> columns, Encoder metadataRanges, List<Member> files) {}
 
-    private record Member(FileIdentity identity, long[] groupStarts, Extent pageMap) {}
+    private record Member(FileIdentity identity, long[] groupStarts, Checks checks, Extent pageMap) {}
 
     public ZoneMapWriter(IndexStore store) throws IOException {
-        out = new IndexFileWriter(store.storage());
+        out = new IndexFileWriter(store.storage(), FileNames.newZoneMapSegment());
     }
 
     public void add(Facts file) throws IOException {
@@ -59,7 +61,7 @@ public final class ZoneMapWriter implements Closeable {
         Extent pageMap = file.pageMap.length == 0
                 ? Extent.NONE
                 : out.block(new Encoder().bytes(file.pageMap).toBytes());
-        family.files.add(new Member(file.identity, file.groupStarts, pageMap));
+        family.files.add(new Member(file.identity, file.groupStarts, file.checks, pageMap));
         size += pageMap.length() + file.identity.path().length() + 32;
     }
 
@@ -70,7 +72,7 @@ public final class ZoneMapWriter implements Closeable {
 
     /** Returns the segment's name. */
     public String publish(Audience audience) throws IOException {
-        Encoder footer = new Encoder().number(families.size());
+        Encoder footer = new Encoder().number(ReaderRules.CURRENT).number(families.size());
         for (Map.Entry<Field, Family> family : families.entrySet()) {
             Schemas.write(family.getKey(), footer);
             for (Encoder column : family.getValue().columns) {
@@ -82,12 +84,10 @@ public final class ZoneMapWriter implements Closeable {
                 for (int group = 1; group < file.groupStarts.length; group++) {
                     footer.number(file.groupStarts[group] - file.groupStarts[group - 1]);
                 }
-                footer.extent(file.pageMap);
+                file.checks.write(footer.extent(file.pageMap));
             });
         }
-        String name = FileNames.newZoneMapSegment();
-        out.publish(footer, name, audience, false);
-        return name;
+        return out.publish(footer, audience, false);
     }
 
     @Override

@@ -86,7 +86,8 @@ public final class Effect {
         return plan.index().use(view -> {
             List<FileRows> kept = new ArrayList<>();
             int visited = 0;
-            try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(), new LongAdder())) {
+            try (ZoneMapEvidence zoneMaps =
+                    new ZoneMapEvidence(view.zoneMaps(plan.catalog()), Trust.WRITERS, new LongAdder())) {
                 Pruner pruner = new Pruner(null, zoneMaps);
                 for (; visited < Math.min(files.size(), MAX_VISITED_FILES) && kept.size() < SAMPLED_FILES; visited++) {
                     TableFile file = files.get((int) ((first + visited * stride) % files.size()));

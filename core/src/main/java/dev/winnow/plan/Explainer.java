@@ -71,7 +71,7 @@ public final class Explainer {
         Set<String> notes = new LinkedHashSet<>(plan.index().problems());
         long mapped = plan.index()
                 .use(view -> catalog.files().stream()
-                        .filter(file -> view.zoneMaps().containsKey(file.identity()))
+                        .filter(file -> view.zoneMaps(catalog).containsKey(file.identity()))
                         .count());
         if (mapped < catalog.files().size()) {
             notes.add(
@@ -80,6 +80,12 @@ public final class Explainer {
                             : "The zone maps cover " + mapped + " of "
                                     + catalog.files().size()
                                     + " files; the others are new or changed. Run winnow refresh.");
+        }
+        if (plan.index()
+                .use(view -> view.zoneMaps(catalog).values().stream()
+                        .anyMatch(entry -> !entry.segment().isCurrent()))) {
+            notes.add(
+                    "Another version of Winnow wrote some zone maps, so their bounds are not used. Run winnow refresh.");
         }
         Set<String> used = new HashSet<>();
         Set<List<String>> indexed = new HashSet<>();

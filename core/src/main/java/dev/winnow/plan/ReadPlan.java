@@ -9,8 +9,10 @@ import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.format.DataFile;
 import dev.winnow.format.Sought;
+import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.ValueSet;
+import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.Source;
 import dev.winnow.work.Network;
 import java.io.IOException;
@@ -37,6 +39,8 @@ public final class ReadPlan {
     private final IndexFiles index;
     private final Condition condition;
     private final LongAdder meter;
+    private final Trust trust;
+    private final Map<FileIdentity, ZoneMapSegment.Entry> zoneMapsByFile;
     private final Probes probes;
     private final boolean narrowedByIndex;
     private final List<FileRows> files;
@@ -68,13 +72,15 @@ public final class ReadPlan {
      * @param files the numbers of the files to plan, or null for all
      * @param meter counts the bytes of index blocks that are fetched
      */
-    public record Scope(@Nullable BitSet files, Prober prober, LongAdder meter) {}
+    public record Scope(@Nullable BitSet files, Prober prober, Trust trust, LongAdder meter) {}
 
     private ReadPlan(Catalog catalog, IndexFiles index, IndexView view, Condition condition, Scope scope) {
         this.catalog = catalog;
         this.index = index;
         this.condition = condition;
         meter = scope.meter;
+        trust = scope.trust;
+        zoneMapsByFile = view.zoneMaps(catalog);
         // Probing comes first, so that a lookup does nothing for the files that it does not hit.
         FutureTask<Boolean> zoneMapBlocks = index.isRemote() ? Network.start(() -> prefetchZoneMaps(view)) : null;
         // An engine's prober may need the calling thread, which names its job.
@@ -92,7 +98,7 @@ public final class ReadPlan {
         if (scope.files != null) {
             candidates.and(scope.files);
         }
-        try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(), meter)) {
+        try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(catalog), trust, meter)) {
             files = prune(catalog, condition, candidates, new Pruner(probes, zoneMaps));
         }
     }
@@ -116,7 +122,7 @@ public final class ReadPlan {
     }
 
     public static ReadPlan of(Catalog catalog, IndexFiles index, Condition condition) {
-        return of(catalog, index, condition, new Scope(null, Prober.HERE, new LongAdder()));
+        return of(catalog, index, condition, new Scope(null, Prober.HERE, Trust.WRITERS, new LongAdder()));
     }
 
     public static ReadPlan of(Catalog catalog, IndexFiles index, Condition condition, Scope scope) {
@@ -131,7 +137,7 @@ public final class ReadPlan {
     /** What partition folders and zone maps leave. */
     List<FileRows> byZoneMaps() {
         return index.use(view -> {
-            try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(), meter)) {
+            try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(catalog), trust, meter)) {
                 return prune(catalog, condition, allFiles(catalog), new Pruner(null, zoneMaps));
             }
         });
@@ -180,7 +186,7 @@ public final class ReadPlan {
 
     /** Opens a planned file for reading these rows, with what the index has recorded of it. */
     public DataFiles.Open open(TableFile file, RowRanges rows, LongAdder dataMeter) {
-        return catalog.data().open(file, new RecordedLayout(index, file, rows, meter), dataMeter);
+        return catalog.data().open(file, new RecordedLayout(index, catalog, file, rows, meter), dataMeter);
     }
 
     /** Whether an index chose the planned rows of this file, so that they very likely hold a match. */
@@ -195,6 +201,10 @@ public final class ReadPlan {
     /** The last stages, for one slice of a planned file: its statistics, then its Bloom filters and dictionaries. */
     public RowRanges byFile(TableFile.Slice slice, Source source, DataFile footer, boolean withFilters)
             throws IOException {
+        ZoneMapSegment.Entry mapped = zoneMapsByFile.get(slice.file().identity());
+        if (trust == Trust.CHECKED_ONLY || (mapped != null && mapped.checks().statisticsWrong())) {
+            return slice.rows();
+        }
         FileEvidence statistics = new FileEvidence(source, footer, slice.group(), probes);
         RowRanges rows = new Pruner(probes, statistics).narrow(condition, slice.file(), slice.rows());
         // A second pass, so that no filter is read for rows that another column's statistics rule out.

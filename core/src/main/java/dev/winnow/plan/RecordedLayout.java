@@ -1,5 +1,6 @@
 package dev.winnow.plan;
 
+import dev.winnow.catalog.Catalog;
 import dev.winnow.catalog.DataFiles;
 import dev.winnow.catalog.IndexFiles;
 import dev.winnow.catalog.TableFile;
@@ -12,7 +13,8 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 
 /** What the zone maps have recorded of a file of which these rows will be read. */
-record RecordedLayout(IndexFiles index, TableFile file, RowRanges rows, LongAdder meter) implements DataFiles.Recorded {
+record RecordedLayout(IndexFiles index, Catalog catalog, TableFile file, RowRanges rows, LongAdder meter)
+        implements DataFiles.Recorded {
     @Override
     public List<Range> metadataRanges() {
         List<List<Range>> groups = read(ZoneMapSegment.Entry::metadataRanges, List.of());
@@ -31,7 +33,7 @@ record RecordedLayout(IndexFiles index, TableFile file, RowRanges rows, LongAdde
 
     private <T> T read(BiFunction<ZoneMapSegment.Entry, IndexFile.Reader, T> part, T unknown) {
         return index.use(view -> {
-            ZoneMapSegment.Entry entry = view.zoneMaps().get(file.identity());
+            ZoneMapSegment.Entry entry = view.zoneMaps(catalog).get(file.identity());
             if (entry == null) {
                 return unknown;
             }

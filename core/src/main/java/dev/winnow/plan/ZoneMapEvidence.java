@@ -16,10 +16,12 @@ import java.util.concurrent.atomic.LongAdder;
 /** Rules out row groups by the index's zone maps, without opening their files. For one thread. */
 final class ZoneMapEvidence implements Evidence, AutoCloseable {
     private final Map<FileIdentity, ZoneMapSegment.Entry> entries;
+    private final Trust trust;
     private final LongAdder meter;
     private final Map<ZoneMapSegment, IndexFile.Reader> readers = new HashMap<>();
 
-    ZoneMapEvidence(Map<FileIdentity, ZoneMapSegment.Entry> entries, LongAdder meter) {
+    ZoneMapEvidence(Map<FileIdentity, ZoneMapSegment.Entry> entries, Trust trust, LongAdder meter) {
+        this.trust = trust;
         this.entries = entries;
         this.meter = meter;
     }
@@ -27,7 +29,11 @@ final class ZoneMapEvidence implements Evidence, AutoCloseable {
     @Override
     public RowRanges narrow(TableFile file, Test test, Field leaf, RowRanges rows) {
         ZoneMapSegment.Entry entry = entries.get(file.identity());
-        if (entry == null || !entry.schema().equals(file.schema())) {
+        // Other rules may have trusted statistics that are now known to be wrong.
+        if (entry == null || !entry.segment().isCurrent() || !entry.schema().equals(file.schema())) {
+            return rows;
+        }
+        if (trust == Trust.CHECKED_ONLY && !entry.checks().hasMeasured(leaf)) {
             return rows;
         }
         IndexFile.Reader reader = readers.computeIfAbsent(

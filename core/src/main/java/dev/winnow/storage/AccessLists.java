@@ -11,14 +11,23 @@ import java.util.List;
 
 /** Finds POSIX access control lists. Java cannot see them, but {@code ls} marks them with a plus after the mode. */
 final class AccessLists {
-    private static final int FILES_PER_CALL = 200;
+    private static final int FILES_PER_CALL = 500;
     private static final int MODE_LENGTH = 10;
 
     private AccessLists() {}
 
-    static boolean anyOn(List<Path> files) throws IOException {
+    /** True also if there is no {@code ls} to ask, so that the doubt keeps the index private. */
+    static boolean anyOn(List<Path> files) {
+        try {
+            return anyMarked(files);
+        } catch (IOException e) {
+            return true;
+        }
+    }
+
+    private static boolean anyMarked(List<Path> files) throws IOException {
         for (int first = 0; first < files.size(); first += FILES_PER_CALL) {
-            List<String> command = new ArrayList<>(List.of("ls", "-ldLq", "--"));
+            List<String> command = new ArrayList<>(List.of("ls", "-ndLq", "--"));
             files.subList(first, Math.min(files.size(), first + FILES_PER_CALL))
                     .forEach(file -> command.add(file.toAbsolutePath().toString()));
             Process ls =

@@ -13,8 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param modified the modification time, in nanoseconds since 1970
  * @param version on a local disk the change time, which a copy cannot keep; for an object a negative hash of its ETag;
  *     0 if the storage has nothing like them
+ * @param fileId the inode on a local disk, or HDFS's file id, or else {@link #NO_ID}. Files that were written together
+ *     can share their size and times, and renaming a folder changes neither
  */
-public record FileIdentity(String path, long size, long modified, long version) implements Serializable {
+public record FileIdentity(String path, long size, long modified, long version, long fileId) implements Serializable {
+    public static final long NO_ID = 0;
+
     private static final long SECOND = 1_000_000_000;
 
     /** Longer than the clock tick of Linux or Windows. */
@@ -30,7 +34,12 @@ public record FileIdentity(String path, long size, long modified, long version) 
     public static FileIdentity ofObject(String path, long size, long modifiedMillis, @Nullable String etag) {
         String tag = etag == null ? "" : etag.replace("\"", "");
         long version = tag.isEmpty() ? 0 : Hashing.xxh3_64().hashBytesToLong(tag.getBytes(UTF_8)) | Long.MIN_VALUE;
-        return new FileIdentity(path, size, Math.floorDiv(modifiedMillis, 1000) * SECOND, version);
+        return new FileIdentity(path, size, Math.floorDiv(modifiedMillis, 1000) * SECOND, version, NO_ID);
+    }
+
+    /** Whether no other file can have this identity: it has a file id, or an ETag, which follows the contents. */
+    public boolean isUnique() {
+        return fileId != NO_ID || version < 0;
     }
 
     /** The path up to and including its last slash; empty for a file in the root. */
@@ -58,6 +67,7 @@ public record FileIdentity(String path, long size, long modified, long version) 
                 && size == that.size
                 && modified == that.modified
                 && version == that.version
+                && fileId == that.fileId
                 && path.equals(that.path);
     }
 

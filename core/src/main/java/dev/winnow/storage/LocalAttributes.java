@@ -15,7 +15,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.Map;
 
 /** One {@code stat} of a local file. */
-record LocalAttributes(int mode, int group, long size, long modified, long changed) {
+record LocalAttributes(int mode, int group, long size, long modified, long changed, long inode) {
     /** Windows has no change time and no mode; new files there inherit their directory's permissions. */
     static final boolean UNIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
@@ -30,15 +30,16 @@ record LocalAttributes(int mode, int group, long size, long modified, long chang
             BasicFileAttributes basic = Files.readAttributes(file, BasicFileAttributes.class);
             int mode = (basic.isDirectory() ? DIRECTORY : FILE) | 0777;
             return new LocalAttributes(
-                    mode, 0, basic.size(), basic.lastModifiedTime().to(NANOSECONDS), 0);
+                    mode, 0, basic.size(), basic.lastModifiedTime().to(NANOSECONDS), 0, FileIdentity.NO_ID);
         }
-        Map<String, Object> unix = Files.readAttributes(file, "unix:mode,gid,size,lastModifiedTime,ctime", options);
+        Map<String, Object> unix = Files.readAttributes(file, "unix:mode,gid,size,lastModifiedTime,ctime,ino", options);
         return new LocalAttributes(
                 (Integer) requireNonNull(unix.get("mode")),
                 (Integer) requireNonNull(unix.get("gid")),
                 (Long) requireNonNull(unix.get("size")),
                 ((FileTime) requireNonNull(unix.get("lastModifiedTime"))).to(NANOSECONDS),
-                ((FileTime) requireNonNull(unix.get("ctime"))).to(NANOSECONDS));
+                ((FileTime) requireNonNull(unix.get("ctime"))).to(NANOSECONDS),
+                (Long) requireNonNull(unix.get("ino")));
     }
 
     static void share(Path file, Audience audience) throws IOException {
@@ -78,8 +79,9 @@ record LocalAttributes(int mode, int group, long size, long modified, long chang
         return (mode & TYPE) == LINK;
     }
 
+    /** The device is left out, since its number changes with each mount and differs between machines. */
     FileIdentity identity(String path) {
-        return new FileIdentity(path, size, modified, changed);
+        return new FileIdentity(path, size, modified, changed, inode);
     }
 
     /** Who may read this file, or pass through this directory. */

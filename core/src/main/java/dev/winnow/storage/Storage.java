@@ -11,8 +11,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A directory tree. Paths are relative to its root and have forward slashes. Thread-safe. */
 public interface Storage {
-    /** A listed file, and who can read it once they have reached the root. */
-    record Entry(FileIdentity identity, Audience audience) {}
+    /**
+     * A listed file.
+     *
+     * @param audience who can read it once they have reached the root
+     * @param movedAt when a folder or link on the way to it last seems to have been renamed or replaced, in nanoseconds
+     *     since 1970; 0 if that is not known
+     */
+    record Entry(FileIdentity identity, Audience audience, long movedAt) {
+        public Entry(FileIdentity identity, Audience audience) {
+            this(identity, audience, 0);
+        }
+    }
 
     /** Decides which names a listing looks at. It may throw to end the listing. */
     @FunctionalInterface
@@ -22,6 +32,11 @@ public interface Storage {
         /** Whether the files in an accepted directory are needed. A storage may list them all the same. */
         default boolean needs(String directory) {
             return true;
+        }
+
+        /** Whether a file that is renamed during the listing must still be in it, at the price of listing again. */
+        default boolean mustMissNothing() {
+            return false;
         }
 
         /** Directories under which all accepted files lie, for a storage that can only list whole trees. */
@@ -106,8 +121,14 @@ public interface Storage {
     /** Lets exactly this audience read a file, as far as the storage allows; never a wider one. */
     void share(String path, Audience audience) throws IOException;
 
-    /** Narrows the audience that the listing gave these files by what a listing cannot show. */
-    default Audience confirm(Audience listed, List<Entry> files) throws IOException {
+    /**
+     * Narrows the audience that the listing gave these files by what a listing cannot show.
+     *
+     * @param cleared the versions of files that were confirmed for this audience before
+     * @param destination where the audience will read what is made from the files
+     */
+    default Audience confirm(Audience listed, List<Entry> files, Set<FileIdentity> cleared, Storage destination)
+            throws IOException {
         return listed;
     }
 

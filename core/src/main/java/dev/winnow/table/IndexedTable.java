@@ -57,6 +57,7 @@ import org.jspecify.annotations.Nullable;
 public final class IndexedTable implements Table {
     private final DataFiles data;
     private final IndexStore store;
+    private final @Nullable Ownership ownership;
     private final TableOptions options;
     private final @Nullable QueryLog log;
     private final Consumer<String> warnings;
@@ -65,9 +66,16 @@ public final class IndexedTable implements Table {
     private record Listings(IndexFiles index, List<Storage.Entry> data) {}
 
     public IndexedTable(DataFiles data, Storage index, TableOptions options) {
+        this(data, index, null, options);
+    }
+
+    /** The ownership is null if the index directory can be no other table's. */
+    IndexedTable(DataFiles data, Storage index, @Nullable Ownership ownership, TableOptions options) {
         this.data = data;
+        this.ownership = ownership;
         this.store = new IndexStore(
                 index,
+                ownership == null ? "" : ownership.name(),
                 options.cache()
                         .map(uri -> SharedCache.open(uri, options.warnings()))
                         .orElse(null));
@@ -93,7 +101,7 @@ public final class IndexedTable implements Table {
         }
         Catalog catalog = earlier != null && sameData
                 ? earlier.catalog()
-                : new Catalog(data, listing, index.use(IndexView::zoneMaps));
+                : new Catalog(data, listing, index.use(view -> view.zoneMaps(listing)));
         TableSnapshot snapshot = new TableSnapshot(catalog, index, options, log);
         latest = snapshot;
         return snapshot;
@@ -113,7 +121,8 @@ public final class IndexedTable implements Table {
                 listings.data.stream().map(entry -> entry.identity().directory()))) {
             return snapshot().plan(predicate);
         }
-        Catalog part = new Catalog(data, listings.data, listings.index.use(IndexView::zoneMaps), partitions.ruledOut());
+        Catalog part = new Catalog(
+                data, listings.data, listings.index.use(view -> view.zoneMaps(listings.data)), partitions.ruledOut());
         return PartialPlan.of(new TableSnapshot(part, listings.index, options, log), this::snapshot, predicate);
     }
 
@@ -139,6 +148,7 @@ public final class IndexedTable implements Table {
 
     @Override
     public BuildReport createIndex(List<IndexSpec> indexes, BuildOptions build) {
+        checkOwner(true);
         return upkeep(build).create(indexes);
     }
 
@@ -174,6 +184,7 @@ public final class IndexedTable implements Table {
 
     @Override
     public BuildReport refresh(BuildOptions build) {
+        checkOwner(false);
         return upkeep(build).refresh();
     }
 
@@ -204,16 +215,19 @@ public final class IndexedTable implements Table {
     public BuildReport rebuild(List<String> names, OptionalDouble fpp, BuildOptions build) {
         // Refuses the same rates as creating an index does.
         fpp.ifPresent(IndexSpec.on("")::withFpp);
+        checkOwner(false);
         return upkeep(build).rebuild(names, fpp);
     }
 
     @Override
     public List<String> drop(List<String> names) {
+        checkOwner(false);
         return new Housekeeping(store).drop(names);
     }
 
     @Override
     public List<String> dropAll() {
+        checkOwner(false);
         return new Housekeeping(store).dropAll();
     }
 
@@ -246,6 +260,12 @@ public final class IndexedTable implements Table {
             throw new UsageException(place + " is a file. Name a new directory.");
         }
         return rewriter.upload(place.storage());
+    }
+
+    private void checkOwner(boolean creating) {
+        if (ownership != null) {
+            ownership.check(data, store, creating);
+        }
     }
 
     private Upkeep upkeep(BuildOptions build) {

@@ -5,6 +5,7 @@ import dev.winnow.WinnowException;
 import dev.winnow.storage.LocalStorage;
 import dev.winnow.storage.Storage;
 import dev.winnow.text.Names;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -60,7 +61,11 @@ record LocalPlace(Path path) implements Place {
 
     @Override
     public Place absolute() {
-        return new LocalPlace(path.toAbsolutePath().normalize());
+        try {
+            return new LocalPlace(path.toRealPath());
+        } catch (IOException notThere) {
+            return new LocalPlace(path.toAbsolutePath().normalize());
+        }
     }
 
     @Override

@@ -21,7 +21,7 @@ sealed interface Place permits LocalPlace, RemotePlace {
 
     Place parent();
 
-    /** The same place, spelled so that {@link #name} and {@link #parent} lead up to the root. */
+    /** The same place, spelled without links and so that {@link #name} and {@link #parent} lead up to the root. */
     Place absolute();
 
     Place resolve(String name);

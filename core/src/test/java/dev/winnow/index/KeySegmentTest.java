@@ -121,7 +121,7 @@ class KeySegmentTest {
     private KeySegment write(int bits, int zoneCount, Consumer<Postings> fill) throws IOException {
         Zones zones = new Zones();
         for (int zone = 0; zone < zoneCount; zone++) {
-            zones.add(new FileIdentity("a", 1, 2, 3), zone, zone + 1L);
+            zones.add(new FileIdentity("a", 1, 2, 3, 4), zone, zone + 1L);
         }
         Postings postings = new Postings(bits, 0);
         fill.accept(postings);

@@ -132,7 +132,7 @@ final class Specimen {
         }
         if (result instanceof Storage.Entry entry) {
             FileIdentity file = entry.identity();
-            return new Storage.Entry(new FileIdentity(file.path(), file.size(), 0, 0), entry.audience());
+            return new Storage.Entry(new FileIdentity(file.path(), file.size(), 0, 0, 0), entry.audience());
         }
         return result;
     }

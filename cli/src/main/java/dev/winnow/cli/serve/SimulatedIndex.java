@@ -40,7 +40,7 @@ final class SimulatedIndex {
         zoneCount = Math.max(MIN_ZONES, rows / ZONE_ROWS);
         Zones zones = new Zones();
         for (int zone = 0; zone < zoneCount; zone++) {
-            zones.add(new FileIdentity("", 0, 0, 0), zone, zone + 1L);
+            zones.add(new FileIdentity("", 0, 0, 0, 0), zone, zone + 1L);
         }
         postings = new Postings(bits, keys.size());
         for (int row = 0; row < keys.size(); row++) {

@@ -47,7 +47,7 @@ public final class Storages {
         } catch (UsageException e) {
             LOG.warn("{} is ignored. {}", CACHE, e.getMessage());
         }
-        return new IndexStore(indexOf(table, configuration), cache);
+        return new IndexStore(indexOf(table, configuration), "", cache);
     }
 
     /** The index directory of a table. */

@@ -45,7 +45,7 @@ final class Listing {
     }
 
     static FileIdentity identity(String path, long size, Instant modified) {
-        return new FileIdentity(path, size, MILLISECONDS.toNanos(modified.toEpochMilli()), 0);
+        return new FileIdentity(path, size, MILLISECONDS.toNanos(modified.toEpochMilli()), 0, FileIdentity.NO_ID);
     }
 
     /** Null after the last. */

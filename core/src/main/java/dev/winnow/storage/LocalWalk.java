@@ -1,0 +1,203 @@
+package dev.winnow.storage;
+
+import dev.winnow.work.Workers;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One walk of a local directory tree, level by level and on all cores. Symbolic links are followed. */
+final class LocalWalk {
+    private static final int MAX_DEPTH = 256;
+    private static final int NAMES_PER_JOB = 128;
+
+    /** What Java puts in place of the bytes of a name that it cannot decode. */
+    private static final char UNDECODED = '\uFFFD';
+
+    private final Path root;
+    private final Storage.Filter filter;
+    private final Set<String> vanished = ConcurrentHashMap.newKeySet();
+
+    /** A name in a directory. */
+    private record Child(Path file, String path, Node parent) {}
+
+    /**
+     * A file or directory as it was found.
+     *
+     * @param settled whether a change after it was found is sure to show in its times
+     */
+    private record Node(
+            Path file,
+            LocalAttributes attributes,
+            Storage.Entry entry,
+            boolean settled,
+            @Nullable Node parent) {}
+
+    LocalWalk(Path root, Storage.Filter filter) {
+        this.root = root;
+        this.filter = filter;
+    }
+
+    Walk walk() throws IOException {
+        LocalAttributes attributes = LocalAttributes.of(root);
+        Node top = node(root, attributes, new Storage.Entry(attributes.identity(""), Audience.EVERYONE), null);
+        List<Node> directories = new ArrayList<>(List.of(top));
+        List<Storage.Entry> files = new ArrayList<>();
+        List<Child> level = children(top);
+        for (int depth = 0; !level.isEmpty(); depth++) {
+            if (depth == MAX_DEPTH) {
+                throw new ListingException(
+                        null, "its folders nest more than " + MAX_DEPTH + " deep", "Move the files nearer to the top");
+            }
+            List<Node> below = new ArrayList<>();
+            for (Node node : examineAll(level)) {
+                if (node.attributes.isDirectory()) {
+                    below.add(node);
+                } else if (node.attributes.isFile()) {
+                    files.add(node.entry);
+                }
+            }
+            directories.addAll(below);
+            level = new ArrayList<>();
+            Workers.map(below, this::childrenUnlessGone).forEach(level::addAll);
+        }
+        files.sort(Comparator.comparing(entry -> entry.identity().path()));
+        return new Walk(files, vanished, filter.mustMissNothing() && areUnchanged(directories));
+    }
+
+    private static Node node(Path file, LocalAttributes attributes, Storage.Entry entry, @Nullable Node parent) {
+        boolean settled = attributes.isDirectory() && entry.identity().nanosUntilSettled() == 0;
+        return new Node(file, attributes, entry, settled, parent);
+    }
+
+    private static boolean areUnchanged(List<Node> directories) throws IOException {
+        return !Workers.map(directories, LocalWalk::isUnchanged).contains(false);
+    }
+
+    private static boolean isUnchanged(Node directory) throws IOException {
+        FileIdentity before = directory.entry.identity();
+        try {
+            return directory.settled
+                    && LocalAttributes.of(directory.file)
+                            .identity(before.path())
+                            .equals(before);
+        } catch (NoSuchFileException e) {
+            return false;
+        }
+    }
+
+    private List<Child> childrenUnlessGone(Node directory) throws IOException {
+        try {
+            return children(directory);
+        } catch (NoSuchFileException e) {
+            vanished.add(directory.entry.identity().path());
+            return List.of();
+        }
+    }
+
+    private List<Child> children(Node directory) throws IOException {
+        String prefix =
+                directory.parent == null ? "" : directory.entry.identity().path() + "/";
+        List<Child> children = new ArrayList<>();
+        try (DirectoryStream<Path> stream = Files.newDirectoryStream(directory.file)) {
+            for (Path file : stream) {
+                String name = String.valueOf(file.getFileName());
+                String path = prefix.isEmpty() ? name : prefix + name;
+                if (filter.accepts(path, name)) {
+                    requireSpellable(file, name);
+                    children.add(new Child(file, path, directory));
+                }
+            }
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
+        }
+        return children;
+    }
+
+    /** Files are opened by their names as text, which must therefore lead back to them. */
+    private static void requireSpellable(Path file, String name) throws ListingException {
+        if (name.indexOf(UNDECODED) >= 0 && !file.toFile().exists()) {
+            throw new ListingException(
+                    file.toString(),
+                    "its name is not in the character set that Java uses for files",
+                    "Rename it in UTF-8, and run Java in a UTF-8 locale");
+        }
+    }
+
+    private List<Node> examineAll(List<Child> children) throws IOException {
+        List<List<Child>> jobs = new ArrayList<>();
+        for (int i = 0; i < children.size(); i += NAMES_PER_JOB) {
+            jobs.add(children.subList(i, Math.min(children.size(), i + NAMES_PER_JOB)));
+        }
+        List<Node> all = new ArrayList<>(children.size());
+        Workers.map(jobs, this::examineEach).forEach(all::addAll);
+        return all;
+    }
+
+    private List<Node> examineEach(List<Child> children) throws IOException {
+        List<Node> nodes = new ArrayList<>(children.size());
+        for (Child child : children) {
+            try {
+                nodes.add(examine(child));
+            } catch (NoSuchFileException e) {
+                vanished.add(child.path);
+            }
+        }
+        return nodes;
+    }
+
+    private Node examine(Child child) throws IOException {
+        LocalAttributes attributes = LocalAttributes.of(child.file, LinkOption.NOFOLLOW_LINKS);
+        Audience audience = child.parent.entry.audience();
+        long movedAt = child.parent.entry.movedAt();
+        if (attributes.isLink()) {
+            movedAt = Math.max(movedAt, attributes.changed());
+            Path target = follow(child);
+            attributes = LocalAttributes.of(target);
+            if (attributes.isDirectory()) {
+                requireNoLoop(child, target);
+            }
+            audience = audience.and(LocalStorage.audienceOfPath(target, root.toRealPath()));
+        }
+        // Renaming a directory sets its change time, but not its modification time.
+        if (attributes.isDirectory() && attributes.changed() != attributes.modified()) {
+            movedAt = Math.max(movedAt, attributes.changed());
+        }
+        Storage.Entry entry =
+                new Storage.Entry(attributes.identity(child.path), audience.and(attributes.audience()), movedAt);
+        return node(child.file, attributes, entry, child.parent);
+    }
+
+    private Path follow(Child link) throws IOException {
+        try {
+            return link.file.toRealPath();
+        } catch (NoSuchFileException e) {
+            if (!filter.mustMissNothing()) {
+                throw e;
+            }
+            // What it led to may be on a disk that is not mounted, and hold any rows.
+            throw new ListingException(
+                    link.file.toString(),
+                    "it is a link to " + Files.readSymbolicLink(link.file) + ", which is not there",
+                    "Bring that back, or remove the link");
+        }
+    }
+
+    private static void requireNoLoop(Child link, Path target) throws IOException {
+        for (Node above = link.parent; above != null; above = above.parent) {
+            if (above.file.toRealPath().startsWith(target)) {
+                throw new FileSystemLoopException(link.file.toString());
+            }
+        }
+    }
+}

@@ -7,7 +7,7 @@ import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.cli.keys.KeyFile;
-import dev.winnow.cli.keys.Keys;
+import dev.winnow.cli.keys.KeyList;
 import dev.winnow.cli.output.Output;
 import dev.winnow.cli.output.Values;
 import java.time.ZoneOffset;
@@ -66,7 +66,7 @@ final class CheckCommand implements Action {
                     + " header. Leave out --keys-header and --keys-verbatim.");
         }
         KeyFile.open(keyFile, console.in(), text -> {
-            Keys keys = new Keys(parts, text, gate::mightContainEach);
+            KeyList keys = new KeyList(parts, text, gate::mightContainEach);
             Runnable answer = () -> keys.use(batch -> print(keys, batch, gate.mightContainEach(batch), console.out()));
             keys.inBatches(answer);
             options.read(text, keys);
@@ -89,7 +89,7 @@ final class CheckCommand implements Action {
                 .toList();
     }
 
-    private boolean print(Keys keys, List<Object> readings, boolean[] maybe, Output out) {
+    private boolean print(KeyList keys, List<Object> readings, boolean[] maybe, Output out) {
         for (int next = 0; next < maybe.length; ) {
             int first = next;
             boolean present = false;

@@ -3,7 +3,7 @@ package dev.winnow.cli;
 import dev.winnow.UsageException;
 import dev.winnow.cli.keys.CsvFile;
 import dev.winnow.cli.keys.KeyFile;
-import dev.winnow.cli.keys.Keys;
+import dev.winnow.cli.keys.KeyList;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -54,7 +54,7 @@ final class KeyOptions {
         }
     }
 
-    void read(CsvFile file, Keys keys) throws IOException {
+    void read(CsvFile file, KeyList keys) throws IOException {
         if (verbatim) {
             new KeyFile(file, keys).readVerbatim();
         } else {

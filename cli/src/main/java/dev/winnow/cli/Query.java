@@ -9,7 +9,7 @@ import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
 import dev.winnow.cli.keys.CsvFile;
 import dev.winnow.cli.keys.KeyFile;
-import dev.winnow.cli.keys.Keys;
+import dev.winnow.cli.keys.KeyList;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -92,7 +92,7 @@ final class Query {
     private Plan planKeys(Console console, Snapshot snapshot, Predicate condition, String column, CsvFile text)
             throws IOException {
         // FALSE spares the plan the work of looking the keys up.
-        Keys keys = new Keys(
+        KeyList keys = new KeyList(
                 List.of(column),
                 text,
                 values -> snapshot.plan(Predicate.in(column, values).and(new Predicate.Constant(false))));

@@ -6,7 +6,7 @@ import java.util.List;
 final class Startup {
     /** What every lookup needs, and is slow to initialize. */
     private static final List<String> CLASSES = List.of(
-            "dev.winnow.catalog.DataFiles",
+            "dev.winnow.manifest.DataFiles",
             "dev.winnow.index.BlockCache",
             "dev.winnow.key.Keys",
             "org.apache.parquet.format.FileMetaData",

@@ -8,14 +8,14 @@ import dev.winnow.advice.CostModel.Cost;
 import dev.winnow.advice.CostModel.Held;
 import dev.winnow.build.Job;
 import dev.winnow.build.Statuses;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.IndexFiles;
 import dev.winnow.index.Definition;
 import dev.winnow.index.FileNames;
 import dev.winnow.index.IndexStore;
 import dev.winnow.log.Entry;
 import dev.winnow.log.QueryLog.History;
 import dev.winnow.log.Shape;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.Manifest;
 import dev.winnow.predicate.Binder;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -48,19 +48,19 @@ public final class Advisor {
 
     private static final Duration SPAN_FOR_A_DROP = Duration.ofDays(7);
 
-    private final Catalog catalog;
+    private final Manifest manifest;
     private final IndexFiles zoneMaps;
     private final Binder binder;
     private final Job job;
     private final Map<Definition, IndexStatus> indexes;
 
-    public Advisor(Catalog catalog, IndexFiles index, IndexStore store, ZoneId zone, Job job) {
-        this.catalog = catalog;
+    public Advisor(Manifest manifest, IndexFiles index, IndexStore store, ZoneId zone, Job job) {
+        this.manifest = manifest;
         this.job = job;
-        binder = new Binder(catalog.requireSchema(), zone);
+        binder = new Binder(manifest.requireSchema(), zone);
         zoneMaps = new IndexFiles(store, name -> FileNames.indexOf(name).isEmpty(), reportedAlready -> {});
         indexes = index.use(view -> {
-            List<IndexStatus> statuses = Statuses.ofTable(catalog, view).indexes();
+            List<IndexStatus> statuses = Statuses.ofTable(manifest, view).indexes();
             Map<Definition, IndexStatus> byDefinition = new LinkedHashMap<>();
             for (int i = 0; i < statuses.size(); i++) {
                 byDefinition.put(view.definitions().get(i), statuses.get(i));
@@ -86,7 +86,7 @@ public final class Advisor {
 
     private Study studyLog(List<Entry.Query> logged) {
         return new Study(
-                catalog,
+                manifest,
                 indexes,
                 (zoneRows, size) -> Observation.ofLog(logged, size),
                 logged.stream().map(Entry.Query::shape),
@@ -94,10 +94,10 @@ public final class Advisor {
     }
 
     private Study studyWorkload(List<Predicate> workload) {
-        Rehearsal rehearsal = new Rehearsal(catalog, zoneMaps, binder, job);
-        Stream<Shape> shapes = workload.stream().map(each -> Shape.of(binder.bind(each), catalog.schema()));
+        Rehearsal rehearsal = new Rehearsal(manifest, zoneMaps, binder, job);
+        Stream<Shape> shapes = workload.stream().map(each -> Shape.of(binder.bind(each), manifest.schema()));
         return new Study(
-                catalog,
+                manifest,
                 indexes,
                 (zoneRows, size) -> rehearsal.observe(workload, Study.MAX_SHAPES, zoneRows),
                 shapes,

@@ -4,14 +4,14 @@ import com.dynatrace.hash4j.distinctcount.HyperLogLog;
 import dev.winnow.ColumnChoice;
 import dev.winnow.build.Job;
 import dev.winnow.build.KeyReader;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Field;
 import dev.winnow.data.Type;
 import dev.winnow.index.KeySpec;
 import dev.winnow.index.Zones;
 import dev.winnow.key.Keys;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
 import dev.winnow.text.Names;
 import dev.winnow.work.Workers;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Picks the columns worth an index: those that people look up by equality, whose values are in few zones, and whose
  * row groups overlap so much that zone maps cannot tell them apart.
  */
-public record ColumnChooser(Catalog catalog, Job job) {
+public record ColumnChooser(Manifest manifest, Job job) {
     private static final int SAMPLED_ZONES = 32;
     private static final int MAX_CHOSEN = 8;
     private static final int SKETCH_PRECISION = 12;
@@ -41,9 +41,9 @@ public record ColumnChooser(Catalog catalog, Job job) {
     private record Judged(ColumnChoice choice, double distinct) {}
 
     public List<ColumnChoice> choose() {
-        List<TableFile.Slice> zones = Sample.zones(Sample.of(catalog, job, 0).all(), Zones.USUAL_ROWS, SAMPLED_ZONES);
+        List<TableFile.Slice> zones = Sample.zones(Sample.of(manifest, job, 0).all(), Zones.USUAL_ROWS, SAMPLED_ZONES);
         List<Reference> leaves = new ArrayList<>();
-        for (Field column : catalog.schema().root().children()) {
+        for (Field column : manifest.schema().root().children()) {
             collectLeaves(Reference.to(column), leaves);
         }
         job.begin("Sampling columns", leaves.size());
@@ -119,7 +119,7 @@ public record ColumnChooser(Catalog catalog, Job job) {
     }
 
     private @Nullable String unfit(Reference leaf) {
-        if (catalog.schema().isPartition(leaf.column())) {
+        if (manifest.schema().isPartition(leaf.column())) {
             return "it is a partition column, so its folders already skip files";
         }
         Type type = leaf.target().type();
@@ -133,7 +133,7 @@ public record ColumnChooser(Catalog catalog, Job job) {
     }
 
     private Measured measure(Reference leaf, TableFile.Slice zone) {
-        return catalog.data().read(zone.file(), (source, footer) -> {
+        return manifest.data().read(zone.file(), (source, footer) -> {
             HyperLogLog distinct = HyperLogLog.create(SKETCH_PRECISION);
             try (KeyReader reader = new KeyReader(new KeySpec(List.of(leaf.names()), 0), zone, source, footer)) {
                 reader.read(zone.rows().rowCount(), (keys, count) -> {
@@ -142,7 +142,7 @@ public record ColumnChooser(Catalog catalog, Job job) {
                     }
                 });
             }
-            return new Measured(distinct, Sample.bounds(leaf.names(), zone, footer, catalog));
+            return new Measured(distinct, Sample.bounds(leaf.names(), zone, footer, manifest));
         });
     }
 

@@ -39,7 +39,7 @@ record CostModel(Size table, Map<List<String>, KeyProfile> columns, ColumnWidths
     Cost of(Observation query, List<Held> indexes) {
         Shape shape = query.shape();
         // Ranges, partitions and the like leave what they were seen to leave. The indexes act on that.
-        double scale = shape.tests().stream().allMatch(schema::isLookup) ? 1 : query.rows();
+        double scale = shape.predicates().stream().allMatch(schema::isLookup) ? 1 : query.rows();
         double unaided = new Walk(List.of(), false).share(shape, List.of());
         double ideal = new Walk(indexes, false).share(shape, List.of());
         Walk real = new Walk(indexes, true);
@@ -69,7 +69,7 @@ record CostModel(Size table, Map<List<String>, KeyProfile> columns, ColumnWidths
     }
 
     double widthOf(Shape shape) {
-        return widths.of(shape.tests().stream().map(Shape::column).toList());
+        return widths.of(shape.predicates().stream().map(Shape::column).toList());
     }
 
     /** Whether a value of this key lies within the bounds of hardly any row group but its own. */

@@ -2,11 +2,11 @@ package dev.winnow.advice;
 
 import dev.winnow.build.Job;
 import dev.winnow.build.KeyReader;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.KeySpec;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.work.Workers;
 import java.util.Arrays;
 import java.util.List;
@@ -25,10 +25,10 @@ record KeyProfile(double keysPerZone, double spread, double overlap) {
 
     private record Zone(long[] distinct, long[] typical, Bounds bounds) {}
 
-    static KeyProfile of(KeySpec keys, List<TableFile.Slice> sample, Catalog catalog, Job job) {
+    static KeyProfile of(KeySpec keys, List<TableFile.Slice> sample, Manifest manifest, Job job) {
         List<Zone> zones = Workers.mapUnchecked(sample, zone -> {
             job.checkCancelled();
-            return read(keys, zone, catalog);
+            return read(keys, zone, manifest);
         });
         long asked = 0;
         long found = 0;
@@ -46,8 +46,8 @@ record KeyProfile(double keysPerZone, double spread, double overlap) {
                 Sample.overlap(sample, zones.stream().map(Zone::bounds).toList()));
     }
 
-    private static Zone read(KeySpec keys, TableFile.Slice zone, Catalog catalog) {
-        return catalog.data().read(zone.file(), (source, footer) -> {
+    private static Zone read(KeySpec keys, TableFile.Slice zone, Manifest manifest) {
+        return manifest.data().read(zone.file(), (source, footer) -> {
             LongStream.Builder read = LongStream.builder();
             try (KeyReader reader = new KeyReader(keys, zone, source, footer)) {
                 reader.read(
@@ -62,16 +62,16 @@ record KeyProfile(double keysPerZone, double spread, double overlap) {
                             .mapToLong(row -> all[row])
                             .toArray();
             return new Zone(
-                    Sample.distinct(all), typical, Sample.bounds(keys.columns().get(0), zone, footer, catalog));
+                    Sample.distinct(all), typical, Sample.bounds(keys.columns().get(0), zone, footer, manifest));
         });
     }
 
     /** The rows of a zone, as an index on this key would cut them. */
-    static long zoneRows(KeySpec keys, List<TableFile.Slice> slices, Catalog catalog) {
+    static long zoneRows(KeySpec keys, List<TableFile.Slice> slices, Manifest manifest) {
         long rows = 0;
         long zones = 0;
         for (TableFile.Slice slice : slices) {
-            List<RowRanges> cut = catalog.data().read(slice.file(), (source, footer) -> {
+            List<RowRanges> cut = manifest.data().read(slice.file(), (source, footer) -> {
                 try (KeyReader reader = new KeyReader(keys, slice, source, footer)) {
                     return reader.zones();
                 }

@@ -1,12 +1,12 @@
 package dev.winnow.advice;
 
 import dev.winnow.Usage;
-import dev.winnow.catalog.Catalog;
 import dev.winnow.index.Definition;
 import dev.winnow.log.ColumnWidths;
 import dev.winnow.log.Entry;
 import dev.winnow.log.QueryLog.History;
 import dev.winnow.log.Shape;
+import dev.winnow.manifest.Manifest;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,10 +17,10 @@ import java.util.function.ToLongFunction;
 public final class Ledger {
     private Ledger() {}
 
-    public static Usage of(History history, Catalog catalog, List<Definition> indexes) {
+    public static Usage of(History history, Manifest manifest, List<Definition> indexes) {
         List<Entry.Query> queries = history.of(Entry.Query.class);
         List<Entry.Build> builds = history.of(Entry.Build.class);
-        ColumnWidths widths = new ColumnWidths(catalog);
+        ColumnWidths widths = new ColumnWidths(manifest);
         Map<String, Usage.OfIndex> byName = new LinkedHashMap<>();
         indexes.forEach(
                 index -> byName.put(index.name(), ofIndex(history, index.keys().id())));
@@ -43,7 +43,7 @@ public final class Ledger {
         return rows <= 0
                 ? 0
                 : Math.round(rows
-                        * widths.of(query.shape().tests().stream()
+                        * widths.of(query.shape().predicates().stream()
                                 .map(Shape::column)
                                 .toList()));
     }

@@ -2,11 +2,11 @@ package dev.winnow.advice;
 
 import dev.winnow.Predicate;
 import dev.winnow.build.Job;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.RowRanges;
 import dev.winnow.log.Shape;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.plan.ReadPlan.FileRows;
 import dev.winnow.predicate.Binder;
@@ -25,7 +25,7 @@ import java.util.Random;
  *
  * @param zoneMaps the table's index without its Bloom indexes
  */
-record Rehearsal(Catalog catalog, IndexFiles zoneMaps, Binder binder, Job job) {
+record Rehearsal(Manifest manifest, IndexFiles zoneMaps, Binder binder, Job job) {
     private static final int EXAMPLES_PER_SHAPE = 16;
     private static final int ZONES_PER_SHAPE = 96;
     private static final int FILES_PER_SHAPE = 512;
@@ -61,17 +61,17 @@ record Rehearsal(Catalog catalog, IndexFiles zoneMaps, Binder binder, Job job) {
     }
 
     private Shape shapeOf(Condition condition) {
-        return Shape.of(condition, catalog.schema());
+        return Shape.of(condition, manifest.schema());
     }
 
     private Observation observe(Condition condition, double weight, int examples, long zoneRows, Random random) {
-        ReadPlan plan = ReadPlan.of(catalog, zoneMaps, condition);
+        ReadPlan plan = ReadPlan.of(manifest, zoneMaps, condition);
         List<FileRows> files = new ArrayList<>(plan.files());
         Collections.shuffle(files, random);
         List<FileRows> sampled = files.subList(0, Math.min(files.size(), FILES_PER_SHAPE / examples));
         List<TableFile.Slice> left = new ArrayList<>();
         Workers.mapUnchecked(sampled, file -> narrow(plan, file)).forEach(left::addAll);
-        double tableRows = (double) Math.max(1, catalog.rowCount());
+        double tableRows = (double) Math.max(1, manifest.rowCount());
         double rows = (double) TableFile.Slice.rowCount(left) * files.size() / Math.max(1, sampled.size()) / tableRows;
 
         Collections.shuffle(left, random);
@@ -85,13 +85,13 @@ record Rehearsal(Catalog catalog, IndexFiles zoneMaps, Binder binder, Job job) {
                         .mapToLong(Tried::rows)
                         .sum()
                 / tried;
-        double opened = (double) files.size() / catalog.files().size();
+        double opened = (double) files.size() / manifest.files().size();
         return new Observation(shapeOf(condition), weight, rows, opened, rows * matches, rows * hit, rows * hit);
     }
 
     private List<TableFile.Slice> narrow(ReadPlan plan, FileRows planned) {
         job.checkCancelled();
-        return catalog.data().read(planned.file(), (source, footer) -> {
+        return manifest.data().read(planned.file(), (source, footer) -> {
             List<TableFile.Slice> left = new ArrayList<>();
             for (TableFile.Slice slice : planned.file().slices(planned.rows())) {
                 left.addAll(planned.file().slices(plan.byFile(slice, source, footer, true)));
@@ -103,7 +103,7 @@ record Rehearsal(Catalog catalog, IndexFiles zoneMaps, Binder binder, Job job) {
     private Tried tryOn(Condition condition, TableFile.Slice zone) {
         job.checkCancelled();
         RowRanges matches =
-                catalog.data().read(zone.file(), (source, footer) -> ExactRows.of(condition, zone, source, footer));
+                manifest.data().read(zone.file(), (source, footer) -> ExactRows.of(condition, zone, source, footer));
         return new Tried(zone.rows().rowCount(), matches.rowCount());
     }
 }

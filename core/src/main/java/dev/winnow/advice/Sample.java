@@ -1,11 +1,11 @@
 package dev.winnow.advice;
 
 import dev.winnow.build.Job;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.RowRanges;
 import dev.winnow.format.DataFile;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,10 +20,10 @@ import java.util.Random;
  */
 record Sample(List<TableFile.Slice> slices, List<TableFile.Slice> all) {
     /** Draws slices until they have enough rows. The same table always gives the same sample. */
-    static Sample of(Catalog catalog, Job job, long rows) {
-        catalog.requireSchema();
+    static Sample of(Manifest manifest, Job job, long rows) {
+        manifest.requireSchema();
         List<TableFile.Slice> all = new ArrayList<>();
-        for (TableFile file : job.scope(catalog)) {
+        for (TableFile file : job.scope(manifest)) {
             if (file.failure() != null) {
                 throw file.failure();
             }
@@ -57,9 +57,9 @@ record Sample(List<TableFile.Slice> slices, List<TableFile.Slice> all) {
     }
 
     /** A column's bounds in a zone's row group, if they can be compared with those in other files. */
-    static Bounds bounds(List<String> column, TableFile.Slice zone, DataFile footer, Catalog catalog) {
+    static Bounds bounds(List<String> column, TableFile.Slice zone, DataFile footer, Manifest manifest) {
         Reference stored = Reference.find(zone.file().schema(), column);
-        Reference usual = Reference.find(catalog.schema().root(), column);
+        Reference usual = Reference.find(manifest.schema().root(), column);
         return stored != null
                         && usual != null
                         && !stored.target().type().isNested()

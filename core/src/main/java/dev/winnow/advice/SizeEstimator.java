@@ -3,15 +3,15 @@ package dev.winnow.advice;
 import dev.winnow.IndexEstimate;
 import dev.winnow.build.Job;
 import dev.winnow.build.KeyReader;
-import dev.winnow.build.Sizing;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
+import dev.winnow.build.SegmentSizing;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.Definition;
 import dev.winnow.index.KeySegmentWriter;
 import dev.winnow.index.Postings;
 import dev.winnow.index.Zones;
 import dev.winnow.key.Keys;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.work.Workers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ import java.util.stream.LongStream;
  * a limit, and the keys are sampled instead: those in one range of fingerprints, with all their zones. The real encoder
  * then gives that range's size. Beyond the limit, the size is scaled by the rows.
  */
-public record SizeEstimator(Catalog catalog, Job job) {
+public record SizeEstimator(Manifest manifest, Job job) {
     private static final long MAX_ROWS_READ = 100_000_000;
     private static final long SAMPLED_POSTINGS = 1 << 20;
 
@@ -51,9 +51,10 @@ public record SizeEstimator(Catalog catalog, Job job) {
 
     /** One estimate for each fpp, the highest first, from one pass over the data. */
     List<IndexEstimate> estimate(Definition index, List<OptionalDouble> fpps) {
-        Sample sample = Sample.of(catalog, job, MAX_ROWS_READ);
-        List<Sizing> sizings =
-                fpps.stream().map(fpp -> Sizing.of(index.withFpp(fpp), catalog)).toList();
+        Sample sample = Sample.of(manifest, job, MAX_ROWS_READ);
+        List<SegmentSizing> sizings = fpps.stream()
+                .map(fpp -> SegmentSizing.of(index.withFpp(fpp), manifest))
+                .toList();
         long rows = TableFile.Slice.rowCount(sample.slices());
         int thinning = thinning(index, sample, sizings.get(0));
         job.begin("Estimating " + index.name(), rows);
@@ -70,7 +71,7 @@ public record SizeEstimator(Catalog catalog, Job job) {
 
     private static IndexEstimate encode(
             Definition index,
-            Sizing sizing,
+            SegmentSizing sizing,
             Sample sample,
             List<List<SampledZone>> read,
             int thinning,
@@ -106,7 +107,7 @@ public record SizeEstimator(Catalog catalog, Job job) {
      * How many top bits of a key must be zero for it to be sampled. It follows the distinct keys of a few zones, so
      * that a column with few values is not thinned to nothing.
      */
-    private int thinning(Definition index, Sample sample, Sizing sizing) {
+    private int thinning(Definition index, Sample sample, SegmentSizing sizing) {
         long rows = 0;
         long keys = 0;
         for (int i = 0; i < sample.slices().size() && i < 8; i++) {
@@ -124,7 +125,7 @@ public record SizeEstimator(Catalog catalog, Job job) {
     }
 
     private List<SampledZone> read(Definition index, TableFile.Slice slice, int thinning) {
-        return catalog.data().read(slice.file(), (source, footer) -> {
+        return manifest.data().read(slice.file(), (source, footer) -> {
             List<SampledZone> sampled = new ArrayList<>();
             try (KeyReader reader = new KeyReader(index.keys(), slice, source, footer)) {
                 for (RowRanges zone : reader.zones()) {

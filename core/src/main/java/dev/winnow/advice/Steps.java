@@ -51,7 +51,7 @@ record Steps(Study study, List<Candidate> useful, List<Held> chosen, long querie
             kept.add(Held.narrowest(spare.remove(0)));
         }
         List<Step> steps = new ArrayList<>(builds(kept));
-        steps.addAll(new Clustering(study, useful, kept).steps());
+        steps.addAll(new ClusteringAdvice(study, useful, kept).steps());
         steps.sort(Comparator.comparingLong(Step::savedBytesPerQuery).reversed());
         spare.forEach(index -> steps.add(drop(index)));
         return new Advice(
@@ -60,7 +60,7 @@ record Steps(Study study, List<Candidate> useful, List<Held> chosen, long querie
 
     private boolean needsZoneMaps(Observation query) {
         return query.files() < 0.5
-                && !query.shape().tests().stream().allMatch(study.model().schema()::isOnPartition);
+                && !query.shape().predicates().stream().allMatch(study.model().schema()::isOnPartition);
     }
 
     /** Each saving is on top of the greater ones, so that they add up. */

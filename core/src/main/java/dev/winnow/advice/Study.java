@@ -5,13 +5,13 @@ import dev.winnow.IndexStatus;
 import dev.winnow.advice.Candidate.Form;
 import dev.winnow.advice.CostModel.Held;
 import dev.winnow.build.Job;
-import dev.winnow.build.Sizing;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
+import dev.winnow.build.SegmentSizing;
 import dev.winnow.index.Definition;
 import dev.winnow.index.KeySpec;
 import dev.winnow.log.ColumnWidths;
 import dev.winnow.log.Shape;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ final class Study {
     /** What may be asked for when the default does not fit a budget. */
     private static final List<Double> LOOSER_FPPS = List.of(0.1, 0.01, 0.001);
 
-    private final Catalog catalog;
+    private final Manifest manifest;
     private final Job job;
     private final Candidates schema;
     private final List<TableFile.Slice> zones;
@@ -48,31 +48,31 @@ final class Study {
 
     /** The observer is told the rows in a zone and the size of the table. */
     Study(
-            Catalog catalog,
+            Manifest manifest,
             Map<Definition, IndexStatus> indexes,
             BiFunction<Long, CostModel.Size, List<Observation>> observer,
             Stream<Shape> shapes,
             Job job) {
-        this.catalog = catalog;
+        this.manifest = manifest;
         this.job = job;
-        schema = new Candidates(catalog.schema());
-        List<TableFile.Slice> slices = Sample.of(catalog, job, 0).all();
-        List<List<String>> first = shapes.flatMap(shape -> shape.tests().stream())
+        schema = new Candidates(manifest.schema());
+        List<TableFile.Slice> slices = Sample.of(manifest, job, 0).all();
+        List<List<String>> first = shapes.flatMap(shape -> shape.predicates().stream())
                 .filter(schema::isLookup)
                 .limit(1)
                 .map(Shape::column)
                 .toList();
         long zoneRows = KeyProfile.zoneRows(
-                new KeySpec(first, 0), slices.subList(0, Math.min(slices.size(), SLICES_FOR_ZONE_SIZE)), catalog);
+                new KeySpec(first, 0), slices.subList(0, Math.min(slices.size(), SLICES_FOR_ZONE_SIZE)), manifest);
         zones = Sample.zones(slices, zoneRows, SAMPLED_ZONES);
         double rows = (double) Math.max(1, TableFile.Slice.rowCount(slices));
         CostModel.Size size = new CostModel.Size(
-                (double) catalog.files().stream()
+                (double) manifest.files().stream()
                         .map(TableFile::partition)
                         .distinct()
                         .count(),
-                catalog.files().size(),
-                (double) catalog.files().stream()
+                manifest.files().size(),
+                (double) manifest.files().stream()
                         .mapToLong(file -> Math.max(1, file.groupStarts().length - 1))
                         .sum(),
                 Math.max(1, rows / (double) zoneRows),
@@ -89,7 +89,7 @@ final class Study {
             }
             job.advance(1);
         }
-        model = new CostModel(size, columns, new ColumnWidths(catalog), schema);
+        model = new CostModel(size, columns, new ColumnWidths(manifest), schema);
         indexes.forEach((definition, status) -> candidates.add(existing(definition, status)));
         for (KeySpec keys : wanted) {
             if (candidates.stream().noneMatch(other -> isSame(other.keys(), keys))) {
@@ -120,7 +120,7 @@ final class Study {
     }
 
     private KeyProfile profile(KeySpec keys) {
-        return profiles.computeIfAbsent(keys, unused -> KeyProfile.of(keys, zones, catalog, job));
+        return profiles.computeIfAbsent(keys, unused -> KeyProfile.of(keys, zones, manifest, job));
     }
 
     /** As it will be once it is refreshed. One with a loose fpp could also be rebuilt as wide as the default. */
@@ -144,7 +144,7 @@ final class Study {
     }
 
     private Form form(KeySpec keys, OptionalDouble fpp, long bytes) {
-        int bits = Sizing.of(definition(keys, fpp), catalog).bits();
+        int bits = SegmentSizing.of(definition(keys, fpp), manifest).bits();
         return new Form(fpp, bits, bytes, Math.scalb(profile(keys).keysPerZone(), -bits));
     }
 
@@ -154,8 +154,9 @@ final class Study {
 
     /** The fpp that gives an index this form. */
     double promise(KeySpec keys, Form form) {
-        long largest = catalog.mostRowsInAFile();
-        double keysPerRow = Sizing.of(definition(keys, form.fpp()), catalog).keysPerRow();
+        long largest = manifest.mostRowsInAFile();
+        double keysPerRow =
+                SegmentSizing.of(definition(keys, form.fpp()), manifest).keysPerRow();
         return form.fpp().orElse(Definition.fppOf(form.bits(), (long) ((double) largest * keysPerRow)));
     }
 
@@ -175,7 +176,7 @@ final class Study {
                             Stream.of(OptionalDouble.empty()))
                     .toList();
             List<IndexEstimate> sizes =
-                    new SizeEstimator(catalog, job).estimate(definition(keys, OptionalDouble.empty()), fpps);
+                    new SizeEstimator(manifest, job).estimate(definition(keys, OptionalDouble.empty()), fpps);
             List<Form> forms = new ArrayList<>();
             for (int i = 0; i < fpps.size(); i++) {
                 forms.add(form(keys, fpps.get(i), sizes.get(i).bytes()));

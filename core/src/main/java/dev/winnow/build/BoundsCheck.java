@@ -2,8 +2,6 @@ package dev.winnow.build;
 
 import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Extremes;
 import dev.winnow.data.Field;
@@ -12,6 +10,8 @@ import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.text.Names;
 import dev.winnow.work.Workers;
@@ -23,9 +23,9 @@ import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Checks that every stored value lies within its zone map, which also finds writers whose statistics are wrong. */
-record BoundsCheck(Catalog catalog, Job job) {
+record BoundsCheck(Manifest manifest, Job job) {
     List<String> check(Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
-        List<TableFile.Slice> slices = catalog.files().stream()
+        List<TableFile.Slice> slices = manifest.files().stream()
                 .filter(file -> {
                     ZoneMapSegment.Entry entry = zoneMaps.get(file.identity());
                     return entry != null && entry.segment().isCurrent(); // Queries use no other's bounds.
@@ -52,7 +52,7 @@ record BoundsCheck(Catalog catalog, Job job) {
                     .forEach(leaf -> bounds.put(leaf, entry.bounds(reader, leaf).get(slice.group())));
         }
         try {
-            return catalog.data().read(slice.file(), (source, footer) -> {
+            return manifest.data().read(slice.file(), (source, footer) -> {
                 for (Field column : entry.schema().children()) {
                     try (ColumnReaders reader =
                             new ColumnReaders(source, footer, slice.group(), List.of(column), slice.rows())) {
@@ -74,7 +74,7 @@ record BoundsCheck(Catalog catalog, Job job) {
 
     private String problem(TableFile file, Field column) {
         return "A value of " + Names.quote(column.name()) + " in "
-                + catalog.locate(file)
+                + manifest.locate(file)
                 + " is outside its zone map, so the file's own statistics may be wrong. Index that column, and"
                 + " they are no longer used; if it has an index, run winnow rebuild.";
     }

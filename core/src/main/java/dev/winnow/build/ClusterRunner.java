@@ -3,13 +3,13 @@ package dev.winnow.build;
 import static java.util.Objects.requireNonNull;
 
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.Coverage;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.ZoneMapSegment;
+import dev.winnow.manifest.Coverage;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.storage.FileIdentity;
 import java.io.IOException;
 import java.io.Serializable;
@@ -24,7 +24,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** Cuts the steps of a build into tasks, each of which runs the local builders on its share. */
-record ClusterRunner(Cluster cluster, Catalog catalog, Output output) implements Runner {
+record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) implements Runner {
     /** Opening a file takes about as long as reading this many keys. */
     private static final long ROWS_PER_OPEN = 5_000;
 
@@ -43,16 +43,16 @@ record ClusterRunner(Cluster cluster, Catalog catalog, Output output) implements
         for (List<TableFile> share : shares(files, file -> ROWS_PER_OPEN)) {
             Map<FileIdentity, List<Measurement>> measured = new HashMap<>();
             share.forEach(file -> measured.put(file.identity(), output.measurementsOf(file.identity())));
-            tasks.add(new Task(share.stream().map(TableFile::identity).toList(), output.audience, runner -> {
+            tasks.add(new Task(share.stream().map(TableFile::identity).toList(), output.permission, runner -> {
                 measured.forEach(runner.output()::measured);
-                runner.mapZones(runner.catalog().files(), columns);
+                runner.mapZones(runner.manifest().files(), columns);
             }));
         }
         run("Reading footers", tasks);
     }
 
     @Override
-    public void indexKeys(Definition index, Sizing sizing, List<TableFile.Slice> slices) throws IOException {
+    public void indexKeys(Definition index, SegmentSizing sizing, List<TableFile.Slice> slices) throws IOException {
         byte[] definition = index.toBytes();
         List<Task> tasks = new ArrayList<>();
         for (List<TableFile.Slice> share :
@@ -66,16 +66,16 @@ record ClusterRunner(Cluster cluster, Catalog catalog, Output output) implements
             }
             tasks.add(new Task(
                     rows.stream().map(Rows::file).distinct().toList(),
-                    output.audience,
-                    runner -> runner.indexKeys(Definition.of(definition), sizing, slices(rows, runner.catalog()))));
+                    output.permission,
+                    runner -> runner.indexKeys(Definition.of(definition), sizing, slices(rows, runner.manifest()))));
         }
         run("Indexing " + index.name(), tasks);
     }
 
-    private static List<TableFile.Slice> slices(List<Rows> share, Catalog catalog) {
+    private static List<TableFile.Slice> slices(List<Rows> share, Manifest manifest) {
         List<TableFile.Slice> slices = new ArrayList<>();
         for (Rows rows : share) {
-            TableFile file = catalog.file(rows.file);
+            TableFile file = manifest.file(rows.file);
             if (file != null) {
                 slices.addAll(file.slices(file.allRows().slice(rows.start, rows.end)));
             }
@@ -127,7 +127,7 @@ record ClusterRunner(Cluster cluster, Catalog catalog, Output output) implements
     }
 
     private boolean merge(String name, Task.Step step) throws IOException {
-        return run(name, List.of(new Task(List.of(), output.audience, step)));
+        return run(name, List.of(new Task(List.of(), output.permission, step)));
     }
 
     /** Returns whether any segment was published. */
@@ -138,9 +138,9 @@ record ClusterRunner(Cluster cluster, Catalog catalog, Output output) implements
             published |= !outcome.written().isEmpty();
             outcome.written().forEach(output::wrote);
             outcome.measurements().forEach(output::measured);
-            outcome.read().forEach(file -> output.read(requireNonNull(catalog.file(file))));
+            outcome.read().forEach(file -> output.read(requireNonNull(manifest.file(file))));
             outcome.skipped()
-                    .forEach((file, why) -> output.skip(requireNonNull(catalog.file(file)), new WinnowException(why)));
+                    .forEach((file, why) -> output.skip(requireNonNull(manifest.file(file)), new WinnowException(why)));
         }
         output.job.advance(tasks.size());
         return published;

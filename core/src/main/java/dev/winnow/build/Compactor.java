@@ -1,11 +1,11 @@
 package dev.winnow.build;
 
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.Coverage;
-import dev.winnow.catalog.IndexView;
 import dev.winnow.index.Postings;
 import dev.winnow.index.Segment;
 import dev.winnow.index.ZoneMapSegment;
+import dev.winnow.manifest.Coverage;
+import dev.winnow.manifest.IndexView;
+import dev.winnow.manifest.Manifest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,8 +34,8 @@ final class Compactor {
     /** S3 takes 5 GiB in one request. An upload in parts could be left half done. */
     private static final long LARGEST_REMOTE_MERGE = 4L << 30;
 
-    private final Catalog catalog;
-    private final Output output;
+    private final Manifest manifest;
+    private final SegmentOutput output;
     private final Runner runner;
     private int removed;
 
@@ -45,8 +45,8 @@ final class Compactor {
         }
     }
 
-    Compactor(Catalog catalog, Output output, Runner runner) {
-        this.catalog = catalog;
+    Compactor(Manifest manifest, SegmentOutput output, Runner runner) {
+        this.manifest = manifest;
         this.output = output;
         this.runner = runner;
     }
@@ -57,7 +57,7 @@ final class Compactor {
     }
 
     void compactKeys(Coverage coverage) throws IOException {
-        int needed = Statuses.bitsNeeded(coverage, catalog);
+        int needed = Statuses.bitsNeeded(coverage, manifest);
         // A merge keeps the narrowest width, so a segment that is too narrow merges only with its like.
         Map<Integer, List<Coverage.Part>> byWidth = new TreeMap<>();
         for (Coverage.Part part : coverage.parts()) {
@@ -109,7 +109,7 @@ final class Compactor {
 
     void compactZoneMaps(IndexView view) throws IOException {
         List<LiveEntries> small = new ArrayList<>();
-        Set<ZoneMapSegment.Entry> inUse = new HashSet<>(view.zoneMaps(catalog).values());
+        Set<ZoneMapSegment.Entry> inUse = new HashSet<>(view.zoneMaps(manifest).values());
         for (ZoneMapSegment segment : view.zoneMapSegments()) {
             LiveEntries live = new LiveEntries(
                     segment, segment.entries().stream().filter(inUse::contains).toList());

@@ -1,12 +1,12 @@
 package dev.winnow.build;
 
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Extremes;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.data.Vector;
 import dev.winnow.format.DataFile;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.storage.Source;
 import java.io.IOException;
 import java.util.Iterator;

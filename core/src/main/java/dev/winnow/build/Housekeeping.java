@@ -1,17 +1,17 @@
 package dev.winnow.build;
 
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.IndexView;
 import dev.winnow.index.Definition;
 import dev.winnow.index.FileNames;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.IndexStore.Stored;
 import dev.winnow.index.UnusableIndexException;
 import dev.winnow.index.UnusableIndexException.Fault;
-import dev.winnow.storage.Audience;
-import dev.winnow.storage.Failures;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.IndexView;
+import dev.winnow.storage.IoFailures;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -121,7 +121,7 @@ public record Housekeeping(IndexStore store) {
         for (Stored file : files) {
             if (file.isKeySegment() && FileNames.indexOf(file.name()).equals(FileNames.indexOf(damaged.name()))) {
                 try {
-                    store.define(file.keySegment(new LongAdder()).definition(), file.audience());
+                    store.define(file.keySegment(new LongAdder()).definition(), file.permission());
                     return true;
                 } catch (UnusableIndexException e) {
                     if (e.fault() == Fault.UNREADABLE) {
@@ -134,11 +134,11 @@ public record Housekeeping(IndexStore store) {
     }
 
     /** Takes read access away from whoever has lost it to some of the data. Never gives any. */
-    void restrictTo(Audience audience) throws IOException {
+    void restrictTo(ReadPermission permission) throws IOException {
         for (Stored file : store.list()) {
-            Audience allowed = file.audience().and(audience);
+            ReadPermission allowed = file.permission().and(permission);
             try {
-                if (allowed.group() != file.audience().group()) {
+                if (allowed.group() != file.permission().group()) {
                     storage().share(file.name(), allowed);
                 }
             } catch (NoSuchFileException e) {
@@ -153,7 +153,7 @@ public record Housekeeping(IndexStore store) {
 
     WinnowException cannotWrite(IOException cause) {
         return new WinnowException(
-                "Cannot write the index in " + storage().locate("") + ": " + Failures.reason(cause)
+                "Cannot write the index in " + storage().locate("") + ": " + IoFailures.reason(cause)
                         + ". Fix that, or keep the index elsewhere with --index-dir.",
                 cause);
     }

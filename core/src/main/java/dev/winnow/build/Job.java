@@ -2,12 +2,12 @@ package dev.winnow.build;
 
 import dev.winnow.BuildOptions;
 import dev.winnow.UsageException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.predicate.Binder;
+import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
-import dev.winnow.predicate.Test;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -31,19 +31,19 @@ public final class Job {
     }
 
     /** The files in the partitions that the job is limited to. */
-    public List<TableFile> scope(Catalog catalog) {
-        if (options.partitions().isEmpty() || catalog.files().isEmpty()) {
-            return catalog.files();
+    public List<TableFile> scope(Manifest manifest) {
+        if (options.partitions().isEmpty() || manifest.files().isEmpty()) {
+            return manifest.files();
         }
         Condition condition =
-                new Binder(catalog.schema(), zone).bind(options.partitions().get());
-        for (Test test : condition.tests()) {
-            if (!test.isOnPartition()) {
-                throw new UsageException(test.reference() + " is not a partition column, and only partitions can limit"
-                        + " a build. Leave it out.");
+                new Binder(manifest.schema(), zone).bind(options.partitions().get());
+        for (BoundPredicate predicate : condition.predicates()) {
+            if (!predicate.isOnPartition()) {
+                throw new UsageException(predicate.reference()
+                        + " is not a partition column, and only partitions can limit" + " a build. Leave it out.");
             }
         }
-        return ReadPlan.byPartitions(catalog, condition).stream()
+        return ReadPlan.byPartitions(manifest, condition).stream()
                 .map(ReadPlan.FileRows::file)
                 .toList();
     }

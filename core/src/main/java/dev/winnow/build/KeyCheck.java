@@ -2,9 +2,6 @@ package dev.winnow.build;
 
 import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.Coverage;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexFile;
@@ -12,6 +9,9 @@ import dev.winnow.index.KeySegment;
 import dev.winnow.index.Postings;
 import dev.winnow.index.Zones;
 import dev.winnow.key.Keys;
+import dev.winnow.manifest.Coverage;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.work.Workers;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.LongAdder;
  * Checks that a key segment has every key of its live zones. Probing each would jump all over a large segment, so both
  * sides are read once in order and compared by a digest of each zone's fingerprints; one key a zone is also probed.
  */
-record KeyCheck(Catalog catalog, Definition index, Coverage.Part part, Job job) {
+record KeyCheck(Manifest manifest, Definition index, Coverage.Part part, Job job) {
     /** Neighbouring zones of one row group, from {@code first} up to {@code end}. */
     private record Run(TableFile file, int group, int first, int end) {}
 
@@ -47,7 +47,7 @@ record KeyCheck(Catalog catalog, Definition index, Coverage.Part part, Job job) 
         for (int first = 0, end; first < zones.count(); first = end) {
             end = first + 1;
             if (part.fileNumberOf(first) != Coverage.DEAD) {
-                TableFile file = catalog.files().get(part.fileNumberOf(first));
+                TableFile file = manifest.files().get(part.fileNumberOf(first));
                 int group = file.groupOf(zones.start(first));
                 while (end < zones.count()
                         && zones.file(end) == zones.file(first)
@@ -69,7 +69,7 @@ record KeyCheck(Catalog catalog, Definition index, Coverage.Part part, Job job) 
         long[] stored = new long[run.end - run.first];
         long[] samples = new long[stored.length];
         try {
-            catalog.data().read(run.file, (source, footer) -> {
+            manifest.data().read(run.file, (source, footer) -> {
                 try (KeyReader reader = new KeyReader(index.keys(), slice, source, footer)) {
                     Postings postings = new Postings(segment.bits(), 0);
                     for (int i = 0; i < stored.length; i++) {
@@ -103,7 +103,7 @@ record KeyCheck(Catalog catalog, Definition index, Coverage.Part part, Job job) 
                 }
                 if (stored[i] != digests[run.first + i] || (samples[i] >= 0 && !found.get(run.first + i))) {
                     return Optional.of("The index " + index.name() + " disagrees with the values in "
-                            + catalog.locate(run.file) + ". Run winnow rebuild.");
+                            + manifest.locate(run.file) + ". Run winnow rebuild.");
                 }
             }
         }

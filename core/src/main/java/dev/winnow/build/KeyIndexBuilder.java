@@ -1,13 +1,13 @@
 package dev.winnow.build;
 
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.Definition;
 import dev.winnow.index.KeySegmentWriter;
 import dev.winnow.index.Postings;
 import dev.winnow.index.Zones;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.work.Workers;
 import java.io.IOException;
 import java.util.Arrays;
@@ -24,11 +24,11 @@ final class KeyIndexBuilder {
     private final DataFiles data;
     private final Definition definition;
     private final int bits;
-    private final Output output;
+    private final SegmentOutput output;
     private final int limit;
 
     /** The limit is on the postings in each buffer. */
-    KeyIndexBuilder(DataFiles data, Definition definition, int bits, Output output, int limit) {
+    KeyIndexBuilder(DataFiles data, Definition definition, int bits, SegmentOutput output, int limit) {
         this.data = data;
         this.definition = definition;
         this.bits = bits;
@@ -118,7 +118,7 @@ final class KeyIndexBuilder {
             }
             try (KeySegmentWriter writer = new KeySegmentWriter(output.store, definition, bits, zones)) {
                 writer.add(KeySegmentWriter.Blocks.of(postings, zones));
-                output.wrote(writer.publish(output.audience));
+                output.wrote(writer.publish(output.permission));
             }
             zones = new Zones();
             postings.truncate(0);

@@ -1,6 +1,5 @@
 package dev.winnow.build;
 
-import dev.winnow.catalog.Coverage;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.KeySegmentWriter;
@@ -8,6 +7,7 @@ import dev.winnow.index.KeySegmentWriter.Blocks;
 import dev.winnow.index.Postings;
 import dev.winnow.index.Zones;
 import dev.winnow.key.Keys;
+import dev.winnow.manifest.Coverage;
 import dev.winnow.work.Pipeline;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ final class KeyMerger {
 
     private final Definition definition;
     private final List<Coverage.Part> inputs;
-    private final Output output;
+    private final SegmentOutput output;
     private final int bits;
     private final Zones zones = new Zones();
 
@@ -41,7 +41,7 @@ final class KeyMerger {
 
     private record LiveZone(int input, int zone, int file, long start) {}
 
-    KeyMerger(Definition definition, List<Coverage.Part> inputs, Output output) {
+    KeyMerger(Definition definition, List<Coverage.Part> inputs, SegmentOutput output) {
         this.definition = definition;
         this.inputs = inputs;
         this.output = output;
@@ -84,7 +84,7 @@ final class KeyMerger {
                 writer.add(blocks);
                 output.job.advance(1);
             }
-            output.wrote(writer.publish(output.audience));
+            output.wrote(writer.publish(output.permission));
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.winnow.build;
 
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.data.Vector;
@@ -9,6 +8,7 @@ import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
 import dev.winnow.index.KeySpec;
 import dev.winnow.key.Keys;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Access;
 import dev.winnow.predicate.Reference;
 import dev.winnow.storage.Source;

@@ -1,11 +1,11 @@
 package dev.winnow.build;
 
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.Coverage;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.index.Definition;
 import dev.winnow.index.UnusableIndexException;
 import dev.winnow.index.ZoneMapSegment;
+import dev.winnow.manifest.Coverage;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.work.Workers;
 import java.io.IOException;
 import java.util.List;
@@ -16,24 +16,24 @@ import java.util.List;
  * @param cores how many threads may read keys
  * @param postings the most postings that each of them may hold
  */
-record LocalRunner(Catalog catalog, Output output, int cores, int postings) implements Runner {
+record LocalRunner(Manifest manifest, SegmentOutput output, int cores, int postings) implements Runner {
     @FunctionalInterface
     private interface Merge {
         void run() throws IOException;
     }
 
-    LocalRunner(Catalog catalog, Output output) {
-        this(catalog, output, Workers.COUNT, Memory.postingsPerWorker());
+    LocalRunner(Manifest manifest, SegmentOutput output) {
+        this(manifest, output, Workers.COUNT, Memory.postingsPerWorker());
     }
 
     @Override
     public void mapZones(List<TableFile> files, List<List<String>> columns) throws IOException {
-        new ZoneMapBuilder(catalog, output).build(files, columns);
+        new ZoneMapBuilder(manifest, output).build(files, columns);
     }
 
     @Override
-    public void indexKeys(Definition index, Sizing sizing, List<TableFile.Slice> slices) throws IOException {
-        new KeyIndexBuilder(catalog.data(), index, sizing.bits(), output, postings)
+    public void indexKeys(Definition index, SegmentSizing sizing, List<TableFile.Slice> slices) throws IOException {
+        new KeyIndexBuilder(manifest.data(), index, sizing.bits(), output, postings)
                 .build(slices, sizing.keysPerRow(), cores);
     }
 
@@ -44,7 +44,7 @@ record LocalRunner(Catalog catalog, Output output, int cores, int postings) impl
 
     @Override
     public boolean mergeZoneMaps(List<List<ZoneMapSegment.Entry>> inputs) throws IOException {
-        return unlessGone(() -> new ZoneMapBuilder(catalog, output).merge(inputs));
+        return unlessGone(() -> new ZoneMapBuilder(manifest, output).merge(inputs));
     }
 
     private static boolean unlessGone(Merge merge) throws IOException {

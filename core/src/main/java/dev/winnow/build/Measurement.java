@@ -2,13 +2,13 @@ package dev.winnow.build;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Access;
 import dev.winnow.predicate.Reference;
 import dev.winnow.storage.Source;

@@ -1,9 +1,9 @@
 package dev.winnow.build;
 
-import dev.winnow.catalog.Coverage;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.index.Definition;
 import dev.winnow.index.ZoneMapSegment;
+import dev.winnow.manifest.Coverage;
+import dev.winnow.manifest.TableFile;
 import java.io.IOException;
 import java.util.List;
 
@@ -12,7 +12,7 @@ interface Runner {
     /** The columns are those whose bounds must come from their values. What the output has measured is not read again. */
     void mapZones(List<TableFile> files, List<List<String>> columns) throws IOException;
 
-    void indexKeys(Definition index, Sizing sizing, List<TableFile.Slice> slices) throws IOException;
+    void indexKeys(Definition index, SegmentSizing sizing, List<TableFile.Slice> slices) throws IOException;
 
     /** Returns false, having published nothing, if an input is gone. */
     boolean mergeKeys(Definition index, List<Coverage.Part> inputs) throws IOException;

@@ -1,8 +1,8 @@
 package dev.winnow.build;
 
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.index.KeySpec;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.work.Network;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -2,12 +2,12 @@ package dev.winnow.build;
 
 import dev.winnow.IndexStatus;
 import dev.winnow.TableStatus;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.Coverage;
-import dev.winnow.catalog.IndexView;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexStore;
+import dev.winnow.manifest.Coverage;
+import dev.winnow.manifest.IndexView;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import java.util.List;
 import java.util.OptionalInt;
 
@@ -18,25 +18,25 @@ public final class Statuses {
 
     private Statuses() {}
 
-    public static TableStatus ofTable(Catalog catalog, IndexView view) {
-        List<TableFile> files = catalog.files();
+    public static TableStatus ofTable(Manifest manifest, IndexView view) {
+        List<TableFile> files = manifest.files();
         return new TableStatus(
                 files.size(),
-                catalog.rowCount(),
+                manifest.rowCount(),
                 files.stream().mapToLong(file -> file.identity().size()).sum(),
                 view.files().stream()
                         .filter(IndexStore.Stored::isZoneMap)
                         .mapToLong(IndexStore.Stored::size)
                         .sum(),
                 files.stream()
-                        .filter(file -> view.zoneMaps(catalog).containsKey(file.identity()))
+                        .filter(file -> view.zoneMaps(manifest).containsKey(file.identity()))
                         .count(),
                 view.definitions().stream()
-                        .map(definition -> ofIndex(view.coverage(definition, catalog), catalog))
+                        .map(definition -> ofIndex(view.coverage(definition, manifest), manifest))
                         .toList());
     }
 
-    static IndexStatus ofIndex(Coverage coverage, Catalog catalog) {
+    static IndexStatus ofIndex(Coverage coverage, Manifest manifest) {
         Definition definition = coverage.definition();
         long bytes = 0;
         double keys = 0;
@@ -53,7 +53,7 @@ public final class Statuses {
         boolean outdated = coverage.parts().stream()
                 .anyMatch(part -> part.liveShare() > 0 && !part.segment().isCurrent());
         boolean outgrown = definition.fpp().isPresent()
-                ? narrowest < bitsNeeded(coverage, catalog) - 1
+                ? narrowest < bitsNeeded(coverage, manifest) - 1
                 : wasted > TOLERATED_DECAY * Definition.DEFAULT_WASTED_ZONES;
         int prefix = definition.keys().prefix();
         return new IndexStatus(
@@ -64,8 +64,8 @@ public final class Statuses {
                 bytes,
                 Math.round(keys),
                 coverage.parts().size(),
-                catalog.files().size() - lacking,
-                rowsCovered(coverage, catalog),
+                manifest.files().size() - lacking,
+                rowsCovered(coverage, manifest),
                 wasted,
                 outgrown
                         ? IndexStatus.Upkeep.REBUILD
@@ -73,17 +73,17 @@ public final class Statuses {
     }
 
     /** The width that the keys which are stored now call for. */
-    static int bitsNeeded(Coverage coverage, Catalog catalog) {
+    static int bitsNeeded(Coverage coverage, Manifest manifest) {
         double keys = coverage.parts().stream()
                 .mapToDouble(Coverage.Part::livePostings)
                 .sum();
-        long largest = catalog.mostRowsInAFile();
-        double keysPerRow = keys / Math.max(1, rowsCovered(coverage, catalog));
+        long largest = manifest.mostRowsInAFile();
+        double keysPerRow = keys / Math.max(1, rowsCovered(coverage, manifest));
         return coverage.definition().bitsFor(Math.round(keys), Math.round(largest * keysPerRow));
     }
 
-    private static long rowsCovered(Coverage coverage, Catalog catalog) {
-        return catalog.files().stream()
+    private static long rowsCovered(Coverage coverage, Manifest manifest) {
+        return manifest.files().stream()
                 .mapToLong(file -> file.rowCount() - coverage.uncovered(file).rowCount())
                 .sum();
     }

@@ -2,13 +2,13 @@ package dev.winnow.build;
 
 import dev.winnow.BuildOptions;
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.UnusableIndexException;
-import dev.winnow.storage.Audience;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.storage.FileIdentity;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
@@ -22,7 +22,7 @@ public final class Task implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final List<FileIdentity> files;
-    private final long audience;
+    private final long permission;
     private final Step step;
 
     @FunctionalInterface
@@ -43,9 +43,9 @@ public final class Task implements Serializable {
             Map<FileIdentity, List<Measurement>> measurements)
             implements Serializable {}
 
-    Task(List<FileIdentity> files, Audience audience, Step step) {
+    Task(List<FileIdentity> files, ReadPermission permission, Step step) {
         this.files = files;
-        this.audience = audience.group();
+        this.permission = permission.group();
         this.step = step;
     }
 
@@ -56,19 +56,19 @@ public final class Task implements Serializable {
      */
     public Outcome run(DataFiles data, IndexStore store, int slots, BooleanSupplier cancelled) throws IOException {
         Job job = new Job(BuildOptions.defaults().withCancellation(cancelled), ZoneOffset.UTC);
-        Output output = new Output(store, new Audience(audience), job, false);
+        SegmentOutput output = new SegmentOutput(store, new ReadPermission(permission), job, false);
         List<Storage.Entry> listing = files.stream()
-                .map(file -> new Storage.Entry(file, output.audience))
+                .map(file -> new Storage.Entry(file, output.permission))
                 .toList();
-        Catalog catalog = new Catalog(data, listing, Map.of());
-        for (TableFile file : catalog.files()) {
+        Manifest manifest = new Manifest(data, listing, Map.of());
+        for (TableFile file : manifest.files()) {
             WinnowException failure = file.failure();
             if (failure != null) {
                 output.skip(file, failure);
             }
         }
         try {
-            step.run(new LocalRunner(catalog, output, 1, Memory.postingsPerTask(slots)));
+            step.run(new LocalRunner(manifest, output, 1, Memory.postingsPerTask(slots)));
         } catch (UnusableIndexException e) {
             if (e.fault() != UnusableIndexException.Fault.DAMAGED) {
                 throw e;
@@ -76,6 +76,6 @@ public final class Task implements Serializable {
             // A merge has met damage. Without that segment its rows are read, until the next build covers them again.
             store.storage().delete(e.file());
         }
-        return output.outcome(catalog.files());
+        return output.outcome(manifest.files());
     }
 }

@@ -4,12 +4,6 @@ import dev.winnow.BuildReport;
 import dev.winnow.IndexSpec;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.Coverage;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.IndexView;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.index.Definition;
 import dev.winnow.index.FileNames;
 import dev.winnow.index.IndexFile;
@@ -19,9 +13,15 @@ import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.log.ColumnWidths;
 import dev.winnow.log.Entry;
 import dev.winnow.log.QueryLog;
+import dev.winnow.manifest.Coverage;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.IndexView;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
-import dev.winnow.storage.Audience;
 import dev.winnow.storage.FileIdentity;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
 import java.time.Duration;
@@ -98,7 +98,7 @@ public final class Upkeep {
         }
         return run(Kind.CREATE, round -> {
             List<Definition> existing = round.definitions;
-            List<Definition> wanted = Definitions.of(specs, round.catalog.requireSchema(), existing);
+            List<Definition> wanted = Definitions.of(specs, round.manifest.requireSchema(), existing);
             List<Definition> created = wanted.stream()
                     .filter(index ->
                             existing.stream().noneMatch(old -> old.keys().equals(index.keys())))
@@ -154,8 +154,8 @@ public final class Upkeep {
         final IndexFiles before;
         final List<Definition> definitions;
         final Map<FileIdentity, ZoneMapSegment.Entry> mapped;
-        final Catalog catalog;
-        final Output output;
+        final Manifest manifest;
+        final SegmentOutput output;
         final Runner runner;
         final List<TableFile> scope = new ArrayList<>();
 
@@ -179,13 +179,14 @@ public final class Upkeep {
                     .mapToLong(FileIdentity::nanosUntilSettled)
                     .max()
                     .orElse(0)));
-            catalog = new Catalog(data, listing, mapped);
-            output = new Output(store, catalog.audienceIn(store.storage(), this::clearedFor), job, kind == Kind.CREATE);
+            manifest = new Manifest(data, listing, mapped);
+            output = new SegmentOutput(
+                    store, manifest.permissionIn(store.storage(), this::clearedFor), job, kind == Kind.CREATE);
             Runner local = sparing
-                    ? new LocalRunner(catalog, output, 1, Memory.postingsPerTask(1))
-                    : new LocalRunner(catalog, output);
-            runner = cluster == null ? local : new ClusterRunner(cluster, catalog, output);
-            for (TableFile file : job.scope(catalog)) {
+                    ? new LocalRunner(manifest, output, 1, Memory.postingsPerTask(1))
+                    : new LocalRunner(manifest, output);
+            runner = cluster == null ? local : new ClusterRunner(cluster, manifest, output);
+            for (TableFile file : job.scope(manifest)) {
                 if (!paths.test(file.identity().path())) {
                     continue;
                 }
@@ -204,10 +205,10 @@ public final class Upkeep {
             return definitions;
         }
 
-        /** The files whose zone maps this audience may read, which an earlier build has therefore found open to it. */
-        private Set<FileIdentity> clearedFor(Audience audience) {
+        /** The files whose zone maps this permission may read, which an earlier build has therefore found open to it. */
+        private Set<FileIdentity> clearedFor(ReadPermission permission) {
             Set<String> open = before.files().stream()
-                    .filter(file -> file.audience().equals(audience))
+                    .filter(file -> file.permission().equals(permission))
                     .map(IndexStore.Stored::name)
                     .collect(Collectors.toSet());
             Set<FileIdentity> cleared = new HashSet<>();
@@ -223,22 +224,22 @@ public final class Upkeep {
             boolean moved = !store.table().isEmpty() && !store.table().equals(before.use(IndexView::owner));
             for (Definition index : definitions) {
                 if (moved && wanted.stream().noneMatch(other -> other.keys().equals(index.keys()))) {
-                    store.define(index, output.audience);
+                    store.define(index, output.permission);
                 }
             }
             for (Definition index : wanted) {
                 // A rebuild also gives the definition back to those who may read the data again.
                 if (moved || kind == Kind.REBUILD || !definitions.contains(index)) {
-                    store.define(index, output.audience);
+                    store.define(index, output.permission);
                 }
             }
         }
 
         BuildReport build(List<Definition> indexes, Predicate<Definition> anew) throws IOException {
-            Compactor compactor = new Compactor(catalog, output, runner);
+            Compactor compactor = new Compactor(manifest, output, runner);
             for (Definition index : indexes) {
                 long rows = cover(index, anew.test(index));
-                compactor.compactKeys(now().use(view -> view.coverage(index, catalog)));
+                compactor.compactKeys(now().use(view -> view.coverage(index, manifest)));
                 if (log != null && rows > 0) {
                     log.add(() -> logEntry(index, rows));
                 }
@@ -246,11 +247,11 @@ public final class Upkeep {
             mapZones(indexes);
             // Compacting has side effects and cannot start over, so the zone maps that fail to open are left out first.
             compactor.compactZoneMaps(now().use(view -> {
-                view.zoneMaps(catalog);
+                view.zoneMaps(manifest);
                 return view;
             }));
-            housekeeping.restrictTo(output.audience);
-            List<TableFile> read = output.filesRead(catalog.files());
+            housekeeping.restrictTo(output.permission);
+            List<TableFile> read = output.filesRead(manifest.files());
             IndexFiles after = IndexFiles.all(store, warnings);
             return new BuildReport(
                     read.size(),
@@ -258,7 +259,7 @@ public final class Upkeep {
                     repaired + compactor.removed(),
                     output.skipped(),
                     after.use(view -> indexes.stream()
-                            .map(index -> Statuses.ofIndex(view.coverage(index, catalog), catalog))
+                            .map(index -> Statuses.ofIndex(view.coverage(index, manifest), manifest))
                             .toList()));
         }
 
@@ -289,7 +290,7 @@ public final class Upkeep {
         private void keepMeasurements(List<TableFile> files, List<List<String>> columns) {
             for (TableFile file : files) {
                 List<Measurement> earlier = before.use(view -> {
-                    ZoneMapSegment.Entry entry = view.zoneMaps(catalog).get(file.identity());
+                    ZoneMapSegment.Entry entry = view.zoneMaps(manifest).get(file.identity());
                     if (entry == null
                             || !entry.segment().isCurrent()
                             || !entry.schema().equals(file.schema())) {
@@ -311,13 +312,13 @@ public final class Upkeep {
 
         /** Returns the number of rows that it read. */
         private long cover(Definition index, boolean anew) throws IOException {
-            Coverage coverage = before.use(view -> view.coverage(index, catalog));
+            Coverage coverage = before.use(view -> view.coverage(index, manifest));
             List<TableFile.Slice> slices = new ArrayList<>();
             for (TableFile file : scope) {
                 slices.addAll(file.slices(anew ? file.allRows() : coverage.due(file)));
             }
             if (!slices.isEmpty()) {
-                runner.indexKeys(index, Sizing.of(index, catalog), slices);
+                runner.indexKeys(index, SegmentSizing.of(index, manifest), slices);
             }
             return TableFile.Slice.rowCount(slices);
         }
@@ -331,11 +332,11 @@ public final class Upkeep {
                     .mapToLong(IndexStore.Stored::size)
                     .sum();
             long read =
-                    Math.round(rows * new ColumnWidths(catalog).of(index.keys().columns()));
+                    Math.round(rows * new ColumnWidths(manifest).of(index.keys().columns()));
             return new Entry.Build(System.currentTimeMillis(), id, rows, read, written);
         }
 
-        /** Leaves out what others have written since, whose files this round's catalog would take for dead. */
+        /** Leaves out what others have written since, whose files this round's manifest would take for dead. */
         private IndexFiles now() {
             return new IndexFiles(store, name -> known.contains(name) || output.hasWritten(name), warnings);
         }

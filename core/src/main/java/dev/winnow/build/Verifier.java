@@ -1,17 +1,17 @@
 package dev.winnow.build;
 
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.Coverage;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.IndexView;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.IndexStore.Stored;
 import dev.winnow.index.UnusableIndexException;
-import dev.winnow.storage.Failures;
+import dev.winnow.manifest.Coverage;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.IndexView;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
+import dev.winnow.storage.IoFailures;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -46,25 +46,25 @@ public record Verifier(DataFiles data, IndexStore store, Job job) {
             if (deep) {
                 IndexFiles index = new IndexFiles(store, whole::contains, problems::add);
                 List<Storage.Entry> listing = data.list();
-                Catalog catalog = new Catalog(data, listing, index.use(view -> view.zoneMaps(listing)));
-                catalog.files().stream()
+                Manifest manifest = new Manifest(data, listing, index.use(view -> view.zoneMaps(listing)));
+                manifest.files().stream()
                         .map(TableFile::failure)
                         .filter(Objects::nonNull)
                         .forEach(failure -> problems.add(String.valueOf(failure.getMessage())));
-                problems.addAll(index.use(view -> compareWithData(catalog, view)));
+                problems.addAll(index.use(view -> compareWithData(manifest, view)));
             }
         } catch (IOException e) {
             throw new WinnowException(
-                    "Cannot read the index in " + store.storage().locate("") + ": " + Failures.reason(e) + ".", e);
+                    "Cannot read the index in " + store.storage().locate("") + ": " + IoFailures.reason(e) + ".", e);
         }
         return List.copyOf(problems);
     }
 
-    private List<String> compareWithData(Catalog catalog, IndexView view) {
-        List<String> problems = new ArrayList<>(new BoundsCheck(catalog, job).check(view.zoneMaps(catalog)));
+    private List<String> compareWithData(Manifest manifest, IndexView view) {
+        List<String> problems = new ArrayList<>(new BoundsCheck(manifest, job).check(view.zoneMaps(manifest)));
         for (Definition index : view.definitions()) {
-            for (Coverage.Part part : view.coverage(index, catalog).parts()) {
-                problems.addAll(new KeyCheck(catalog, index, part, job).check());
+            for (Coverage.Part part : view.coverage(index, manifest).parts()) {
+                problems.addAll(new KeyCheck(manifest, index, part, job).check());
             }
         }
         return problems;

@@ -1,8 +1,6 @@
 package dev.winnow.build;
 
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Field;
 import dev.winnow.data.Type;
@@ -12,6 +10,8 @@ import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.index.ZoneMapWriter;
 import dev.winnow.index.ZoneMapWriter.Facts;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
 import dev.winnow.storage.Range;
 import dev.winnow.storage.Source;
@@ -25,7 +25,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 
 /** Writes zone-map segments, from footers and measurements, or from other segments. */
-record ZoneMapBuilder(Catalog catalog, Output output) {
+record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
     /** A segment is held in memory while it is written, and its footer whenever it is used. */
     static final long FULL_SEGMENT_BYTES = 32 << 20;
 
@@ -53,7 +53,7 @@ record ZoneMapBuilder(Catalog catalog, Output output) {
             jobs.add(() -> read(some, columns));
         }
         try (Pipeline<List<Facts>> footers =
-                new Pipeline<>(jobs.iterator(), catalog.data().storage().isRemote())) {
+                new Pipeline<>(jobs.iterator(), manifest.data().storage().isRemote())) {
             for (List<Facts> next = footers.next(); next != null; ) {
                 try (ZoneMapWriter writer = new ZoneMapWriter(output.store)) {
                     for (; next != null && writer.size() < FULL_SEGMENT_BYTES; next = footers.next()) {
@@ -62,7 +62,7 @@ record ZoneMapBuilder(Catalog catalog, Output output) {
                         }
                     }
                     if (writer.size() > 0) {
-                        output.wrote(writer.publish(output.audience));
+                        output.wrote(writer.publish(output.permission));
                     }
                 }
             }
@@ -73,7 +73,7 @@ record ZoneMapBuilder(Catalog catalog, Output output) {
         List<Facts> facts = new ArrayList<>();
         for (TableFile file : files) {
             try {
-                facts.add(catalog.data().read(file, (source, footer) -> factsOf(file, columns, source, footer)));
+                facts.add(manifest.data().read(file, (source, footer) -> factsOf(file, columns, source, footer)));
                 output.read(file);
             } catch (WinnowException e) {
                 output.skip(file, e);
@@ -135,7 +135,7 @@ record ZoneMapBuilder(Catalog catalog, Output output) {
                     }
                 }
             }
-            output.wrote(writer.publish(output.audience));
+            output.wrote(writer.publish(output.permission));
         }
     }
 }

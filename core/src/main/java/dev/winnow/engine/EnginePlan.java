@@ -3,13 +3,13 @@ package dev.winnow.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.winnow.Predicate;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.data.TableSchema;
 import dev.winnow.engine.EngineTable.Member;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.Explainer;
 import dev.winnow.plan.Prober;
 import dev.winnow.plan.ReadPlan;
@@ -57,7 +57,7 @@ public final class EnginePlan {
             Prober prober,
             Trust trust) {
         files = new HashMap<>(2 * members.size());
-        Map<Catalog, BitSet> families = new LinkedHashMap<>();
+        Map<Manifest, BitSet> families = new LinkedHashMap<>();
         for (Member member : members) {
             TableFile file = member.file();
             families.computeIfAbsent(member.family(), unused -> new BitSet()).set(file.number());

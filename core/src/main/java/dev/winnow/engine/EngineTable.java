@@ -1,15 +1,15 @@
 package dev.winnow.engine;
 
 import dev.winnow.Predicate;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.DistinctWarnings;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.IndexView;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.ZoneMapSegment;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.DistinctWarnings;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.IndexView;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.Prober;
 import dev.winnow.plan.Trust;
 import dev.winnow.storage.FileIdentity;
@@ -41,8 +41,8 @@ public final class EngineTable {
     private volatile @Nullable Known latest;
     private volatile boolean indexed;
 
-    /** A file, in the catalog of all those with its schema. */
-    record Member(Catalog family, TableFile file, FileIdentity listed) {}
+    /** A file, in the manifest of all those with its schema. */
+    record Member(Manifest family, TableFile file, FileIdentity listed) {}
 
     /** What one listing of the index says. */
     private record Known(IndexFiles index, Map<FileIdentity, Member> files, Set<Field> schemas) {}
@@ -126,7 +126,7 @@ public final class EngineTable {
         Map<FileIdentity, Member> files = new HashMap<>(2 * zoneMaps.size());
         // How an engine finds and converts a column depends on the file's schema, so each schema is planned apart.
         for (List<FileIdentity> alike : bySchema.values()) {
-            Catalog family = Catalog.ofMapped(data, alike, zoneMaps);
+            Manifest family = Manifest.ofMapped(data, alike, zoneMaps);
             family.files().forEach(file -> files.put(file.identity(), new Member(family, file, file.identity())));
         }
         Known known = new Known(index, files, Set.copyOf(bySchema.keySet()));

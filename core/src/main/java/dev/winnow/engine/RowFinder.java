@@ -1,8 +1,6 @@
 package dev.winnow.engine;
 
 import dev.winnow.Predicate;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.data.Partition;
 import dev.winnow.data.RowRanges;
@@ -11,6 +9,8 @@ import dev.winnow.data.Vector;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Condition;
 import dev.winnow.scan.ExactRows;
 import dev.winnow.storage.Source;

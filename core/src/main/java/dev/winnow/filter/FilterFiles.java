@@ -2,9 +2,9 @@ package dev.winnow.filter;
 
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
-import dev.winnow.storage.Audience;
-import dev.winnow.storage.Failures;
+import dev.winnow.storage.IoFailures;
 import dev.winnow.storage.LocalStorage;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,7 +28,7 @@ final class FilterFiles {
             }
             return filter;
         } catch (IOException e) {
-            throw new WinnowException("Cannot read " + file + ": " + Failures.reason(e) + ".", e);
+            throw new WinnowException("Cannot read " + file + ": " + IoFailures.reason(e) + ".", e);
         }
     }
 
@@ -39,7 +39,7 @@ final class FilterFiles {
             filter.writeTo(draft);
             draft.sync();
             // Whoever can read a filter can test guesses against it, which for passwords is nearly the list.
-            draft.publish(String.valueOf(target.getFileName()), Audience.OWNER);
+            draft.publish(String.valueOf(target.getFileName()), ReadPermission.OWNER);
         } catch (IOException e) {
             throw cannotWrite(file, e);
         }
@@ -69,6 +69,6 @@ final class FilterFiles {
     }
 
     private static WinnowException cannotWrite(Path file, IOException cause) {
-        return new WinnowException("Cannot write " + file + ": " + Failures.reason(cause) + ".", cause);
+        return new WinnowException("Cannot write " + file + ": " + IoFailures.reason(cause) + ".", cause);
     }
 }

@@ -16,10 +16,11 @@ public interface NativeFilters {
     int LONGEST_WHOLE_MINIMUM = 59;
 
     @Nullable
-    RowRanges byBloomFilter(Source source, int group, Field leaf, Sought sought, RowRanges rows) throws IOException;
+    RowRanges byBloomFilter(Source source, int group, Field leaf, ProbeValues probeValues, RowRanges rows)
+            throws IOException;
 
-    default @Nullable RowRanges byDictionary(Source source, int group, Field leaf, Sought sought, RowRanges rows)
-            throws IOException {
+    default @Nullable RowRanges byDictionary(
+            Source source, int group, Field leaf, ProbeValues probeValues, RowRanges rows) throws IOException {
         return null;
     }
 }

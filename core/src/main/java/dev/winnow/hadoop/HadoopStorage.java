@@ -5,9 +5,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
-import dev.winnow.storage.Audience;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.Location;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.SpooledDraft;
 import dev.winnow.storage.Storage;
@@ -48,7 +48,7 @@ public final class HadoopStorage implements Storage {
     private final FileSystem files;
     private final Path root;
 
-    private record Directory(String prefix, Audience audience, long modified) {}
+    private record Directory(String prefix, ReadPermission permission, long modified) {}
 
     /** The root names its file system in full. */
     public HadoopStorage(FileSystem files, Path root) {
@@ -100,8 +100,8 @@ public final class HadoopStorage implements Storage {
         List<Entry> entries = new ArrayList<>();
         Set<String> vanished = ConcurrentHashMap.newKeySet();
         List<Directory> visited = new ArrayList<>();
-        List<Directory> level =
-                List.of(new Directory("", Audience.EVERYONE, timed ? status("").getModificationTime() : 0));
+        List<Directory> level = List.of(
+                new Directory("", ReadPermission.EVERYONE, timed ? status("").getModificationTime() : 0));
         while (!level.isEmpty()) {
             visited.addAll(level);
             List<List<FileStatus>> listings = map(level, directory -> childrenUnlessGone(directory.prefix, vanished));
@@ -111,11 +111,11 @@ public final class HadoopStorage implements Storage {
                     String name = child.getPath().getName();
                     String path = level.get(i).prefix + name;
                     if (filter.accepts(path, name) && (!child.isDirectory() || filter.needs(path))) {
-                        Audience audience = level.get(i).audience.and(audienceOf(child));
+                        ReadPermission permission = level.get(i).permission.and(permissionOf(child));
                         if (child.isDirectory()) {
-                            next.add(new Directory(path + "/", audience, child.getModificationTime()));
+                            next.add(new Directory(path + "/", permission, child.getModificationTime()));
                         } else {
-                            entries.add(new Entry(identity(path, child), audience));
+                            entries.add(new Entry(identity(path, child), permission));
                         }
                     }
                 }
@@ -159,26 +159,26 @@ public final class HadoopStorage implements Storage {
         return new FileIdentity(path, status.getLen(), MILLISECONDS.toNanos(status.getModificationTime()), 0, fileId);
     }
 
-    private static Audience audienceOf(FileStatus status) {
+    private static ReadPermission permissionOf(FileStatus status) {
         FsAction needed = status.isDirectory() ? FsAction.EXECUTE : FsAction.READ;
         // With an access control list the group's bits are only a mask, and anyone may be shut out by name.
         if (status.hasAcl() || !status.getPermission().getGroupAction().implies(needed)) {
-            return Audience.OWNER;
+            return ReadPermission.OWNER;
         }
-        return status.getPermission().getOtherAction().implies(needed) ? Audience.EVERYONE : groupOf(status);
+        return status.getPermission().getOtherAction().implies(needed) ? ReadPermission.EVERYONE : groupOf(status);
     }
 
     /** Hadoop's groups have names and no numbers. */
-    private static Audience groupOf(FileStatus status) {
+    private static ReadPermission groupOf(FileStatus status) {
         byte[] name = status.getGroup().getBytes(UTF_8);
-        return new Audience(UUID.nameUUIDFromBytes(name).getLeastSignificantBits() & Long.MAX_VALUE);
+        return new ReadPermission(UUID.nameUUIDFromBytes(name).getLeastSignificantBits() & Long.MAX_VALUE);
     }
 
     @Override
     public @Nullable Entry stat(String path) throws IOException {
         try {
             FileStatus status = status(path);
-            return status.isDirectory() ? null : new Entry(identity(path, status), audienceOf(status));
+            return status.isDirectory() ? null : new Entry(identity(path, status), permissionOf(status));
         } catch (NoSuchFileException e) {
             return null;
         }
@@ -213,7 +213,7 @@ public final class HadoopStorage implements Storage {
         Upload() throws IOException {}
 
         @Override
-        public void publish(String path, Audience audience) throws IOException {
+        public void publish(String path, ReadPermission permission) throws IOException {
             Calls.run(resolve(path), target -> {
                 FSDataOutputStream out = files.create(target, /* overwrite= */ true);
                 try {
@@ -249,9 +249,9 @@ public final class HadoopStorage implements Storage {
         public void sync() {}
 
         @Override
-        public void publish(String path, Audience audience) throws IOException {
+        public void publish(String path, ReadPermission permission) throws IOException {
             Calls.run(draft, unused -> out.close());
-            share(name, audience);
+            share(name, permission);
             published = Calls.get(resolve(path), this::rename);
             if (!published) {
                 throw new IOException("renaming a file to " + path + " was refused");
@@ -306,25 +306,26 @@ public final class HadoopStorage implements Storage {
     }
 
     @Override
-    public void share(String path, Audience audience) throws IOException {
+    public void share(String path, ReadPermission permission) throws IOException {
         FileStatus status = status(path);
-        int allowed = audience.equals(Audience.EVERYONE) ? 0755 : audience.equals(groupOf(status)) ? 0750 : 0700;
+        int allowed =
+                permission.equals(ReadPermission.EVERYONE) ? 0755 : permission.equals(groupOf(status)) ? 0750 : 0700;
         int mode = status.isDirectory() ? allowed : allowed & 0666;
         Calls.run(resolve(path), file -> files.setPermission(file, new FsPermission((short) mode)));
     }
 
     /** Whoever reaches an index inside its table reaches the table. From elsewhere, every step to it counts. */
     @Override
-    public Audience audienceFrom(Storage other) throws IOException {
+    public ReadPermission permissionFrom(Storage other) throws IOException {
         // Another file system has other users and groups, and an object store's modes are made up.
         if (!(other instanceof HadoopStorage hadoop && hadoop.files.getUri().equals(files.getUri()))) {
-            return Audience.OWNER;
+            return ReadPermission.OWNER;
         }
-        Audience audience = Audience.EVERYONE;
+        ReadPermission permission = ReadPermission.EVERYONE;
         boolean inside = other.locate("").startsWith(locate("") + "/");
         for (Path step = root; !inside && step != null; step = step.getParent()) {
-            audience = audience.and(audienceOf(Calls.get(step, files::getFileStatus)));
+            permission = permission.and(permissionOf(Calls.get(step, files::getFileStatus)));
         }
-        return audience;
+        return permission;
     }
 }

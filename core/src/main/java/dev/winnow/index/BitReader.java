@@ -36,7 +36,7 @@ final class BitReader {
 
     int gamma() {
         int low = unary();
-        Decoder.require(low < 31);
+        IndexInput.require(low < 31);
         return 1 << low | (int) bits(low);
     }
 

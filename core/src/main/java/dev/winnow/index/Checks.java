@@ -18,12 +18,12 @@ public record Checks(List<Integer> measured, boolean statisticsWrong) {
         return measured.contains(leaf.ordinal());
     }
 
-    void write(Encoder out) {
+    void write(IndexOutput out) {
         out.list(measured, ordinal -> out.number(ordinal)).number(statisticsWrong ? 1 : 0);
     }
 
     /** Most files have the same as the one before, and then share its object. */
-    static Checks read(Decoder in, Checks previous) {
+    static Checks read(IndexInput in, Checks previous) {
         List<Integer> measured = new ArrayList<>();
         for (int left = in.count(); left > 0; left--) {
             measured.add(in.atMost(Integer.MAX_VALUE));

@@ -16,7 +16,7 @@ record ColumnBounds(Bounds[] groups, long weight) implements BlockCache.Weighed 
     private static final int MAY_HAVE_VALUES = 8;
     private static final int MAY_HAVE_NAN = 16;
 
-    static void write(Type type, Bounds bounds, Encoder out) {
+    static void write(Type type, Bounds bounds, IndexOutput out) {
         byte[] min = bounds.min();
         byte[] max = bounds.max();
         // A prefix is never above its string, and the prefix's successor is above it.
@@ -39,9 +39,9 @@ record ColumnBounds(Bounds[] groups, long weight) implements BlockCache.Weighed 
         }
     }
 
-    static ColumnBounds read(Decoder in, int groupCount) {
+    static ColumnBounds read(IndexInput in, int groupCount) {
         int size = in.rest().remaining();
-        Decoder.require(groupCount <= size);
+        IndexInput.require(groupCount <= size);
         Bounds[] groups = new Bounds[groupCount];
         for (int i = 0; i < groupCount; i++) {
             long flags = in.number();

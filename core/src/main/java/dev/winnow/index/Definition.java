@@ -48,16 +48,16 @@ public record Definition(String name, KeySpec keys, OptionalDouble fpp, Map<Stri
 
     /** The form in which a definition travels to another process; see {@link #of}. */
     public byte[] toBytes() {
-        Encoder out = new Encoder();
+        IndexOutput out = new IndexOutput();
         write(out);
         return out.toBytes();
     }
 
     public static Definition of(byte[] bytes) {
-        return read(new Decoder(ByteBuffer.wrap(bytes), IndexFile.VERSION));
+        return read(new IndexInput(ByteBuffer.wrap(bytes), IndexFile.VERSION));
     }
 
-    void write(Encoder out) {
+    void write(IndexOutput out) {
         keys.write(out.text(name));
         out.fixed(Double.doubleToLongBits(fpp.orElse(0)));
         out.list(
@@ -65,11 +65,11 @@ public record Definition(String name, KeySpec keys, OptionalDouble fpp, Map<Stri
                 entry -> out.text(entry.getKey()).text(entry.getValue()));
     }
 
-    static Definition read(Decoder in) {
+    static Definition read(IndexInput in) {
         String name = in.text();
         KeySpec keys = KeySpec.read(in);
         double fpp = Double.longBitsToDouble(in.fixed());
-        Decoder.require(fpp >= 0 && fpp <= 1);
+        IndexInput.require(fpp >= 0 && fpp <= 1);
         Map<String, String> properties = new TreeMap<>();
         for (int left = in.count(); left > 0; left--) {
             properties.put(in.text(), in.text());

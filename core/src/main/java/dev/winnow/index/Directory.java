@@ -13,17 +13,17 @@ record Directory(long[] firstFingerprints, Extent[] extents) {
 
     record Entry(long firstFingerprint, Extent extent) {}
 
-    static void write(List<Entry> entries, Encoder out) {
+    static void write(List<Entry> entries, IndexOutput out) {
         out.list(entries, entry -> out.number(entry.firstFingerprint).extent(entry.extent));
     }
 
-    static Directory read(Decoder in) {
+    static Directory read(IndexInput in) {
         int size = in.count();
         Directory directory = new Directory(new long[size], new Extent[size]);
         for (int i = 0; i < size; i++) {
             directory.firstFingerprints[i] = in.number();
             directory.extents[i] = in.extent();
-            Decoder.require(i == 0 || directory.firstFingerprints[i] > directory.firstFingerprints[i - 1]);
+            IndexInput.require(i == 0 || directory.firstFingerprints[i] > directory.firstFingerprints[i - 1]);
         }
         return directory;
     }

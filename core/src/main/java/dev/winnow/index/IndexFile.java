@@ -3,8 +3,8 @@ package dev.winnow.index;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.index.UnusableIndexException.Fault;
-import dev.winnow.storage.Failures;
 import dev.winnow.storage.FileIdentity;
+import dev.winnow.storage.IoFailures;
 import dev.winnow.storage.SharedCache;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
@@ -99,7 +99,7 @@ public final class IndexFile {
         }
         return cause instanceof EOFException
                 ? damaged(cause)
-                : failure(Fault.UNREADABLE, "cannot be read: " + Failures.reason(cause) + ".", cause);
+                : failure(Fault.UNREADABLE, "cannot be read: " + IoFailures.reason(cause) + ".", cause);
     }
 
     private UnusableIndexException failure(Fault fault, String rest, @Nullable Throwable cause) {
@@ -119,7 +119,7 @@ public final class IndexFile {
             this.meter = meter;
         }
 
-        <T> T footer(Function<Decoder, T> parser) {
+        <T> T footer(Function<IndexInput, T> parser) {
             ByteBuffer tail = ByteBuffer.wrap(fetch(size() - TAIL, TAIL));
             int length = tail.getInt();
             version = tail.getInt();
@@ -168,20 +168,20 @@ public final class IndexFile {
             ready.putAll(fetched);
         }
 
-        <T> T block(Extent extent, Function<Decoder, T> parser) {
+        <T> T block(Extent extent, Function<IndexInput, T> parser) {
             byte[] bytes = ready.isEmpty() ? null : ready.remove(extent.offset());
             return parse(extent, bytes == null ? fetch(extent.offset(), extent.length()) : bytes, parser);
         }
 
-        private <T> T parse(Extent extent, byte[] bytes, Function<Decoder, T> parser) {
+        private <T> T parse(Extent extent, byte[] bytes, Function<IndexInput, T> parser) {
             try {
-                return parser.apply(new Decoder(checked(extent.offset(), bytes), version));
+                return parser.apply(new IndexInput(checked(extent.offset(), bytes), version));
             } catch (RuntimeException e) {
                 throw damaged(e);
             }
         }
 
-        <T extends BlockCache.Weighed> T cachedBlock(Extent extent, Class<T> type, Function<Decoder, T> parser) {
+        <T extends BlockCache.Weighed> T cachedBlock(Extent extent, Class<T> type, Function<IndexInput, T> parser) {
             BlockCache.Weighed cached = BlockCache.get(id, extent.offset());
             if (type.isInstance(cached)) {
                 return type.cast(cached);
@@ -201,9 +201,9 @@ public final class IndexFile {
 
         private ByteBuffer checked(long offset, byte[] bytes) {
             int content = bytes.length - Integer.BYTES;
-            Decoder.require(content >= 0);
+            IndexInput.require(content >= 0);
             int expected = version == 1 ? checksum(bytes, content) : checksum(name(), offset, bytes, content);
-            Decoder.require(expected == ByteBuffer.wrap(bytes).getInt(content));
+            IndexInput.require(expected == ByteBuffer.wrap(bytes).getInt(content));
             return ByteBuffer.wrap(bytes, 0, content);
         }
 

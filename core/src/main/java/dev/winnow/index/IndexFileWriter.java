@@ -1,6 +1,6 @@
 package dev.winnow.index;
 
-import dev.winnow.storage.Audience;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -40,7 +40,7 @@ final class IndexFileWriter implements Closeable {
      *
      * @param durable whether to wait for the disk; a segment need not, as a torn one fails its checksum and is rebuilt
      */
-    String publish(Encoder footer, Audience audience, boolean durable) throws IOException {
+    String publish(IndexOutput footer, ReadPermission permission, boolean durable) throws IOException {
         int footerLength = block(footer.toBytes()).length();
         byte[] trailer = ByteBuffer.allocate(2 * Integer.BYTES)
                 .putInt(footerLength)
@@ -54,7 +54,7 @@ final class IndexFileWriter implements Closeable {
         if (durable) {
             draft.sync();
         }
-        draft.publish(name, audience);
+        draft.publish(name, permission);
         return name;
     }
 

@@ -1,8 +1,8 @@
 package dev.winnow.index;
 
 import dev.winnow.index.UnusableIndexException.Fault;
-import dev.winnow.storage.Audience;
 import dev.winnow.storage.FileIdentity;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.SharedCache;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
@@ -65,7 +65,7 @@ public final class IndexStore {
                 Stored earlier = known.get(entry.identity());
                 Stored file = earlier != null
                         ? earlier
-                        : new Stored(new IndexFile(storage, entry.identity(), shared), entry.audience());
+                        : new Stored(new IndexFile(storage, entry.identity(), shared), entry.permission());
                 files.add(file);
                 listed.put(entry.identity(), file);
             }
@@ -80,12 +80,12 @@ public final class IndexStore {
     }
 
     /** Creates or replaces the definition of the index with these keys. */
-    public void define(Definition definition, Audience audience) throws IOException {
+    public void define(Definition definition, ReadPermission permission) throws IOException {
         try (IndexFileWriter out = new IndexFileWriter(
                 storage, FileNames.definition(definition.keys().id()))) {
-            Encoder footer = new Encoder();
+            IndexOutput footer = new IndexOutput();
             definition.write(footer);
-            out.publish(footer.text(table), audience, true);
+            out.publish(footer.text(table), permission, true);
         }
     }
 
@@ -94,14 +94,14 @@ public final class IndexStore {
     /** A listed file, and what has been learned about it. */
     public static final class Stored {
         private final IndexFile file;
-        private final Audience audience;
+        private final ReadPermission permission;
         private @Nullable Object content;
         private @Nullable UnusableIndexException lastingFailure;
         private boolean verified;
 
-        private Stored(IndexFile file, Audience audience) {
+        private Stored(IndexFile file, ReadPermission permission) {
             this.file = file;
-            this.audience = audience;
+            this.permission = permission;
         }
 
         public String name() {
@@ -112,8 +112,8 @@ public final class IndexStore {
             return file.size();
         }
 
-        public Audience audience() {
-            return audience;
+        public ReadPermission permission() {
+            return permission;
         }
 
         public boolean isDefinition() {
@@ -140,7 +140,7 @@ public final class IndexStore {
         private Declaration declaration(LongAdder meter) {
             return parsed(Declaration.class, meter, footer -> {
                 Definition definition = Definition.read(footer);
-                Decoder.require(
+                IndexInput.require(
                         name().equals(FileNames.definition(definition.keys().id())));
                 return new Declaration(definition, footer.version() == 1 ? "" : footer.text());
             });
@@ -206,7 +206,7 @@ public final class IndexStore {
             verified = true;
         }
 
-        private synchronized <T> T parsed(Class<T> type, LongAdder meter, Function<Decoder, T> parser) {
+        private synchronized <T> T parsed(Class<T> type, LongAdder meter, Function<IndexInput, T> parser) {
             if (lastingFailure != null) {
                 throw lastingFailure;
             }

@@ -43,7 +43,7 @@ public final class KeySegment implements Segment {
         void accept(long key, int zone);
     }
 
-    KeySegment(IndexFile file, Decoder footer) {
+    KeySegment(IndexFile file, IndexInput footer) {
         this.file = file;
         rules = ReaderRules.read(footer);
         definition = Definition.read(footer);
@@ -52,7 +52,7 @@ public final class KeySegment implements Segment {
         zones = Zones.read(footer);
         root = Directory.read(footer);
         // A posting takes at least one bit.
-        Decoder.require(bits > 0
+        IndexInput.require(bits > 0
                 && postings <= 8 * file.size()
                 && FileNames.indexOf(file.name()).equals(definition.keys().id()));
         pages = new AtomicReferenceArray<>(root.size());
@@ -202,7 +202,7 @@ public final class KeySegment implements Segment {
         });
     }
 
-    private PostingBlock block(Directory page, int number, Decoder in) {
+    private PostingBlock block(Directory page, int number, IndexInput in) {
         return new PostingBlock(in, page.firstFingerprints()[number], zones.count());
     }
 
@@ -218,7 +218,7 @@ public final class KeySegment implements Segment {
     private Directory readPage(IndexFile.Reader reader, int number) {
         return reader.block(root.extents()[number], in -> {
             Directory page = Directory.read(in);
-            Decoder.require(page.find(root.firstFingerprints()[number]) == 0);
+            IndexInput.require(page.find(root.firstFingerprints()[number]) == 0);
             return page;
         });
     }

@@ -1,6 +1,6 @@
 package dev.winnow.index;
 
-import dev.winnow.storage.Audience;
+import dev.winnow.storage.ReadPermission;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -61,19 +61,19 @@ public final class KeySegmentWriter implements Closeable {
     }
 
     /** Returns the segment's name. */
-    public String publish(Audience audience) throws IOException {
+    public String publish(ReadPermission permission) throws IOException {
         if (!page.isEmpty()) {
             endPage();
         }
-        Encoder footer = new Encoder().number(ReaderRules.CURRENT);
+        IndexOutput footer = new IndexOutput().number(ReaderRules.CURRENT);
         definition.write(footer);
         zones.write(footer.number(bits).number(postings));
         Directory.write(root, footer);
-        return out.publish(footer, audience, false);
+        return out.publish(footer, permission, false);
     }
 
     private void endPage() throws IOException {
-        Encoder bytes = new Encoder();
+        IndexOutput bytes = new IndexOutput();
         Directory.write(page, bytes);
         root.add(new Directory.Entry(page.get(0).firstFingerprint(), out.block(bytes.toBytes())));
         page.clear();

@@ -17,7 +17,7 @@ import java.util.OptionalDouble;
 public record KeySpec(List<List<String>> columns, int prefix) {
     /** The start of the names of this index's files. */
     public String id() {
-        Encoder bytes = new Encoder();
+        IndexOutput bytes = new IndexOutput();
         write(bytes);
         return HexFormat.of().toHexDigits(Hashing.xxh3_64().hashBytesToLong(bytes.toBytes()));
     }
@@ -34,13 +34,13 @@ public record KeySpec(List<List<String>> columns, int prefix) {
         return fpp.isEmpty() ? spec : spec.withFpp(fpp.getAsDouble());
     }
 
-    void write(Encoder out) {
+    void write(IndexOutput out) {
         out.list(columns, names -> out.list(names, out::text)).number(prefix);
     }
 
-    static KeySpec read(Decoder in) {
+    static KeySpec read(IndexInput in) {
         List<List<String>> columns = in.list(() -> in.list(in::text));
-        Decoder.require(!columns.isEmpty() && !columns.contains(List.<String>of()));
+        IndexInput.require(!columns.isEmpty() && !columns.contains(List.<String>of()));
         return new KeySpec(columns, in.atMost(Integer.MAX_VALUE));
     }
 }

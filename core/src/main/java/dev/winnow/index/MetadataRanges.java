@@ -9,11 +9,11 @@ import java.util.List;
  * it needs. A remote file's footer and page index then come in one round trip. Nothing else reads this block.
  */
 record MetadataRanges(List<List<Range>> groups) implements BlockCache.Weighed {
-    static void write(List<Range> ofGroup, Encoder out) {
+    static void write(List<Range> ofGroup, IndexOutput out) {
         out.list(ofGroup, range -> out.number(range.offset()).number(range.length()));
     }
 
-    static MetadataRanges read(Decoder in, int groupCount) {
+    static MetadataRanges read(IndexInput in, int groupCount) {
         List<List<Range>> groups = new ArrayList<>();
         while (groups.size() < groupCount) {
             groups.add(in.list(() -> new Range(in.number(), in.number())));

@@ -41,7 +41,7 @@ final class PostingBlock implements BlockCache.Weighed {
     /** In pairs: the fingerprint before a mark, and the mark's entry number and bit position. */
     private long[] marks = {};
 
-    PostingBlock(Decoder in, long firstFingerprint, int zoneCount) {
+    PostingBlock(IndexInput in, long firstFingerprint, int zoneCount) {
         this.firstFingerprint = firstFingerprint;
         this.zoneCount = zoneCount;
         entries = in.atMost(POSTINGS + (long) zoneCount);
@@ -78,7 +78,7 @@ final class PostingBlock implements BlockCache.Weighed {
             writeZones(out, postings, i, count, zoneCount);
             i += count;
         }
-        byte[] header = new Encoder()
+        byte[] header = new IndexOutput()
                 .number(entries)
                 .number(gapBits)
                 .number(lists ? 1 : 0)
@@ -171,7 +171,7 @@ final class PostingBlock implements BlockCache.Weighed {
         long zone = -1;
         for (int i = 0; i < count; i++) {
             zone = count == 1 ? in.bits(zoneBits(zoneCount)) : zone + 1 + in.rice(low);
-            Decoder.require(zone < zoneCount);
+            IndexInput.require(zone < zoneCount);
             sink.accept(fingerprint, (int) zone);
         }
         return count;

@@ -13,7 +13,7 @@ final class ReaderRules {
 
     private ReaderRules() {}
 
-    static int read(Decoder footer) {
+    static int read(IndexInput footer) {
         return footer.version() == 1 ? 1 : footer.atMost(Integer.MAX_VALUE);
     }
 

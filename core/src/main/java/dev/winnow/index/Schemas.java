@@ -9,7 +9,7 @@ import java.util.List;
 final class Schemas {
     private Schemas() {}
 
-    static void write(Field field, Encoder out) {
+    static void write(Field field, IndexOutput out) {
         Type type = field.type();
         out.text(field.storedName()).text(type.kind().name());
         out.number(type.precision()).number(type.scale()).number(type.width());
@@ -17,20 +17,20 @@ final class Schemas {
         out.list(field.children(), child -> write(child, out));
     }
 
-    static Field read(Decoder in) {
+    static Field read(IndexInput in) {
         return read(in, 0);
     }
 
-    private static Field read(Decoder in, int depth) {
+    private static Field read(IndexInput in, int depth) {
         // A bare repeated field of Parquet's is two levels here.
-        Decoder.require(depth <= 2 * DataFile.MAX_DEPTH + 1);
+        IndexInput.require(depth <= 2 * DataFile.MAX_DEPTH + 1);
         String name = in.text();
         Type type = new Type(
                 Type.Kind.valueOf(in.text()), in.atMost(Integer.MAX_VALUE), in.atMost(1_000), in.atMost(1_000));
         int ordinal = (int) in.number() - 1;
         int fieldId = (int) in.number() - 1;
         List<Field> children = in.list(() -> read(in, depth + 1));
-        Decoder.require(
+        IndexInput.require(
                 switch (type.kind()) {
                     case STRUCT -> true;
                     case LIST -> children.size() == 1;

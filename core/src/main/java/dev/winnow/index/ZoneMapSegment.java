@@ -50,7 +50,7 @@ public final class ZoneMapSegment implements Segment {
         private final Extent pageMap;
         private final Checks checks;
 
-        private Entry(Family family, Decoder in) {
+        private Entry(Family family, IndexInput in) {
             this.family = family;
             identity = in.identity();
             groupStarts = new long[in.count() + 1];
@@ -98,11 +98,11 @@ public final class ZoneMapSegment implements Segment {
 
         /** What {@link dev.winnow.format.DataFile#pageMap} gave. */
         public byte[] pageMap(IndexFile.Reader reader) {
-            return pageMap.length() == 0 ? new byte[0] : reader.block(pageMap, Decoder::bytes);
+            return pageMap.length() == 0 ? new byte[0] : reader.block(pageMap, IndexInput::bytes);
         }
     }
 
-    ZoneMapSegment(IndexFile file, Decoder footer) {
+    ZoneMapSegment(IndexFile file, IndexInput footer) {
         this.file = file;
         rules = ReaderRules.read(footer);
         for (int left = footer.count(); left > 0; left--) {

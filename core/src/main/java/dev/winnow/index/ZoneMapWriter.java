@@ -2,9 +2,9 @@ package dev.winnow.index;
 
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Field;
-import dev.winnow.storage.Audience;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.Range;
+import dev.winnow.storage.ReadPermission;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -33,7 +33,8 @@ public final class ZoneMapWriter implements Closeable {
             List<List<Range>> metadataRanges,
             byte[] pageMap) {}
 
-    private record Family(List<Field> leaves, List<Encoder> columns, Encoder metadataRanges, List<Member> files) {}
+    private record Family(
+            List<Field> leaves, List<IndexOutput> columns, IndexOutput metadataRanges, List<Member> files) {}
 
     private record Member(FileIdentity identity, long[] groupStarts, Checks checks, Extent pageMap) {}
 
@@ -45,10 +46,13 @@ public final class ZoneMapWriter implements Closeable {
         Family family = families.computeIfAbsent(file.schema, schema -> {
             List<Field> leaves = schema.leaves();
             return new Family(
-                    leaves, leaves.stream().map(leaf -> new Encoder()).toList(), new Encoder(), new ArrayList<>());
+                    leaves,
+                    leaves.stream().map(leaf -> new IndexOutput()).toList(),
+                    new IndexOutput(),
+                    new ArrayList<>());
         });
         for (int i = 0; i < family.leaves.size(); i++) {
-            Encoder column = family.columns.get(i);
+            IndexOutput column = family.columns.get(i);
             size -= column.size();
             for (Bounds bounds : file.bounds.get(i)) {
                 ColumnBounds.write(family.leaves.get(i).type(), bounds, column);
@@ -60,7 +64,7 @@ public final class ZoneMapWriter implements Closeable {
         size += family.metadataRanges.size();
         Extent pageMap = file.pageMap.length == 0
                 ? Extent.NONE
-                : out.block(new Encoder().bytes(file.pageMap).toBytes());
+                : out.block(new IndexOutput().bytes(file.pageMap).toBytes());
         family.files.add(new Member(file.identity, file.groupStarts, file.checks, pageMap));
         size += pageMap.length() + file.identity.path().length() + 32;
     }
@@ -71,11 +75,11 @@ public final class ZoneMapWriter implements Closeable {
     }
 
     /** Returns the segment's name. */
-    public String publish(Audience audience) throws IOException {
-        Encoder footer = new Encoder().number(ReaderRules.CURRENT).number(families.size());
+    public String publish(ReadPermission permission) throws IOException {
+        IndexOutput footer = new IndexOutput().number(ReaderRules.CURRENT).number(families.size());
         for (Map.Entry<Field, Family> family : families.entrySet()) {
             Schemas.write(family.getKey(), footer);
-            for (Encoder column : family.getValue().columns) {
+            for (IndexOutput column : family.getValue().columns) {
                 footer.extent(out.block(column.toBytes()));
             }
             footer.extent(out.block(family.getValue().metadataRanges.toBytes()));
@@ -87,7 +91,7 @@ public final class ZoneMapWriter implements Closeable {
                 file.checks.write(footer.extent(file.pageMap));
             });
         }
-        return out.publish(footer, audience, false);
+        return out.publish(footer, permission, false);
     }
 
     @Override

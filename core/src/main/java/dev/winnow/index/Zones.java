@@ -82,7 +82,7 @@ public final class Zones {
         return rows;
     }
 
-    void write(Encoder out) {
+    void write(IndexOutput out) {
         out.number(files.size());
         for (int zone = 0; zone < count; ) {
             int next = zone;
@@ -96,7 +96,7 @@ public final class Zones {
         }
     }
 
-    static Zones read(Decoder in) {
+    static Zones read(IndexInput in) {
         Zones zones = new Zones();
         for (int files = in.count(); files > 0; files--) {
             FileIdentity file = in.identity();

@@ -5,8 +5,6 @@ import dev.winnow.Inspection;
 import dev.winnow.Inspection.Trust;
 import dev.winnow.Predicate;
 import dev.winnow.UsageException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Field;
 import dev.winnow.data.JavaValues;
@@ -14,10 +12,12 @@ import dev.winnow.data.RowRanges;
 import dev.winnow.data.Vector;
 import dev.winnow.format.DataFile;
 import dev.winnow.format.Details;
-import dev.winnow.format.Sought;
+import dev.winnow.format.ProbeValues;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Binder;
+import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
-import dev.winnow.predicate.Test;
 import dev.winnow.storage.Source;
 import dev.winnow.text.Names;
 import java.io.IOException;
@@ -44,27 +44,27 @@ public final class Inspector {
         details = footer.details();
     }
 
-    public static Inspection inspect(Catalog catalog, List<Predicate> probes, ZoneId zone) {
-        Binder binder = new Binder(catalog.requireSchema(), zone);
-        if (catalog.files().size() > 1) {
-            String first = catalog.locate(catalog.files().get(0));
-            throw new UsageException(catalog.data().location() + " has "
-                    + catalog.files().size() + " data files. Name one of them, such as " + first + ".");
+    public static Inspection inspect(Manifest manifest, List<Predicate> probes, ZoneId zone) {
+        Binder binder = new Binder(manifest.requireSchema(), zone);
+        if (manifest.files().size() > 1) {
+            String first = manifest.locate(manifest.files().get(0));
+            throw new UsageException(manifest.data().location() + " has "
+                    + manifest.files().size() + " data files. Name one of them, such as " + first + ".");
         }
-        List<Test> tests =
+        List<BoundPredicate> predicates =
                 probes.stream().map(probe -> onlyTest(binder.bind(probe))).toList();
-        TableFile file = catalog.files().get(0);
-        return catalog.data().read(file, (source, footer) -> new Inspector(file, source, footer).inspect(tests));
+        TableFile file = manifest.files().get(0);
+        return manifest.data().read(file, (source, footer) -> new Inspector(file, source, footer).inspect(predicates));
     }
 
-    private static Test onlyTest(Condition condition) {
-        if (condition.tests().size() != 1) {
+    private static BoundPredicate onlyTest(Condition condition) {
+        if (condition.predicates().size() != 1) {
             throw new UsageException("A probe tests one column for a value. Use explain for other predicates.");
         }
-        return condition.tests().get(0);
+        return condition.predicates().get(0);
     }
 
-    private Inspection inspect(List<Test> tests) throws IOException {
+    private Inspection inspect(List<BoundPredicate> predicates) throws IOException {
         long[] starts = footer.groupStarts();
         List<Inspection.Group> groups = new ArrayList<>();
         for (int group = 0; group + 1 < starts.length; group++) {
@@ -75,12 +75,13 @@ public final class Inspector {
             groups.add(new Inspection.Group(starts[group], starts[group + 1] - starts[group], chunks));
         }
         List<Inspection.Probe> probes = new ArrayList<>();
-        for (Test test : tests) {
+        for (BoundPredicate predicate : predicates) {
             List<Inspection.Kept> kept = new ArrayList<>();
-            Test.Binding binding = test.in(file.schema());
-            Sought sought = test.matchesNull() ? null : binding.values().sought();
+            BoundPredicate.Binding binding = predicate.in(file.schema());
+            ProbeValues probeValues =
+                    predicate.matchesNull() ? null : binding.values().probeValues();
             for (int group = 0; group < groups.size(); group++) {
-                kept.add(probe(binding, sought, group, RowRanges.of(starts[group], starts[group + 1])));
+                kept.add(probe(binding, probeValues, group, RowRanges.of(starts[group], starts[group + 1])));
             }
             probes.add(new Inspection.Probe(kept));
         }
@@ -146,20 +147,22 @@ public final class Inspector {
         }
     }
 
-    private Inspection.Kept probe(Test.Binding test, @Nullable Sought sought, int group, RowRanges rows)
+    private Inspection.Kept probe(
+            BoundPredicate.Binding predicate, @Nullable ProbeValues probeValues, int group, RowRanges rows)
             throws IOException {
-        Field leaf = test.boundedField();
+        Field leaf = predicate.boundedField();
         if (leaf == null || rows.isEmpty()) {
             return new Inspection.Kept(null, null, null, null, rows.rowCount());
         }
         Bounds bounds = footer.bounds(group, leaf);
         RowRanges unjudged = bounds.min() == null && bounds.max() == null ? null : rows;
-        RowRanges byStatistics = test.mayMatch(bounds) ? unjudged : RowRanges.NONE;
+        RowRanges byStatistics = predicate.mayMatch(bounds) ? unjudged : RowRanges.NONE;
         List<DataFile.Page> pages = pagesWithBounds(group, leaf);
-        RowRanges byPages = pages.isEmpty() ? null : test.mayMatch(pages);
+        RowRanges byPages = pages.isEmpty() ? null : predicate.mayMatch(pages);
         RowRanges byDictionary =
-                sought == null ? null : footer.filters().byDictionary(source, group, leaf, sought, rows);
-        RowRanges byFilter = sought == null ? null : footer.filters().byBloomFilter(source, group, leaf, sought, rows);
+                probeValues == null ? null : footer.filters().byDictionary(source, group, leaf, probeValues, rows);
+        RowRanges byFilter =
+                probeValues == null ? null : footer.filters().byBloomFilter(source, group, leaf, probeValues, rows);
         RowRanges byAll = Stream.of(byStatistics, byPages, byDictionary, byFilter)
                 .filter(Objects::nonNull)
                 .reduce(rows, RowRanges::intersect);

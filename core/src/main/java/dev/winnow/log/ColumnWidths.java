@@ -1,9 +1,9 @@
 package dev.winnow.log;
 
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,11 +14,11 @@ import java.util.Map;
 public final class ColumnWidths {
     private static final int SAMPLED_FILES = 8;
 
-    private final Catalog catalog;
+    private final Manifest manifest;
     private final Map<List<String>, Double> widths = new HashMap<>();
 
-    public ColumnWidths(Catalog catalog) {
-        this.catalog = catalog;
+    public ColumnWidths(Manifest manifest) {
+        this.manifest = manifest;
     }
 
     /** The sum over these columns, each given by its names down to a field. One that no file stores counts nothing. */
@@ -33,13 +33,13 @@ public final class ColumnWidths {
     private double measure(List<String> column) {
         double bytes = 0;
         long rows = 0;
-        for (TableFile file : catalog.sample(SAMPLED_FILES)) {
+        for (TableFile file : manifest.sample(SAMPLED_FILES)) {
             int group = file.groupOf(0);
             Reference stored = Reference.find(file.schema(), column);
             try {
                 for (Field leaf :
                         stored == null ? List.<Field>of() : stored.target().leaves()) {
-                    bytes += (double) catalog.data()
+                    bytes += (double) manifest.data()
                             .read(file, (source, footer) -> footer.details().chunk(source, group, leaf))
                             .bytes();
                 }

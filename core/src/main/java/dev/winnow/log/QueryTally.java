@@ -1,11 +1,11 @@
 package dev.winnow.log;
 
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.Zones;
 import dev.winnow.log.Entry.Extent;
 import dev.winnow.log.Entry.Outcome;
-import dev.winnow.plan.Effect;
+import dev.winnow.manifest.TableFile;
+import dev.winnow.plan.ProbeMetrics;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.plan.ReadPlan.FileRows;
 import dev.winnow.scan.Tally;
@@ -18,7 +18,7 @@ final class QueryTally extends Tally {
     private final ReadPlan plan;
     private final Recorder recorder;
     private final QueryLog log;
-    private final Effect effect;
+    private final ProbeMetrics probeMetrics;
 
     /** By file number, the zones that are false positives unless they hold a match; null if that cannot be told. */
     private final @Nullable Map<Integer, List<RowRanges>> suspects;
@@ -34,8 +34,8 @@ final class QueryTally extends Tally {
         this.plan = plan;
         this.recorder = recorder;
         this.log = log;
-        effect = new Effect(plan);
-        suspects = effect.zonesThatShouldMatch();
+        probeMetrics = new ProbeMetrics(plan);
+        suspects = probeMetrics.zonesThatShouldMatch();
     }
 
     @Override
@@ -91,7 +91,7 @@ final class QueryTally extends Tally {
     }
 
     private Extent unaided(Extent planned) {
-        Effect.Sampled sample = effect.withoutBloomIndexes();
+        ProbeMetrics.Sampled sample = probeMetrics.withoutBloomIndexes();
         Extent estimate = Recorder.extent(sample.files(), sample.scale());
         return estimate.rows() > planned.rows() ? estimate : planned;
     }
@@ -99,12 +99,12 @@ final class QueryTally extends Tally {
     private Entry.Query query(Extent planned, Extent unaided, Outcome outcome, long falseZones) {
         return new Entry.Query(
                 System.currentTimeMillis(),
-                Shape.of(plan.condition(), plan.catalog().schema()),
+                Shape.of(plan.condition(), plan.manifest().schema()),
                 recorder.table(),
                 unaided,
                 planned,
                 outcome,
-                effect.ownIndexBytes() + recorder.chargeSharedBytes(),
-                Recorder.probes(effect, falseZones));
+                probeMetrics.ownIndexBytes() + recorder.chargeSharedBytes(),
+                Recorder.probes(probeMetrics, falseZones));
     }
 }

@@ -1,10 +1,10 @@
 package dev.winnow.log;
 
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.IndexFiles;
 import dev.winnow.index.Definition;
 import dev.winnow.log.Entry.Extent;
-import dev.winnow.plan.Effect;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.plan.ProbeMetrics;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.plan.ReadPlan.FileRows;
 import dev.winnow.scan.Tally;
@@ -18,7 +18,7 @@ public final class Recorder {
     private static final int MAX_PROBES = 16;
 
     private final @Nullable QueryLog log;
-    private final Catalog catalog;
+    private final Manifest manifest;
     private final IndexFiles index;
 
     /** The snapshot fetches some of the index once for all queries, and only one of them is charged for it. */
@@ -26,9 +26,9 @@ public final class Recorder {
 
     private volatile @Nullable Extent table;
 
-    public Recorder(@Nullable QueryLog log, Catalog catalog, IndexFiles index) {
+    public Recorder(@Nullable QueryLog log, Manifest manifest, IndexFiles index) {
         this.log = log;
-        this.catalog = catalog;
+        this.manifest = manifest;
         this.index = index;
     }
 
@@ -56,7 +56,7 @@ public final class Recorder {
     Extent table() {
         Extent whole = table;
         if (whole == null) {
-            whole = extent(FileRows.allOf(catalog), 1);
+            whole = extent(FileRows.allOf(manifest), 1);
             table = whole;
         }
         return whole;
@@ -67,9 +67,9 @@ public final class Recorder {
         return Math.max(0, fetched - sharedBytesCharged.getAndSet(fetched));
     }
 
-    public static List<Entry.Probe> probes(Effect effect, long falseZones) {
+    public static List<Entry.Probe> probes(ProbeMetrics probeMetrics, long falseZones) {
         List<Entry.Probe> probes = new ArrayList<>();
-        for (Effect.Answer answer : effect.answers(MAX_PROBES)) {
+        for (ProbeMetrics.Answer answer : probeMetrics.answers(MAX_PROBES)) {
             probes.add(new Entry.Probe(answer.index().keys().id(), answer.keys(), answer.rows(), falseZones));
         }
         return probes;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
+import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
-import dev.winnow.predicate.Test;
 import dev.winnow.predicate.ValueSet;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -20,8 +20,8 @@ import java.util.TreeMap;
 /**
  * A condition without its literals.
  *
- * @param column for a test, the names from a column down to the tested field
- * @param values for a test, the keys that an index would be probed for, or 0 if it cannot be; for AND and OR, how many
+ * @param column for a predicate, the names from a column down to the tested field
+ * @param values for a predicate, the keys that an index would be probed for, or 0 if it cannot be; for AND and OR, how many
  *     times the parent has this same part
  * @param prefix the leading bytes that all values of a pattern or a range have in common
  */
@@ -32,7 +32,7 @@ public record Shape(Operator operator, List<String> column, int values, int pref
     private static final int MAX_NODES = 64;
     private static final int LONGEST_PREFIX = 64;
 
-    /** EQUAL is also IN and array_contains. NOT is any negated test. */
+    /** EQUAL is also IN and array_contains. NOT is any negated predicate. */
     public enum Operator {
         AND,
         OR,
@@ -64,8 +64,8 @@ public record Shape(Operator operator, List<String> column, int values, int pref
     }
 
     public static Shape of(Condition condition, TableSchema table) {
-        if (condition instanceof Test test) {
-            return of(test, table);
+        if (condition instanceof BoundPredicate predicate) {
+            return of(predicate, table);
         }
         List<Shape> parts = new ArrayList<>();
         for (Condition part : condition.parts()) {
@@ -74,15 +74,16 @@ public record Shape(Operator operator, List<String> column, int values, int pref
         return junction(condition instanceof Condition.All ? Operator.AND : Operator.OR, parts);
     }
 
-    private static Shape of(Test test, TableSchema table) {
-        List<String> column = test.reference().names();
-        if (test.isNegated() || test.matchesNull()) {
-            return test(test.isNegated() ? Operator.NOT : Operator.NULL, column, 0, 0);
+    private static Shape of(BoundPredicate predicate, TableSchema table) {
+        List<String> column = predicate.reference().names();
+        if (predicate.isNegated() || predicate.matchesNull()) {
+            return test(predicate.isNegated() ? Operator.NOT : Operator.NULL, column, 0, 0);
         }
-        Operator operator = test.isPattern() ? Operator.LIKE : test.isRange() ? Operator.RANGE : Operator.EQUAL;
+        Operator operator =
+                predicate.isPattern() ? Operator.LIKE : predicate.isRange() ? Operator.RANGE : Operator.EQUAL;
         for (Field schema : table.fileSchemas()) {
-            if (test.in(schema).access().target() != null) {
-                ValueSet values = test.in(schema).values();
+            if (predicate.in(schema).access().target() != null) {
+                ValueSet values = predicate.in(schema).values();
                 byte[][] members = values.members();
                 return members == null
                         ? test(operator, column, 0, values.commonPrefixLength(LONGEST_PREFIX))
@@ -96,12 +97,12 @@ public record Shape(Operator operator, List<String> column, int values, int pref
         return operator != Operator.AND && operator != Operator.OR;
     }
 
-    public List<Shape> tests() {
-        List<Shape> tests = new ArrayList<>(isTest() ? List.of(this) : List.of());
+    public List<Shape> predicates() {
+        List<Shape> predicates = new ArrayList<>(isTest() ? List.of(this) : List.of());
         for (Shape part : parts) {
-            tests.addAll(part.tests());
+            predicates.addAll(part.predicates());
         }
-        return tests;
+        return predicates;
     }
 
     private Shape withValues(int count) {
@@ -118,7 +119,7 @@ public record Shape(Operator operator, List<String> column, int values, int pref
 
     /**
      * One word, in prefix order: {@code and:1:2,equal:3:0:user/id,range:0:0:ts}. A junction has its count and its
-     * number of parts; a test has its values, its prefix and its URL-encoded names.
+     * number of parts; a predicate has its values, its prefix and its URL-encoded names.
      */
     @Override
     public String toString() {

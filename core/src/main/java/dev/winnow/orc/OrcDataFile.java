@@ -182,7 +182,7 @@ public final class OrcDataFile implements DataFile {
         for (Field column : schema.root().children()) {
             requireReadable(column);
         }
-        new FilterEmbedder(this, tail, source, embedding).write(out);
+        new OrcFilterEmbedder(this, tail, source, embedding).write(out);
     }
 
     Stripe stripe(Source source, int group) throws IOException {

@@ -5,7 +5,7 @@ import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.data.Type;
 import dev.winnow.format.NativeFilters;
-import dev.winnow.format.Sought;
+import dev.winnow.format.ProbeValues;
 import dev.winnow.storage.Source;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
@@ -39,19 +39,19 @@ final class OrcFilters implements NativeFilters {
     }
 
     @Override
-    public @Nullable RowRanges byBloomFilter(Source source, int group, Field leaf, Sought sought, RowRanges rows)
-            throws IOException {
+    public @Nullable RowRanges byBloomFilter(
+            Source source, int group, Field leaf, ProbeValues probeValues, RowRanges rows) throws IOException {
         Stripe stripe = file.stripe(source, group);
         Stripe.Extent stored = extent(stripe, leaf.ordinal());
         long strideRows = tail.strideLength(group);
         if (stored == null
                 || stored.length() > FREE_BYTES + BYTES_PER_ROW * rows.rowCount()
-                || !sought.isCheaperThan(strideRows)
+                || !probeValues.isCheaperThan(strideRows)
                 || obstacle(stripe, leaf) != null) {
             return null;
         }
-        FilterHasher hasher = new FilterHasher(leaf.type(), tail.hasDecimal64());
-        long[] hashes = sought.hashes(hasher.scheme(), hasher);
+        OrcFilterHasher hasher = new OrcFilterHasher(leaf.type(), tail.hasDecimal64());
+        long[] hashes = probeValues.hashes(hasher.scheme(), hasher);
         List<StrideFilter> filters = hashes == null ? List.of() : intact(source, stripe, leaf);
         if (hashes == null || filters.isEmpty()) {
             return null;
@@ -125,7 +125,7 @@ final class OrcFilters implements NativeFilters {
     /** Filters have no checksum, but each must hold its stride's bounds. That also exposes a wrong hash. */
     private static boolean holdsBounds(StrideFilter filter, OrcProto.ColumnStatistics recorded, Type type) {
         for (byte[] value : storedValues(recorded, type)) {
-            long[] hashes = Sought.hashAll(new byte[][] {value}, new FilterHasher(type, false));
+            long[] hashes = ProbeValues.hashAll(new byte[][] {value}, new OrcFilterHasher(type, false));
             if (hashes != null && !filter.mightContainAny(hashes)) {
                 return false;
             }

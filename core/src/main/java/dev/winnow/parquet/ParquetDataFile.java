@@ -123,7 +123,7 @@ public final class ParquetDataFile implements DataFile {
         if (unknownEncoding != null) {
             throw new Thrift.Unsupported(unknownEncoding);
         }
-        new FilterEmbedder(this, source, embedding, out).write(source.size() - TAIL - footerLength);
+        new ParquetFilterEmbedder(this, source, embedding, out).write(source.size() - TAIL - footerLength);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.winnow.parquet;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.format.NativeFilters;
-import dev.winnow.format.Sought;
+import dev.winnow.format.ProbeValues;
 import dev.winnow.storage.Source;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -42,14 +42,14 @@ final class ParquetFilters implements NativeFilters {
     }
 
     @Override
-    public @Nullable RowRanges byBloomFilter(Source source, int group, Field field, Sought sought, RowRanges rows)
-            throws IOException {
+    public @Nullable RowRanges byBloomFilter(
+            Source source, int group, Field field, ProbeValues probeValues, RowRanges rows) throws IOException {
         Leaf leaf = file.leaf(field);
-        if (!StoredFilter.isIn(file.chunk(group, leaf).stored()) || !sought.isCheaperThan(rows.rowCount())) {
+        if (!StoredFilter.isIn(file.chunk(group, leaf).stored()) || !probeValues.isCheaperThan(rows.rowCount())) {
             return null;
         }
-        FilterHasher hasher = new FilterHasher(leaf);
-        long[] hashes = obstacle(group, leaf) == null ? sought.hashes(hasher.scheme(), hasher) : null;
+        ParquetFilterHasher hasher = new ParquetFilterHasher(leaf);
+        long[] hashes = obstacle(group, leaf) == null ? probeValues.hashes(hasher.scheme(), hasher) : null;
         StoredFilter filter = hashes == null ? null : trusted(source, group, field);
         if (hashes == null
                 || filter == null
@@ -69,7 +69,7 @@ final class ParquetFilters implements NativeFilters {
         }
         return file.writer().spoilsBloomFilters()
                 ? "this version of its writer may lose a filter's bits"
-                : new FilterHasher(leaf).obstacle();
+                : new ParquetFilterHasher(leaf).obstacle();
     }
 
     /** The chunk's filter, unless it shows damage. */
@@ -93,13 +93,13 @@ final class ParquetFilters implements NativeFilters {
         byte[] min = file.bounds(group, field).min();
         long[] hashes = min == null || min.length > LONGEST_WHOLE_MINIMUM
                 ? null
-                : Sought.hashAll(new byte[][] {min}, new FilterHasher(file.leaf(field)));
+                : ProbeValues.hashAll(new byte[][] {min}, new ParquetFilterHasher(file.leaf(field)));
         return hashes == null ? filter.isWellFormed(source) : filter.holdsAny(source, hashes);
     }
 
     @Override
-    public @Nullable RowRanges byDictionary(Source source, int group, Field field, Sought sought, RowRanges rows)
-            throws IOException {
+    public @Nullable RowRanges byDictionary(
+            Source source, int group, Field field, ProbeValues probeValues, RowRanges rows) throws IOException {
         Leaf leaf = file.leaf(field);
         ColumnMetaData chunk = file.chunk(group, leaf).stored();
         if (!isAllInDictionary(chunk) || file.chunk(group, leaf).isEncrypted()) {
@@ -111,7 +111,8 @@ final class ParquetFilters implements NativeFilters {
             return null;
         }
         Stored dictionary = pages.dictionary();
-        if (!sought.isAnyIn(file.converter(leaf).convert(dictionary.binary ? dictionary : copy(dictionary, leaf)))) {
+        if (!probeValues.isAnyIn(
+                file.converter(leaf).convert(dictionary.binary ? dictionary : copy(dictionary, leaf)))) {
             // Every value of the chunk is an entry of the dictionary, and was judged as its row would be.
             return RowRanges.NONE;
         }

@@ -1,16 +1,16 @@
 package dev.winnow.plan;
 
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
-import dev.winnow.predicate.Test;
+import dev.winnow.manifest.TableFile;
+import dev.winnow.predicate.BoundPredicate;
 import java.io.IOException;
 
 /** A source of bounds. */
 @FunctionalInterface
 interface Evidence {
-    Evidence NONE = (file, test, leaf, rows) -> rows;
+    Evidence NONE = (file, predicate, leaf, rows) -> rows;
 
-    /** Leaves out those of the rows, of which there are some, that the leaf's bounds prove to fail the test. */
-    RowRanges narrow(TableFile file, Test test, Field leaf, RowRanges rows) throws IOException;
+    /** Leaves out those of the rows, of which there are some, that the leaf's bounds prove to fail the predicate. */
+    RowRanges narrow(TableFile file, BoundPredicate predicate, Field leaf, RowRanges rows) throws IOException;
 }

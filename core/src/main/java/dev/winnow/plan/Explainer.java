@@ -2,14 +2,14 @@ package dev.winnow.plan;
 
 import dev.winnow.Explanation;
 import dev.winnow.Explanation.Stage;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.Zones;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan.FileRows;
+import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.Reference;
-import dev.winnow.predicate.Test;
 import dev.winnow.text.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,14 +27,14 @@ public final class Explainer {
     private Explainer() {}
 
     public static Explanation explain(ReadPlan plan, boolean indexEnabled) {
-        Catalog catalog = plan.catalog();
-        List<FileRows> table = FileRows.allOf(catalog);
+        Manifest manifest = plan.manifest();
+        List<FileRows> table = FileRows.allOf(manifest);
         List<FileRows> last = plan.byAllStages();
         // Taken now, since a query does not fetch the blocks that showing the stages apart needs.
         long indexBytes = plan.indexBytesRead();
         List<List<FileRows>> kept = List.of(
                 table,
-                ReadPlan.byPartitions(catalog, plan.condition()),
+                ReadPlan.byPartitions(manifest, plan.condition()),
                 plan.byZoneMaps(),
                 plan.files(),
                 plan.byFiles(false),
@@ -44,7 +44,7 @@ public final class Explainer {
             stages.add(stage(name, kept.get(stages.size())));
         }
         List<String> notes = indexEnabled ? notes(plan) : List.of("The index is turned off for this query.");
-        return new Explanation(stages, notes, indexBytes, Tiles.of(catalog.files(), kept));
+        return new Explanation(stages, notes, indexBytes, Tiles.of(manifest.files(), kept));
     }
 
     private static Stage stage(String name, List<FileRows> files) {
@@ -67,22 +67,22 @@ public final class Explainer {
 
     /** Sentences on which indexes were used, and why others were not. */
     public static List<String> notes(ReadPlan plan) {
-        Catalog catalog = plan.catalog();
+        Manifest manifest = plan.manifest();
         Set<String> notes = new LinkedHashSet<>(plan.index().problems());
         long mapped = plan.index()
-                .use(view -> catalog.files().stream()
-                        .filter(file -> view.zoneMaps(catalog).containsKey(file.identity()))
+                .use(view -> manifest.files().stream()
+                        .filter(file -> view.zoneMaps(manifest).containsKey(file.identity()))
                         .count());
-        if (mapped < catalog.files().size()) {
+        if (mapped < manifest.files().size()) {
             notes.add(
                     mapped == 0 && plan.index().files().isEmpty()
                             ? "The table has no index, so every file's footer is read. Run winnow index."
                             : "The zone maps cover " + mapped + " of "
-                                    + catalog.files().size()
+                                    + manifest.files().size()
                                     + " files; the others are new or changed. Run winnow refresh.");
         }
         if (plan.index()
-                .use(view -> view.zoneMaps(catalog).values().stream()
+                .use(view -> view.zoneMaps(manifest).values().stream()
                         .anyMatch(entry -> !entry.segment().isCurrent()))) {
             notes.add(
                     "Another version of Winnow wrote some zone maps, so their bounds are not used. Run winnow refresh.");
@@ -91,7 +91,7 @@ public final class Explainer {
         Set<List<String>> indexed = new HashSet<>();
         for (Probes.Attempt attempt : plan.probes().attempts()) {
             attempt.index().keys().columns().forEach(column -> {
-                Reference reference = Reference.find(catalog.schema().root(), column);
+                Reference reference = Reference.find(manifest.schema().root(), column);
                 indexed.add(reference == null ? column : reference.names());
             });
             if (attempt.hits() != null) {
@@ -103,17 +103,18 @@ public final class Explainer {
             if (attempt.hits() != null
                     || !composite
                     || !used.contains(attempt.index().name())) {
-                notes.add(describe(attempt, catalog));
+                notes.add(describe(attempt, manifest));
             }
         }
-        for (Test test : plan.condition().tests()) {
-            if (!test.isOnPartition() && !indexed.contains(test.reference().names())) {
-                notes.add(test.reference()
+        for (BoundPredicate predicate : plan.condition().predicates()) {
+            if (!predicate.isOnPartition()
+                    && !indexed.contains(predicate.reference().names())) {
+                notes.add(predicate.reference()
                         + " has no index, so only the files' own statistics and filters can rule rows out.");
             }
-            int prefix = plan.probes().of(test).isEmpty() ? fixedPrefix(test, catalog) : 0;
+            int prefix = plan.probes().of(predicate).isEmpty() ? fixedPrefix(predicate, manifest) : 0;
             if (prefix > 0) {
-                notes.add("A prefix index on " + test.reference() + " can look up the start that this test fixes."
+                notes.add("A prefix index on " + predicate.reference() + " can look up the start that this test fixes."
                         + " Run winnow index with --prefix " + prefix + " or less.");
             }
         }
@@ -125,19 +126,19 @@ public final class Explainer {
     }
 
     /** The leading bytes that a pattern or a range of strings fixes in every file; 0 if an index could not use any. */
-    private static int fixedPrefix(Test test, Catalog catalog) {
-        if (test.isOnPartition()) {
+    private static int fixedPrefix(BoundPredicate predicate, Manifest manifest) {
+        if (predicate.isOnPartition()) {
             return 0;
         }
-        return catalog.schema().fileSchemas().stream()
-                .map(test::in)
+        return manifest.schema().fileSchemas().stream()
+                .map(predicate::in)
                 .filter(binding -> binding.access().target() != null)
                 .mapToInt(binding -> binding.values().commonPrefixLength(LONGEST_SUGGESTED_PREFIX))
                 .min()
                 .orElse(0);
     }
 
-    private static String describe(Probes.Attempt attempt, Catalog catalog) {
+    private static String describe(Probes.Attempt attempt, Manifest manifest) {
         String index = "The index " + Names.excerpt(attempt.index().name());
         if (attempt.hits() == null) {
             return index + " was not used for " + attempt.column() + ": "
@@ -149,7 +150,7 @@ public final class Explainer {
                 + (missing == 0
                         ? ""
                         : " It does not cover " + missing + " of "
-                                + catalog.files().size() + " files, which are read without it. Run winnow refresh.");
+                                + manifest.files().size() + " files, which are read without it. Run winnow refresh.");
     }
 
     private static boolean hasOr(Condition condition) {

@@ -1,11 +1,11 @@
 package dev.winnow.plan;
 
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.format.NativeFilters;
-import dev.winnow.format.Sought;
-import dev.winnow.predicate.Test;
+import dev.winnow.format.ProbeValues;
+import dev.winnow.manifest.TableFile;
+import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.ValueSet;
 import java.io.IOException;
 import java.util.Map;
@@ -14,18 +14,18 @@ import java.util.Optional;
 /**
  * Rules out rows by the file's own Bloom filters and dictionaries, after its statistics have had their turn.
  *
- * @param sought the plan's values to look for, so that they are hashed once for all files
+ * @param probeValues the plan's values to look for, so that they are hashed once for all files
  */
-record FilterEvidence(FileEvidence statistics, Map<ValueSet, Optional<Sought>> sought) implements Evidence {
+record FilterEvidence(FileEvidence statistics, Map<ValueSet, Optional<ProbeValues>> probeValues) implements Evidence {
     @Override
-    public RowRanges narrow(TableFile file, Test test, Field leaf, RowRanges within) throws IOException {
-        RowRanges rows = statistics.narrow(file, test, leaf, within);
+    public RowRanges narrow(TableFile file, BoundPredicate predicate, Field leaf, RowRanges within) throws IOException {
+        RowRanges rows = statistics.narrow(file, predicate, leaf, within);
         // Neither filters nor dictionaries record nulls.
-        if (rows.isEmpty() || test.matchesNull() || statistics.isIndexed(file, test)) {
+        if (rows.isEmpty() || predicate.matchesNull() || statistics.isIndexed(file, predicate)) {
             return rows;
         }
-        Sought values = sought.computeIfAbsent(
-                        test.in(file.schema()).values(), set -> Optional.ofNullable(set.sought()))
+        ProbeValues values = probeValues
+                .computeIfAbsent(predicate.in(file.schema()).values(), set -> Optional.ofNullable(set.probeValues()))
                 .orElse(null);
         if (values == null) {
             return rows;

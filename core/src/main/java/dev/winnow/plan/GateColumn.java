@@ -7,8 +7,8 @@ import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
 import dev.winnow.data.Type;
 import dev.winnow.predicate.Binder;
+import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Reference;
-import dev.winnow.predicate.Test;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One part of a gate's key, bound once so that each value only needs converting and hashing.
  *
- * @param test an equality on the column, or on the elements of a list, with no values
+ * @param predicate an equality on the column, or on the elements of a list, with no values
  * @param types every type that the table's files store the column in
  */
-record GateColumn(Test test, List<Type> types) {
+record GateColumn(BoundPredicate predicate, List<Type> types) {
     static GateColumn of(ColumnPath path, Binder binder) {
         TableSchema table = binder.table();
         Reference reference = Reference.resolve(table.root(), path);
@@ -31,19 +31,20 @@ record GateColumn(Test test, List<Type> types) {
             throw new UsageException(reference + " is a map. Name " + reference + ".key or " + reference + ".value.");
         }
         boolean many = kind == Type.Kind.LIST || reference.listDepth() > 0;
-        Test test = binder.bind(many ? new Predicate.Contains(path, null) : new Predicate.In(path, List.of()))
-                .tests()
+        BoundPredicate predicate = binder.bind(
+                        many ? new Predicate.Contains(path, null) : new Predicate.In(path, List.of()))
+                .predicates()
                 .get(0);
         List<Type> types = table.fileSchemas().stream()
-                .map(schema -> test.in(schema).access().target())
+                .map(schema -> predicate.in(schema).access().target())
                 .filter(Objects::nonNull)
                 .map(Field::type)
                 .distinct()
                 .toList();
-        return new GateColumn(test, types);
+        return new GateColumn(predicate, types);
     }
 
     ProbeKeys keysOf(@Nullable Object value, int prefix) {
-        return ProbeKeys.ofValue(test, value, types, prefix);
+        return ProbeKeys.ofValue(predicate, value, types, prefix);
     }
 }

@@ -1,10 +1,10 @@
 package dev.winnow.plan;
 
-import dev.winnow.catalog.Coverage;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.KeySegment;
 import dev.winnow.index.Zones;
+import dev.winnow.manifest.Coverage;
+import dev.winnow.manifest.TableFile;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

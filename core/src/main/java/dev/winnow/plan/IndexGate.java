@@ -2,12 +2,12 @@ package dev.winnow.plan;
 
 import dev.winnow.Gate;
 import dev.winnow.UsageException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.Coverage;
-import dev.winnow.catalog.DistinctWarnings;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.IndexView;
 import dev.winnow.index.Definition;
+import dev.winnow.manifest.Coverage;
+import dev.winnow.manifest.DistinctWarnings;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.IndexView;
+import dev.winnow.manifest.Manifest;
 import dev.winnow.predicate.Binder;
 import dev.winnow.predicate.Reference;
 import dev.winnow.text.Names;
@@ -19,11 +19,11 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A gate on one index of a catalog. */
+/** A gate on one index of a manifest. */
 public final class IndexGate implements Gate {
     private static final int KEYS_PER_JOB = 8192;
 
-    private final Catalog catalog;
+    private final Manifest manifest;
     private final IndexFiles index;
     private final Consumer<String> warnings;
     private final List<GateColumn> columns;
@@ -41,8 +41,8 @@ public final class IndexGate implements Gate {
      */
     private record Reach(IndexView view, Coverage coverage, String obstacle) {}
 
-    public IndexGate(String names, Catalog catalog, IndexFiles index, Binder binder, Consumer<String> warnings) {
-        this.catalog = catalog;
+    public IndexGate(String names, Manifest manifest, IndexFiles index, Binder binder, Consumer<String> warnings) {
+        this.manifest = manifest;
         this.index = index;
         this.warnings = new DistinctWarnings(warnings);
         columns = Reference.pathsOf(binder.table().root(), names).stream()
@@ -51,7 +51,7 @@ public final class IndexGate implements Gate {
         definition = index.use(view -> view.definitions().stream()
                 .filter(this::fits)
                 .min(Comparator.comparingInt((Definition each) ->
-                                view.coverage(each, catalog).unknownFiles())
+                                view.coverage(each, manifest).unknownFiles())
                         .thenComparingInt(IndexGate::coarseness))
                 .orElseThrow(() -> new UsageException("There is no index on " + Names.excerpt(names)
                         + ", and only an index can say that a key is absent. Create one with winnow index.")));
@@ -73,7 +73,7 @@ public final class IndexGate implements Gate {
         Arrays.fill(positions, -1);
         for (int part = 0; part < positions.length; part++) {
             for (int position = 0; position < columns.size(); position++) {
-                if (Probes.isOn(columns.get(position).test(), indexed.get(part), catalog.schema())) {
+                if (Probes.isOn(columns.get(position).predicate(), indexed.get(part), manifest.schema())) {
                     positions[part] = position;
                 }
             }
@@ -148,7 +148,7 @@ public final class IndexGate implements Gate {
     private Reach reach(IndexView view) {
         Reach known = reach;
         if (known == null || known.view != view) {
-            Coverage coverage = view.coverage(definition, catalog);
+            Coverage coverage = view.coverage(definition, manifest);
             List<String> reasons = obstacles(coverage);
             known = new Reach(
                     view, coverage, reasons.isEmpty() ? "" : "Every answer is \"maybe\", since " + reasons.get(0));
@@ -161,19 +161,19 @@ public final class IndexGate implements Gate {
         List<String> reasons = new ArrayList<>();
         for (int part = 0; part < order.length; part++) {
             List<String> indexed = definition.keys().columns().get(part);
-            ProbeKeys keys = ProbeKeys.of(columns.get(order[part]).test(), indexed, 0, catalog.schema());
+            ProbeKeys keys = ProbeKeys.of(columns.get(order[part]).predicate(), indexed, 0, manifest.schema());
             if (!keys.usable()) {
                 reasons.add(keys.obstacle() + ".");
             }
         }
-        int unreadable = catalog.unreadable().nextSetBit(0);
+        int unreadable = manifest.unreadable().nextSetBit(0);
         if (unreadable >= 0) {
-            reasons.add(catalog.files().get(unreadable) + " cannot be read. Finish writing it, or remove it.");
+            reasons.add(manifest.files().get(unreadable) + " cannot be read. Finish writing it, or remove it.");
         }
         int uncovered = coverage.unknownFiles();
         if (uncovered > 0) {
             reasons.add("the index " + definition.name() + " does not cover " + uncovered + " of "
-                    + catalog.files().size() + " files. Run winnow refresh.");
+                    + manifest.files().size() + " files. Run winnow refresh.");
         }
         return reasons;
     }

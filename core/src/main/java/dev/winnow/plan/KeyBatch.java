@@ -1,8 +1,8 @@
 package dev.winnow.plan;
 
-import dev.winnow.catalog.Coverage;
 import dev.winnow.index.IndexFile;
 import dev.winnow.key.Keys;
+import dev.winnow.manifest.Coverage;
 import dev.winnow.work.Network;
 import dev.winnow.work.Workers;
 import java.util.Arrays;

@@ -8,7 +8,7 @@ import dev.winnow.data.Partition;
 import dev.winnow.data.TableSchema;
 import dev.winnow.data.Type;
 import dev.winnow.predicate.Binder;
-import dev.winnow.predicate.Test;
+import dev.winnow.predicate.BoundPredicate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -96,8 +96,8 @@ public final class PartitionFilter {
 
     private boolean mayHold(Predicate leaf, TableSchema schema, Partition partition) {
         try {
-            return !(new Binder(schema, zone).bind(leaf) instanceof Test test
-                    && Boolean.FALSE.equals(test.verdict(partition, null)));
+            return !(new Binder(schema, zone).bind(leaf) instanceof BoundPredicate predicate
+                    && Boolean.FALSE.equals(predicate.verdict(partition, null)));
         } catch (UsageException misfit) {
             // The query itself reports that, if the column does turn out to have this type.
             return true;

@@ -5,8 +5,8 @@ import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
 import dev.winnow.data.Type;
 import dev.winnow.key.Keys;
+import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Reference;
-import dev.winnow.predicate.Test;
 import dev.winnow.predicate.ValueSet;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -35,18 +35,18 @@ record ProbeKeys(long[] keys, String obstacle) {
         return new ProbeKeys(new long[0], obstacle);
     }
 
-    /** The keys of a test's values in each type that the table's files store its column in. */
-    static ProbeKeys of(Test test, List<String> indexedColumn, int prefix, TableSchema table) {
-        if (test.matchesNull()) {
+    /** The keys of a predicate's values in each type that the table's files store its column in. */
+    static ProbeKeys of(BoundPredicate predicate, List<String> indexedColumn, int prefix, TableSchema table) {
+        if (predicate.matchesNull()) {
             return none("the test is true of nulls, which have no key");
         }
-        if (test.isNegated()) {
+        if (predicate.isNegated()) {
             return none("a negation is true of every other key");
         }
         LongStream.Builder keys = LongStream.builder();
         Set<Type> done = new HashSet<>();
         for (Field schema : table.fileSchemas()) {
-            Field tested = test.in(schema).access().target();
+            Field tested = predicate.in(schema).access().target();
             // Where the file lacks the column, no row passes and no key is needed.
             if (tested == null) {
                 continue;
@@ -58,7 +58,7 @@ record ProbeKeys(long[] keys, String obstacle) {
                 return none("in some files that name means another column");
             }
             if (done.add(tested.type())) {
-                String obstacle = addKeys(test.in(schema).values(), prefix, keys);
+                String obstacle = addKeys(predicate.in(schema).values(), prefix, keys);
                 if (!obstacle.isEmpty()) {
                     return none(obstacle);
                 }
@@ -67,13 +67,13 @@ record ProbeKeys(long[] keys, String obstacle) {
         return sorted(keys.build().toArray());
     }
 
-    /** The keys of one value of a test's column, which the files store in these types. */
-    static ProbeKeys ofValue(Test test, @Nullable Object value, List<Type> types, int prefix) {
+    /** The keys of one value of a predicate's column, which the files store in these types. */
+    static ProbeKeys ofValue(BoundPredicate predicate, @Nullable Object value, List<Type> types, int prefix) {
         long[] keys = {};
         // NULL equals nothing, so it has no key.
         for (int i = 0; value != null && i < types.size(); i++) {
             Type type = types.get(i);
-            for (byte[] code : test.codesOf(type, value)) {
+            for (byte[] code : predicate.codesOf(type, value)) {
                 if (Bounds.isAncient(type, code)) {
                     return none(ANCIENT);
                 }

@@ -1,12 +1,12 @@
 package dev.winnow.plan;
 
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.IndexView;
 import dev.winnow.data.TableSchema;
 import dev.winnow.index.Definition;
+import dev.winnow.manifest.IndexView;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.Reference;
-import dev.winnow.predicate.Test;
 import dev.winnow.work.Network;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -31,14 +31,14 @@ final class Probes {
 
     private record Request(Condition condition, Definition index, Reference column, ProbeKeys keys) {}
 
-    private final Catalog catalog;
+    private final Manifest manifest;
     private final IndexView view;
     private final List<Request> requests = new ArrayList<>();
     private final IdentityHashMap<Condition, List<Hits>> hits = new IdentityHashMap<>();
     private final List<Attempt> attempts = new ArrayList<>();
 
-    Probes(Condition condition, Catalog catalog, IndexView view, Prober prober, LongAdder meter, boolean sideBySide) {
-        this.catalog = catalog;
+    Probes(Condition condition, Manifest manifest, IndexView view, Prober prober, LongAdder meter, boolean sideBySide) {
+        this.manifest = manifest;
         this.view = view;
         visit(condition, List.of());
         List<Attempt> made =
@@ -53,42 +53,43 @@ final class Probes {
         }
     }
 
-    /** The tests that are ANDed around a part hold wherever it matters, so they may complete a composite key. */
-    private void visit(Condition condition, List<Test> around) {
-        List<Test> own = new ArrayList<>();
-        if (condition instanceof Test test) {
-            own.add(test);
+    /** The predicates that are ANDed around a part hold wherever it matters, so they may complete a composite key. */
+    private void visit(Condition condition, List<BoundPredicate> around) {
+        List<BoundPredicate> own = new ArrayList<>();
+        if (condition instanceof BoundPredicate predicate) {
+            own.add(predicate);
         } else if (condition instanceof Condition.All) {
             condition.parts().forEach(part -> {
-                if (part instanceof Test test) {
-                    own.add(test);
+                if (part instanceof BoundPredicate predicate) {
+                    own.add(predicate);
                 }
             });
         }
-        List<Test> known = new ArrayList<>(own);
+        List<BoundPredicate> known = new ArrayList<>(own);
         known.addAll(around);
         for (Definition index : view.definitions()) {
             if (index.keys().columns().size() > 1) {
                 probeComposite(condition, index, own, known);
             } else {
-                for (Test test : own) {
-                    if (isOn(test, index.keys().columns().get(0))) {
-                        requests.add(new Request(test, index, test.reference(), keys(test, index, 0)));
+                for (BoundPredicate predicate : own) {
+                    if (isOn(predicate, index.keys().columns().get(0))) {
+                        requests.add(new Request(predicate, index, predicate.reference(), keys(predicate, index, 0)));
                     }
                 }
             }
         }
         for (Condition part : condition.parts()) {
-            if (!(part instanceof Test && condition instanceof Condition.All)) {
+            if (!(part instanceof BoundPredicate && condition instanceof Condition.All)) {
                 visit(part, known);
             }
         }
     }
 
-    private void probeComposite(Condition condition, Definition index, List<Test> own, List<Test> known) {
+    private void probeComposite(
+            Condition condition, Definition index, List<BoundPredicate> own, List<BoundPredicate> known) {
         List<List<String>> columns = index.keys().columns();
-        Test first = own.stream()
-                .filter(test -> columns.stream().anyMatch(column -> isOn(test, column)))
+        BoundPredicate first = own.stream()
+                .filter(predicate -> columns.stream().anyMatch(column -> isOn(predicate, column)))
                 .findFirst()
                 .orElse(null);
         if (first == null) {
@@ -97,9 +98,9 @@ final class Probes {
         ProbeKeys keys = null;
         for (int part = 0; part < columns.size(); part++) {
             ProbeKeys partKeys = ProbeKeys.none("it needs = or IN on each of its columns, joined by AND");
-            for (Test test : known) {
-                if (!partKeys.usable() && isOn(test, columns.get(part))) {
-                    partKeys = keys(test, index, part);
+            for (BoundPredicate predicate : known) {
+                if (!partKeys.usable() && isOn(predicate, columns.get(part))) {
+                    partKeys = keys(predicate, index, part);
                 }
             }
             keys = keys == null ? partKeys : keys.and(partKeys);
@@ -109,25 +110,27 @@ final class Probes {
 
     private Attempt attempt(Request request, Prober prober, LongAdder meter) {
         ProbeKeys keys = request.keys;
-        Hits found = keys.usable() ? new Hits(view.coverage(request.index, catalog), keys.keys(), prober, meter) : null;
+        Hits found =
+                keys.usable() ? new Hits(view.coverage(request.index, manifest), keys.keys(), prober, meter) : null;
         return new Attempt(request.index, request.column, keys, found);
     }
 
-    private ProbeKeys keys(Test test, Definition index, int part) {
-        return ProbeKeys.of(test, index.keys().columns().get(part), index.keys().prefix(), catalog.schema());
+    private ProbeKeys keys(BoundPredicate predicate, Definition index, int part) {
+        return ProbeKeys.of(
+                predicate, index.keys().columns().get(part), index.keys().prefix(), manifest.schema());
     }
 
-    private boolean isOn(Test test, List<String> column) {
-        return isOn(test, column, catalog.schema());
+    private boolean isOn(BoundPredicate predicate, List<String> column) {
+        return isOn(predicate, column, manifest.schema());
     }
 
     /** A folder's value overrides what a file stores, so an index says nothing of a partition column. */
-    static boolean isOn(Test test, List<String> column, TableSchema table) {
-        if (test.isOnPartition() || !test.reference().column().name().equalsIgnoreCase(column.get(0))) {
+    static boolean isOn(BoundPredicate predicate, List<String> column, TableSchema table) {
+        if (predicate.isOnPartition() || !predicate.reference().column().name().equalsIgnoreCase(column.get(0))) {
             return false;
         }
         Reference indexed = Reference.find(table.root(), column);
-        return indexed != null && indexed.fields().equals(test.reference().fields());
+        return indexed != null && indexed.fields().equals(predicate.reference().fields());
     }
 
     List<Hits> of(Condition condition) {

@@ -1,15 +1,15 @@
 package dev.winnow.plan;
 
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
+import dev.winnow.manifest.TableFile;
+import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
-import dev.winnow.predicate.Test;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Narrows a file's rows to those for which a condition may be true. AND intersects, OR unites, and a test that cannot
+ * Narrows a file's rows to those for which a condition may be true. AND intersects, OR unites, and a predicate that cannot
  * be judged keeps everything.
  *
  * @param probes null to leave the Bloom indexes out
@@ -25,8 +25,8 @@ record Pruner(@Nullable Probes probes, Evidence evidence) {
         if (rows.isEmpty()) {
             return rows;
         }
-        if (condition instanceof Test test) {
-            return narrowByTest(test, file, rows);
+        if (condition instanceof BoundPredicate predicate) {
+            return narrowByTest(predicate, file, rows);
         }
         if (condition instanceof Condition.All) {
             for (Condition part : condition.parts()) {
@@ -41,13 +41,13 @@ record Pruner(@Nullable Probes probes, Evidence evidence) {
         return union;
     }
 
-    private RowRanges narrowByTest(Test test, TableFile file, RowRanges rows) throws IOException {
+    private RowRanges narrowByTest(BoundPredicate predicate, TableFile file, RowRanges rows) throws IOException {
         // Of a file that cannot be read, only its folders are known.
-        Boolean verdict = test.verdict(file.partition(), file.failure() == null ? file.schema() : null);
+        Boolean verdict = predicate.verdict(file.partition(), file.failure() == null ? file.schema() : null);
         if (verdict != null) {
             return verdict ? rows : RowRanges.NONE;
         }
-        Field leaf = test.in(file.schema()).boundedField();
-        return leaf == null ? rows : evidence.narrow(file, test, leaf, rows);
+        Field leaf = predicate.in(file.schema()).boundedField();
+        return leaf == null ? rows : evidence.narrow(file, predicate, leaf, rows);
     }
 }

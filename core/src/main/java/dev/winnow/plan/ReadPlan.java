@@ -1,15 +1,15 @@
 package dev.winnow.plan;
 
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.IndexView;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.format.DataFile;
-import dev.winnow.format.Sought;
+import dev.winnow.format.ProbeValues;
 import dev.winnow.index.ZoneMapSegment;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.IndexView;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.ValueSet;
 import dev.winnow.storage.FileIdentity;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReadPlan {
     private static final RowRanges ANY_ROW = RowRanges.of(0, 1);
 
-    private final Catalog catalog;
+    private final Manifest manifest;
     private final IndexFiles index;
     private final Condition condition;
     private final LongAdder meter;
@@ -44,14 +44,14 @@ public final class ReadPlan {
     private final Probes probes;
     private final boolean narrowedByIndex;
     private final List<FileRows> files;
-    private final Map<ValueSet, Optional<Sought>> sought = new ConcurrentHashMap<>();
+    private final Map<ValueSet, Optional<ProbeValues>> probeValues = new ConcurrentHashMap<>();
 
     /** Some rows of a file. A file that cannot be read has none, and fails whoever opens it. */
     public record FileRows(TableFile file, RowRanges rows) {
         /** Every file, whole. */
-        public static List<FileRows> allOf(Catalog catalog) {
+        public static List<FileRows> allOf(Manifest manifest) {
             List<FileRows> files = new ArrayList<>();
-            for (TableFile file : catalog.files()) {
+            for (TableFile file : manifest.files()) {
                 files.add(new FileRows(file, file.allRows()));
             }
             return files;
@@ -74,32 +74,32 @@ public final class ReadPlan {
      */
     public record Scope(@Nullable BitSet files, Prober prober, Trust trust, LongAdder meter) {}
 
-    private ReadPlan(Catalog catalog, IndexFiles index, IndexView view, Condition condition, Scope scope) {
-        this.catalog = catalog;
+    private ReadPlan(Manifest manifest, IndexFiles index, IndexView view, Condition condition, Scope scope) {
+        this.manifest = manifest;
         this.index = index;
         this.condition = condition;
         meter = scope.meter;
         trust = scope.trust;
-        zoneMapsByFile = view.zoneMaps(catalog);
+        zoneMapsByFile = view.zoneMaps(manifest);
         // Probing comes first, so that a lookup does nothing for the files that it does not hit.
         FutureTask<Boolean> zoneMapBlocks = index.isRemote() ? Network.start(() -> prefetchZoneMaps(view)) : null;
         // An engine's prober may need the calling thread, which names its job.
         probes = new Probes(
-                condition, catalog, view, scope.prober, meter, index.isRemote() && scope.prober.equals(Prober.HERE));
+                condition, manifest, view, scope.prober, meter, index.isRemote() && scope.prober.equals(Prober.HERE));
         if (zoneMapBlocks != null) {
             Network.joinUnchecked(zoneMapBlocks);
         }
         BitSet candidates = probes.files(condition);
         narrowedByIndex = candidates != null;
         if (candidates == null) {
-            candidates = allFiles(catalog);
+            candidates = allFiles(manifest);
         }
-        candidates.or(catalog.unreadable());
+        candidates.or(manifest.unreadable());
         if (scope.files != null) {
             candidates.and(scope.files);
         }
-        try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(catalog), trust, meter)) {
-            files = prune(catalog, condition, candidates, new Pruner(probes, zoneMaps));
+        try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(manifest), trust, meter)) {
+            files = prune(manifest, condition, candidates, new Pruner(probes, zoneMaps));
         }
     }
 
@@ -113,47 +113,47 @@ public final class ReadPlan {
 
     private List<Field> testedFields(Field schema) {
         // The zone maps may also know files that have left the table.
-        return !catalog.schema().fileSchemas().contains(schema)
+        return !manifest.schema().fileSchemas().contains(schema)
                 ? List.of()
-                : condition.tests().stream()
+                : condition.predicates().stream()
                         .map(test -> test.in(schema).boundedField())
                         .filter(Objects::nonNull)
                         .toList();
     }
 
-    public static ReadPlan of(Catalog catalog, IndexFiles index, Condition condition) {
-        return of(catalog, index, condition, new Scope(null, Prober.HERE, Trust.WRITERS, new LongAdder()));
+    public static ReadPlan of(Manifest manifest, IndexFiles index, Condition condition) {
+        return of(manifest, index, condition, new Scope(null, Prober.HERE, Trust.WRITERS, new LongAdder()));
     }
 
-    public static ReadPlan of(Catalog catalog, IndexFiles index, Condition condition, Scope scope) {
-        return index.use(view -> new ReadPlan(catalog, index, view, condition, scope));
+    public static ReadPlan of(Manifest manifest, IndexFiles index, Condition condition, Scope scope) {
+        return index.use(view -> new ReadPlan(manifest, index, view, condition, scope));
     }
 
     /** What partition folders alone leave. */
-    public static List<FileRows> byPartitions(Catalog catalog, Condition condition) {
-        return prune(catalog, condition, allFiles(catalog), new Pruner(null, Evidence.NONE));
+    public static List<FileRows> byPartitions(Manifest manifest, Condition condition) {
+        return prune(manifest, condition, allFiles(manifest), new Pruner(null, Evidence.NONE));
     }
 
     /** What partition folders and zone maps leave. */
     List<FileRows> byZoneMaps() {
         return index.use(view -> {
-            try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(catalog), trust, meter)) {
-                return prune(catalog, condition, allFiles(catalog), new Pruner(null, zoneMaps));
+            try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(manifest), trust, meter)) {
+                return prune(manifest, condition, allFiles(manifest), new Pruner(null, zoneMaps));
             }
         });
     }
 
-    private static BitSet allFiles(Catalog catalog) {
+    private static BitSet allFiles(Manifest manifest) {
         BitSet all = new BitSet();
-        all.set(0, catalog.files().size());
+        all.set(0, manifest.files().size());
         return all;
     }
 
-    private static List<FileRows> prune(Catalog catalog, Condition condition, BitSet candidates, Pruner pruner) {
+    private static List<FileRows> prune(Manifest manifest, Condition condition, BitSet candidates, Pruner pruner) {
         List<FileRows> kept = new ArrayList<>();
         try {
             for (int number = candidates.nextSetBit(0); number >= 0; number = candidates.nextSetBit(number + 1)) {
-                TableFile file = catalog.files().get(number);
+                TableFile file = manifest.files().get(number);
                 if (file.failure() == null) {
                     RowRanges rows = pruner.narrow(condition, file, file.allRows());
                     if (!rows.isEmpty()) {
@@ -171,22 +171,22 @@ public final class ReadPlan {
         return kept;
     }
 
-    public Catalog catalog() {
-        return catalog;
+    public Manifest manifest() {
+        return manifest;
     }
 
     public Condition condition() {
         return condition;
     }
 
-    /** In the catalog's order. */
+    /** In the manifest's order. */
     public List<FileRows> files() {
         return files;
     }
 
     /** Opens a planned file for reading these rows, with what the index has recorded of it. */
     public DataFiles.Open open(TableFile file, RowRanges rows, LongAdder dataMeter) {
-        return catalog.data().open(file, new RecordedLayout(index, catalog, file, rows, meter), dataMeter);
+        return manifest.data().open(file, new RecordedLayout(index, manifest, file, rows, meter), dataMeter);
     }
 
     /** Whether an index chose the planned rows of this file, so that they very likely hold a match. */
@@ -209,7 +209,7 @@ public final class ReadPlan {
         RowRanges rows = new Pruner(probes, statistics).narrow(condition, slice.file(), slice.rows());
         // A second pass, so that no filter is read for rows that another column's statistics rule out.
         return withFilters
-                ? new Pruner(probes, new FilterEvidence(statistics, sought)).narrow(condition, slice.file(), rows)
+                ? new Pruner(probes, new FilterEvidence(statistics, probeValues)).narrow(condition, slice.file(), rows)
                 : rows;
     }
 
@@ -221,7 +221,7 @@ public final class ReadPlan {
     List<FileRows> byFiles(boolean withFilters) {
         try {
             List<FileRows> kept =
-                    new ArrayList<>(catalog.data().storage().map(files, file -> byFile(file, withFilters)));
+                    new ArrayList<>(manifest.data().storage().map(files, file -> byFile(file, withFilters)));
             kept.removeIf(file -> file.rows.isEmpty());
             return kept;
         } catch (IOException e) {

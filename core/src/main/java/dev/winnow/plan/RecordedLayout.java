@@ -1,19 +1,19 @@
 package dev.winnow.plan;
 
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.storage.Range;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 
 /** What the zone maps have recorded of a file of which these rows will be read. */
-record RecordedLayout(IndexFiles index, Catalog catalog, TableFile file, RowRanges rows, LongAdder meter)
+record RecordedLayout(IndexFiles index, Manifest manifest, TableFile file, RowRanges rows, LongAdder meter)
         implements DataFiles.Recorded {
     @Override
     public List<Range> metadataRanges() {
@@ -33,7 +33,7 @@ record RecordedLayout(IndexFiles index, Catalog catalog, TableFile file, RowRang
 
     private <T> T read(BiFunction<ZoneMapSegment.Entry, IndexFile.Reader, T> part, T unknown) {
         return index.use(view -> {
-            ZoneMapSegment.Entry entry = view.zoneMaps(catalog).get(file.identity());
+            ZoneMapSegment.Entry entry = view.zoneMaps(manifest).get(file.identity());
             if (entry == null) {
                 return unknown;
             }

@@ -1,9 +1,9 @@
 package dev.winnow.plan;
 
 import dev.winnow.Explanation.Tile;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.Zones;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan.FileRows;
 import java.util.ArrayList;
 import java.util.Arrays;

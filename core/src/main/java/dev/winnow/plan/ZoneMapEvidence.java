@@ -1,12 +1,12 @@
 package dev.winnow.plan;
 
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
-import dev.winnow.predicate.Test;
+import dev.winnow.manifest.TableFile;
+import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.storage.FileIdentity;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ final class ZoneMapEvidence implements Evidence, AutoCloseable {
     }
 
     @Override
-    public RowRanges narrow(TableFile file, Test test, Field leaf, RowRanges rows) {
+    public RowRanges narrow(TableFile file, BoundPredicate predicate, Field leaf, RowRanges rows) {
         ZoneMapSegment.Entry entry = entries.get(file.identity());
         // Other rules may have trusted statistics that are now known to be wrong.
         if (entry == null || !entry.segment().isCurrent() || !entry.schema().equals(file.schema())) {
@@ -39,7 +39,7 @@ final class ZoneMapEvidence implements Evidence, AutoCloseable {
         IndexFile.Reader reader = readers.computeIfAbsent(
                 entry.segment(), segment -> segment.file().reader(meter));
         List<Bounds> bounds = entry.bounds(reader, leaf);
-        Test.Binding binding = test.in(file.schema());
+        BoundPredicate.Binding binding = predicate.in(file.schema());
         RowRanges.Builder kept = new RowRanges.Builder();
         for (int group = 0; group < bounds.size(); group++) {
             if (binding.mayMatch(bounds.get(group))) {

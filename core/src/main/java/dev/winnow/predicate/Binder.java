@@ -6,11 +6,11 @@ import dev.winnow.UsageException;
 import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
 import dev.winnow.data.Type;
+import dev.winnow.predicate.BoundPredicate.Quantifier;
+import dev.winnow.predicate.BoundPredicate.Unbound;
 import dev.winnow.predicate.Operation.Between;
 import dev.winnow.predicate.Operation.Limit;
 import dev.winnow.predicate.Operation.OneOf;
-import dev.winnow.predicate.Test.Quantifier;
-import dev.winnow.predicate.Test.Question;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
         if (depth > MAX_LEVELS) {
             throw new UsageException("AND and OR may nest at most " + MAX_LEVELS + " deep. Flatten the predicate.");
         }
-        Questions questions = new Questions(all);
+        UnboundPredicates questions = new UnboundPredicates(all);
         List<Condition> parts = new ArrayList<>();
         Deque<Signed> pending = new ArrayDeque<>(List.of(root));
         while (!pending.isEmpty()) {
@@ -55,7 +55,7 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
             } else if (predicate instanceof Predicate.Constant constant) {
                 parts.add(Condition.constant(constant.value() != null && constant.value() != next.negated));
             } else if (!(predicate instanceof Predicate.And || predicate instanceof Predicate.Or)) {
-                questions.add(question(predicate, next.negated));
+                questions.add(unbound(predicate, next.negated));
             } else if ((predicate instanceof Predicate.And != next.negated) != all) {
                 parts.add(junction(next, !all, depth + 1));
             } else {
@@ -66,26 +66,27 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
                 }
             }
         }
-        questions.merged().forEach(question -> parts.add(test(question)));
+        questions.merged().forEach(unbound -> parts.add(test(unbound)));
         return parts.size() == 1 ? parts.get(0) : all ? new Condition.All(parts) : new Condition.Any(parts);
     }
 
     /** A value under a subscript also needs that key in the map, which an index on the keys can check. */
-    private Condition test(Question question) {
-        Reference reference = question.reference();
-        List<Condition> parts = new ArrayList<>(List.of(new Test(question, this)));
-        for (int i = 1; i < reference.fields().size() && !question.matchesNull(); i++) {
+    private Condition test(Unbound unbound) {
+        Reference reference = unbound.reference();
+        List<Condition> parts = new ArrayList<>(List.of(new BoundPredicate(unbound, this)));
+        for (int i = 1; i < reference.fields().size() && !unbound.matchesNull(); i++) {
             Object key = reference.keys().get(i);
             Reference map = reference.upTo(i);
             if (key != null && map.listDepth() == 0) {
                 Reference keys = map.then(map.target().children().get(0), null);
-                parts.add(new Test(new Question(keys, Quantifier.SOME, new OneOf(List.of(key), false), false), this));
+                parts.add(new BoundPredicate(
+                        new Unbound(keys, Quantifier.SOME, new OneOf(List.of(key), false), false), this));
             }
         }
         return parts.size() == 1 ? parts.get(0) : new Condition.All(parts);
     }
 
-    private Question question(Predicate predicate, boolean negated) {
+    private Unbound unbound(Predicate predicate, boolean negated) {
         if (predicate instanceof Predicate.In in) {
             return oneOf(single(in.column()), Quantifier.THE, in.values(), negated);
         }
@@ -97,25 +98,25 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
         }
         if (predicate instanceof Predicate.Like like) {
             Operation operation = new Operation.Like(like.pattern(), like.escape(), negated);
-            return new Question(single(like.column()), Quantifier.THE, operation, false);
+            return new Unbound(single(like.column()), Quantifier.THE, operation, false);
         }
         Predicate.Comparison comparison = (Predicate.Comparison) predicate;
         Reference reference = single(comparison.column());
         Object value = comparison.value();
         if (comparison.operator() == Predicate.Operator.EQUAL_NULL_SAFE) {
             OneOf operation = new OneOf(value == null ? List.of() : List.of(value), negated);
-            return new Question(reference, Quantifier.THE, operation, (value == null) != negated);
+            return new Unbound(reference, Quantifier.THE, operation, (value == null) != negated);
         }
         if (comparison.operator() == Predicate.Operator.EQUAL || value == null) {
             return oneOf(reference, Quantifier.THE, Collections.singletonList(value), negated);
         }
         Limit limit = new Limit(value, negated);
         boolean upper = (comparison.operator() == Predicate.Operator.LESS) != negated;
-        return new Question(
+        return new Unbound(
                 reference, Quantifier.THE, upper ? new Between(null, limit) : new Between(limit, null), false);
     }
 
-    private static Question oneOf(
+    private static Unbound oneOf(
             Reference reference, Quantifier quantifier, List<@Nullable Object> values, boolean negated) {
         List<Object> known = new ArrayList<>(values.size());
         for (Object value : values) {
@@ -125,7 +126,7 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
         }
         // NULL equals nothing and differs from nothing. An empty list has no such doubt, even for a null row.
         OneOf operation = negated && known.size() < values.size() ? OneOf.NOTHING : new OneOf(known, negated);
-        return new Question(reference, quantifier, operation, negated && values.isEmpty());
+        return new Unbound(reference, quantifier, operation, negated && values.isEmpty());
     }
 
     private Reference single(ColumnPath path) {

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A predicate bound to a table, with its negations pushed into the tests. Only "is it true?" is asked of it, so
+ * A predicate bound to a table, with its negations pushed into the predicates. Only "is it true?" is asked of it, so
  * unknown and false are the same from here on.
  */
-public sealed interface Condition permits Condition.All, Condition.Any, Test {
+public sealed interface Condition permits Condition.All, Condition.Any, BoundPredicate {
     static Condition constant(boolean value) {
         return value ? new All(List.of()) : new Any(List.of());
     }
@@ -19,12 +19,12 @@ public sealed interface Condition permits Condition.All, Condition.Any, Test {
     /** The conditions directly below this one. */
     List<Condition> parts();
 
-    default List<Test> tests() {
-        List<Test> tests = new ArrayList<>();
-        if (this instanceof Test test) {
-            tests.add(test);
+    default List<BoundPredicate> predicates() {
+        List<BoundPredicate> predicates = new ArrayList<>();
+        if (this instanceof BoundPredicate predicate) {
+            predicates.add(predicate);
         }
-        parts().forEach(part -> tests.addAll(part.tests()));
-        return tests;
+        parts().forEach(part -> predicates.addAll(part.predicates()));
+        return predicates;
     }
 }

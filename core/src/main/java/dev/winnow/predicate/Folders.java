@@ -20,7 +20,7 @@ final class Folders {
 
     private Folders() {}
 
-    /** The type that a test reads a column's folders as: {@code month = 1} finds {@code month=01}. */
+    /** The type that a predicate reads a column's folders as: {@code month = 1} finds {@code month=01}. */
     static Type typeFor(Operation operation, Type inferred) {
         Object literal = operation.example();
         if (operation instanceof Operation.Like) {

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a test asks of a non-null value, before its type is known. */
+/** What a predicate asks of a non-null value, before its type is known. */
 sealed interface Operation {
     ValueSet valuesOf(Type type, Literals literals);
 

@@ -11,7 +11,7 @@ import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The values whose printed text is in a set of strings. It serves files whose type cannot answer a test itself. */
+/** The values whose printed text is in a set of strings. It serves files whose type cannot answer a predicate itself. */
 final class PrintedSet extends ValueSet {
     private final ValueSet strings;
     private final ZoneId zone;

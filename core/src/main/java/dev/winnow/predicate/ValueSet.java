@@ -4,11 +4,11 @@ import dev.winnow.data.Bounds;
 import dev.winnow.data.Codes;
 import dev.winnow.data.Type;
 import dev.winnow.data.Vector;
-import dev.winnow.format.Sought;
+import dev.winnow.format.ProbeValues;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The non-null values of one stored type that pass a test, as {@linkplain Codes codes}. Rows, zone maps, page
+ * The non-null values of one stored type that pass a predicate, as {@linkplain Codes codes}. Rows, zone maps, page
  * statistics and index probes are all judged by the same set, so they cannot disagree.
  */
 public abstract sealed class ValueSet permits PointSet, RangeSet, PatternSet, MicrosecondSet, PrintedSet {
@@ -39,9 +39,9 @@ public abstract sealed class ValueSet permits PointSet, RangeSet, PatternSet, Mi
     }
 
     /** The members as a file's own filters are asked for them, or null if there are no {@link #members}. */
-    public final @Nullable Sought sought() {
+    public final @Nullable ProbeValues probeValues() {
         byte[][] members = members();
-        return members == null ? null : new Sought(members, this::containsAny);
+        return members == null ? null : new ProbeValues(members, this::containsAny);
     }
 
     private boolean containsAny(Vector values) {

@@ -2,16 +2,16 @@ package dev.winnow.rewrite;
 
 import dev.winnow.WinnowException;
 import dev.winnow.build.Job;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.data.Type;
 import dev.winnow.format.Embedding;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
-import dev.winnow.storage.Audience;
 import dev.winnow.storage.LocalStorage;
 import dev.winnow.storage.Range;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.work.Workers;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns the names on the way to each column that gets a filter
  */
-record FileCopier(List<List<String>> columns, double fpp, Audience audience, Job job) {
+record FileCopier(List<List<String>> columns, double fpp, ReadPermission permission, Job job) {
     private static final int BUFFER_BYTES = 256 << 10;
 
-    void copy(Catalog from, Path table) throws IOException {
+    void copy(Manifest from, Path table) throws IOException {
         job.begin("Writing", from.rowCount());
         Workers.map(from.files(), file -> {
             copy(from.data(), file, table);
@@ -69,7 +69,7 @@ record FileCopier(List<List<String>> columns, double fpp, Audience audience, Job
             out.flush();
             channel.force(false);
         }
-        new LocalStorage(table).share(file.identity().path(), audience);
+        new LocalStorage(table).share(file.identity().path(), permission);
     }
 
     private List<Field> leaves(Field schema) {

@@ -10,17 +10,17 @@ import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.build.Definitions;
 import dev.winnow.build.Job;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.StoreFailure;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.TableSchema;
 import dev.winnow.data.Type;
 import dev.winnow.index.Definition;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.StoreFailure;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
-import dev.winnow.storage.Audience;
-import dev.winnow.storage.Failures;
+import dev.winnow.storage.IoFailures;
 import dev.winnow.storage.LocalStorage;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import dev.winnow.storage.UnreachableException;
 import dev.winnow.text.Names;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes and indexes a new table, whole or not at all. The source is only read. */
 public final class Rewriter {
-    private final Catalog source;
+    private final Manifest source;
     private final RewriteOptions options;
     private final TableOptions tableOptions;
     private final BuildOptions build;
@@ -48,7 +48,7 @@ public final class Rewriter {
      * @param existing the source's own indexes
      */
     public Rewriter(
-            Catalog source,
+            Manifest source,
             List<Definition> existing,
             RewriteOptions options,
             TableOptions tableOptions,
@@ -90,12 +90,12 @@ public final class Rewriter {
     public BuildReport write(Path target) {
         Job job = new Job(build, tableOptions.timeZone());
         try (Staging staging = new Staging(localSource(), target)) {
-            // Clustering mixes the files, so one audience serves all.
-            Audience audience = source.audienceIn(new LocalStorage(staging.parent()));
-            stage(staging, audience, job);
+            // Clustering mixes the files, so one permission serves all.
+            ReadPermission permission = source.permissionIn(new LocalStorage(staging.parent()));
+            stage(staging, permission, job);
             BuildReport report = index(staging.table().toString());
             job.checkCancelled();
-            staging.publish(audience);
+            staging.publish(permission);
             return report;
         } catch (IOException e) {
             throw cannotWrite(target.toString(), e);
@@ -106,10 +106,10 @@ public final class Rewriter {
     public BuildReport upload(Storage target) {
         Job job = new Job(build, tableOptions.timeZone());
         Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "winnow-" + UUID.randomUUID());
-        try (Upload upload = new Upload(source.data().location(), target);
+        try (RemoteStaging upload = new RemoteStaging(source.data().location(), target);
                 Staging staging = new Staging(null, scratch)) {
-            stage(staging, Audience.OWNER, job);
-            upload.copy(staging.table(), source.audienceIn(target), job);
+            stage(staging, ReadPermission.OWNER, job);
+            upload.copy(staging.table(), source.permissionIn(target), job);
             BuildReport report = index(target.locate(""));
             upload.keep();
             return report;
@@ -122,7 +122,7 @@ public final class Rewriter {
         return cause instanceof UnreachableException unreachable
                 ? new StoreFailure("write " + target, unreachable)
                 : new WinnowException(
-                        "Cannot write " + target + ": " + Failures.reason(cause)
+                        "Cannot write " + target + ": " + IoFailures.reason(cause)
                                 + ". Make room there, or name another place.",
                         cause);
     }
@@ -131,14 +131,14 @@ public final class Rewriter {
         return source.data().storage().isRemote() ? null : Path.of(source.data().location());
     }
 
-    private void stage(Staging staging, Audience audience, Job job) throws IOException {
-        Catalog rows = source;
+    private void stage(Staging staging, ReadPermission permission, Job job) throws IOException {
+        Manifest rows = source;
         if (options.arranger().isPresent()) {
             Path location = localSource();
             if (location == null) {
                 // The engine then needs no settings for the store, and sorts the very versions that were listed.
                 location = staging.download();
-                new FileCopier(List.of(), options.fpp(), Audience.OWNER, job).copy(source, location);
+                new FileCopier(List.of(), options.fpp(), ReadPermission.OWNER, job).copy(source, location);
             }
             job.begin("Clustering", 1);
             try {
@@ -149,12 +149,12 @@ public final class Rewriter {
             }
             rows = arranged(staging.workspace());
         }
-        new FileCopier(filtered, options.fpp(), audience, job).copy(rows, staging.table());
+        new FileCopier(filtered, options.fpp(), permission, job).copy(rows, staging.table());
     }
 
-    private Catalog arranged(Path directory) {
+    private Manifest arranged(Path directory) {
         DataFiles data = new DataFiles(new LocalStorage(directory), null);
-        Catalog arranged = new Catalog(data, data.list(), Map.of());
+        Manifest arranged = new Manifest(data, data.list(), Map.of());
         if (arranged.rowCount() != source.rowCount()) {
             throw new WinnowException("Clustering gave " + arranged.rowCount() + " rows, but the source had "
                     + source.rowCount() + ". Run it again while nothing writes to the source.");

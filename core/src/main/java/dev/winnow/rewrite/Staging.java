@@ -1,8 +1,8 @@
 package dev.winnow.rewrite;
 
 import dev.winnow.UsageException;
-import dev.winnow.storage.Audience;
 import dev.winnow.storage.LocalStorage;
+import dev.winnow.storage.ReadPermission;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,11 +77,11 @@ final class Staging implements Closeable {
         return scratch.resolve("arranged");
     }
 
-    /** Lets nobody beyond the audience into the table, since even its folders' names are data, and gives it its name. */
-    void publish(Audience audience) throws IOException {
-        Audience allowed = audience;
+    /** Lets nobody beyond the permission into the table, since even its folders' names are data, and gives it its name. */
+    void publish(ReadPermission permission) throws IOException {
+        ReadPermission allowed = permission;
         if (Files.exists(target)) {
-            allowed = allowed.and(new LocalStorage(target).audienceFrom(new LocalStorage(parent())));
+            allowed = allowed.and(new LocalStorage(target).permissionFrom(new LocalStorage(parent())));
         }
         new LocalStorage(scratch).share("table", allowed);
         // A rename replaces an empty directory, and fails if anything has been put into it since the check.

@@ -1,9 +1,9 @@
 package dev.winnow.scan;
 
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.RowRanges;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Condition;
 import dev.winnow.storage.Source;
 import java.io.IOException;

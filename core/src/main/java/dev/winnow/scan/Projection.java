@@ -2,12 +2,12 @@ package dev.winnow.scan;
 
 import dev.winnow.Column;
 import dev.winnow.UsageException;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.data.JavaValues;
 import dev.winnow.data.TableSchema;
 import dev.winnow.data.Type;
 import dev.winnow.data.Vector;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Access;
 import dev.winnow.predicate.Reference;
 import java.time.LocalDate;

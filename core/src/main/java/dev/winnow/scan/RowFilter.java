@@ -1,10 +1,10 @@
 package dev.winnow.scan;
 
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.data.Vector;
+import dev.winnow.manifest.TableFile;
+import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
-import dev.winnow.predicate.Test;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,9 +19,9 @@ final class RowFilter {
     RowFilter(Condition condition, TableFile file) {
         this.file = file;
         this.condition = fold(condition);
-        for (Test test : this.condition.tests()) {
-            if (!columns.contains(column(test))) {
-                columns.add(column(test));
+        for (BoundPredicate predicate : this.condition.predicates()) {
+            if (!columns.contains(column(predicate))) {
+                columns.add(column(predicate));
             }
         }
     }
@@ -37,8 +37,8 @@ final class RowFilter {
     }
 
     private boolean[] evaluate(Condition part, List<Vector> vectors, int rows) {
-        if (part instanceof Test test) {
-            return test.in(file.schema()).evaluate(vectors.get(columns.indexOf(column(test))));
+        if (part instanceof BoundPredicate predicate) {
+            return predicate.in(file.schema()).evaluate(vectors.get(columns.indexOf(column(predicate))));
         }
         boolean all = part instanceof Condition.All;
         boolean[] result = new boolean[rows];
@@ -58,20 +58,20 @@ final class RowFilter {
         return result;
     }
 
-    private Field column(Test test) {
-        return Objects.requireNonNull(test.in(file.schema()).access().column());
+    private Field column(BoundPredicate predicate) {
+        return Objects.requireNonNull(predicate.in(file.schema()).access().column());
     }
 
     private Condition fold(Condition part) {
-        if (part instanceof Test test) {
-            Boolean verdict = test.verdict(file.partition(), file.schema());
-            return verdict == null ? test : Condition.constant(verdict);
+        if (part instanceof BoundPredicate predicate) {
+            Boolean verdict = predicate.verdict(file.partition(), file.schema());
+            return verdict == null ? predicate : Condition.constant(verdict);
         }
         boolean all = part instanceof Condition.All;
         List<Condition> open = new ArrayList<>();
         for (Condition operand : part.parts()) {
             Condition folded = fold(operand);
-            if (folded instanceof Test || !folded.parts().isEmpty()) {
+            if (folded instanceof BoundPredicate || !folded.parts().isEmpty()) {
                 open.add(folded);
             } else if (folded instanceof Condition.All != all) {
                 return folded;

@@ -3,7 +3,7 @@ package dev.winnow.scan;
 import dev.winnow.Column;
 import dev.winnow.Row;
 import dev.winnow.Rows;
-import dev.winnow.catalog.TableFile;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.work.Pipeline;
 import java.io.IOException;
@@ -40,13 +40,13 @@ public final class Scan implements Rows {
                 slices(plan).stream()
                         .<Callable<Batch>>map(slice -> () -> start(slice))
                         .iterator(),
-                plan.catalog().data().storage().isRemote());
+                plan.manifest().data().storage().isRemote());
     }
 
     public static long count(ReadPlan plan, Tally tally) {
         LongAdder total = new LongAdder();
         try {
-            plan.catalog().data().storage().map(slices(plan), slice -> {
+            plan.manifest().data().storage().map(slices(plan), slice -> {
                 try (SliceScan scan = new SliceScan(plan, slice, tally, () -> false)) {
                     total.add(scan.count());
                     return true;

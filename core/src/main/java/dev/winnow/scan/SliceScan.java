@@ -1,13 +1,13 @@
 package dev.winnow.scan;
 
 import dev.winnow.Row;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.storage.Range;
 import dev.winnow.storage.RemoteSource;

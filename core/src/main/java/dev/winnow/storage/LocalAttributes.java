@@ -42,17 +42,17 @@ record LocalAttributes(int mode, int group, long size, long modified, long chang
                 (Long) requireNonNull(unix.get("ino")));
     }
 
-    static void share(Path file, Audience audience) throws IOException {
+    static void share(Path file, ReadPermission permission) throws IOException {
         if (!UNIX) {
             return;
         }
         int search = Files.isDirectory(file) ? 0111 : 0;
         int owner = 0600 | (search & 0700);
-        int mode = audience.group() == Audience.EVERYONE.group() ? 0644 | search : owner;
+        int mode = permission.group() == ReadPermission.EVERYONE.group() ? 0644 | search : owner;
         try {
-            if (audience.group() >= 0) {
+            if (permission.group() >= 0) {
                 Files.setAttribute(file, "unix:mode", owner);
-                Files.setAttribute(file, "unix:gid", (int) audience.group());
+                Files.setAttribute(file, "unix:gid", (int) permission.group());
                 mode = 0640 | (search & 0770);
             }
             Files.setAttribute(file, "unix:mode", mode);
@@ -60,8 +60,8 @@ record LocalAttributes(int mode, int group, long size, long modified, long chang
             throw e;
         } catch (FileSystemException refused) {
             // The user is not in that group, or the disk has fixed modes. Either is fine unless the file is too open.
-            Audience actual = of(file).audience();
-            if (actual.and(audience).group() != actual.group()) {
+            ReadPermission actual = of(file).permission();
+            if (actual.and(permission).group() != actual.group()) {
                 throw refused;
             }
         }
@@ -85,11 +85,11 @@ record LocalAttributes(int mode, int group, long size, long modified, long chang
     }
 
     /** Who may read this file, or pass through this directory. */
-    Audience audience() {
+    ReadPermission permission() {
         int permission = isDirectory() ? 1 : 4;
         if ((mode & permission << 3) == 0) {
-            return Audience.OWNER;
+            return ReadPermission.OWNER;
         }
-        return (mode & permission) == 0 ? new Audience(Integer.toUnsignedLong(group)) : Audience.EVERYONE;
+        return (mode & permission) == 0 ? new ReadPermission(Integer.toUnsignedLong(group)) : ReadPermission.EVERYONE;
     }
 }

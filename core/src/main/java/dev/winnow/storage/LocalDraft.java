@@ -106,8 +106,8 @@ final class LocalDraft extends Storage.Draft {
     }
 
     @Override
-    public void publish(String path, Audience audience) throws IOException {
-        LocalAttributes.share(file, audience);
+    public void publish(String path, ReadPermission permission) throws IOException {
+        LocalAttributes.share(file, permission);
         Files.move(file, file.resolveSibling(path), StandardCopyOption.ATOMIC_MOVE);
     }
 

@@ -42,12 +42,12 @@ public final class LocalStorage implements Storage {
             Path file = root.resolve(path);
             LocalAttributes attributes = LocalAttributes.of(file, LinkOption.NOFOLLOW_LINKS);
             if (!attributes.isLink()) {
-                return new Entry(attributes.identity(path), attributes.audience());
+                return new Entry(attributes.identity(path), attributes.permission());
             }
             Path target = file.toRealPath();
             return new Entry(
                     LocalAttributes.of(target).identity(path),
-                    audienceOfPath(target, root.toRealPath()),
+                    permissionOfPath(target, root.toRealPath()),
                     attributes.changed());
         } catch (NoSuchFileException e) {
             return null;
@@ -110,15 +110,16 @@ public final class LocalStorage implements Storage {
     }
 
     @Override
-    public void share(String path, Audience audience) throws IOException {
-        LocalAttributes.share(root.resolve(path), audience);
+    public void share(String path, ReadPermission permission) throws IOException {
+        LocalAttributes.share(root.resolve(path), permission);
     }
 
     /** An access control list may shut out the file's group, or anyone by name, whatever the mode says. */
     @Override
-    public Audience confirm(Audience listed, List<Entry> files, Set<FileIdentity> cleared, Storage destination)
+    public ReadPermission confirm(
+            ReadPermission listed, List<Entry> files, Set<FileIdentity> cleared, Storage destination)
             throws IOException {
-        if (!LocalAttributes.UNIX || listed.equals(Audience.OWNER)) {
+        if (!LocalAttributes.UNIX || listed.equals(ReadPermission.OWNER)) {
             return listed;
         }
         Set<Path> ends = new HashSet<>();
@@ -134,14 +135,14 @@ public final class LocalStorage implements Storage {
             addSteps(nearestReal(end), steps);
             addSteps(nearestReal(end.getParent()), steps);
         }
-        if (listed.equals(Audience.EVERYONE)) {
+        if (listed.equals(ReadPermission.EVERYONE)) {
             // A list on the way to both guards the index just as it guards the data.
             steps.removeIf(step -> index != null && index.startsWith(step));
         } else if (index != null) {
             // New files take over their directory's default list, whose users then count as the group.
             steps.add(index);
         }
-        return AccessLists.anyOn(List.copyOf(steps)) ? Audience.OWNER : listed;
+        return AccessLists.anyOn(List.copyOf(steps)) ? ReadPermission.OWNER : listed;
     }
 
     private static void addSteps(@Nullable Path end, Set<Path> steps) {
@@ -152,9 +153,9 @@ public final class LocalStorage implements Storage {
     }
 
     @Override
-    public Audience audienceFrom(Storage other) throws IOException {
+    public ReadPermission permissionFrom(Storage other) throws IOException {
         Path from = other instanceof LocalStorage local ? local.root.toAbsolutePath() : null;
-        return audienceOfPath(root.toRealPath(), nearestReal(from));
+        return permissionOfPath(root.toRealPath(), nearestReal(from));
     }
 
     /** Asks once for each step, since another process may remove an empty index directory at any moment. */
@@ -170,12 +171,12 @@ public final class LocalStorage implements Storage {
     }
 
     /** Who can pass each step to the target that is not also a step to {@code reached}. */
-    static Audience audienceOfPath(Path target, @Nullable Path reached) throws IOException {
-        Audience audience = Audience.EVERYONE;
+    static ReadPermission permissionOfPath(Path target, @Nullable Path reached) throws IOException {
+        ReadPermission permission = ReadPermission.EVERYONE;
         for (Path step = target; step != null && (reached == null || !reached.startsWith(step)); ) {
-            audience = audience.and(LocalAttributes.of(step).audience());
+            permission = permission.and(LocalAttributes.of(step).permission());
             step = step.getParent();
         }
-        return audience;
+        return permission;
     }
 }

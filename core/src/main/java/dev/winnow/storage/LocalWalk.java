@@ -50,7 +50,7 @@ final class LocalWalk {
 
     Walk walk() throws IOException {
         LocalAttributes attributes = LocalAttributes.of(root);
-        Node top = node(root, attributes, new Storage.Entry(attributes.identity(""), Audience.EVERYONE), null);
+        Node top = node(root, attributes, new Storage.Entry(attributes.identity(""), ReadPermission.EVERYONE), null);
         List<Node> directories = new ArrayList<>(List.of(top));
         List<Storage.Entry> files = new ArrayList<>();
         List<Child> level = children(top);
@@ -158,7 +158,7 @@ final class LocalWalk {
 
     private Node examine(Child child) throws IOException {
         LocalAttributes attributes = LocalAttributes.of(child.file, LinkOption.NOFOLLOW_LINKS);
-        Audience audience = child.parent.entry.audience();
+        ReadPermission permission = child.parent.entry.permission();
         long movedAt = child.parent.entry.movedAt();
         if (attributes.isLink()) {
             movedAt = Math.max(movedAt, attributes.changed());
@@ -167,14 +167,14 @@ final class LocalWalk {
             if (attributes.isDirectory()) {
                 requireNoLoop(child, target);
             }
-            audience = audience.and(LocalStorage.audienceOfPath(target, root.toRealPath()));
+            permission = permission.and(LocalStorage.permissionOfPath(target, root.toRealPath()));
         }
         // Renaming a directory sets its change time, but not its modification time.
         if (attributes.isDirectory() && attributes.changed() != attributes.modified()) {
             movedAt = Math.max(movedAt, attributes.changed());
         }
         Storage.Entry entry =
-                new Storage.Entry(attributes.identity(child.path), audience.and(attributes.audience()), movedAt);
+                new Storage.Entry(attributes.identity(child.path), permission.and(attributes.permission()), movedAt);
         return node(child.file, attributes, entry, child.parent);
     }
 

@@ -14,13 +14,13 @@ public interface Storage {
     /**
      * A listed file.
      *
-     * @param audience who can read it once they have reached the root
+     * @param permission who can read it once they have reached the root
      * @param movedAt when a folder or link on the way to it last seems to have been renamed or replaced, in nanoseconds
      *     since 1970; 0 if that is not known
      */
-    record Entry(FileIdentity identity, Audience audience, long movedAt) {
-        public Entry(FileIdentity identity, Audience audience) {
-            this(identity, audience, 0);
+    record Entry(FileIdentity identity, ReadPermission permission, long movedAt) {
+        public Entry(FileIdentity identity, ReadPermission permission) {
+            this(identity, permission, 0);
         }
     }
 
@@ -59,7 +59,7 @@ public interface Storage {
         public abstract void sync() throws IOException;
 
         /** Gives the whole file its name in one step, replacing any file of that name. */
-        public abstract void publish(String path, Audience audience) throws IOException;
+        public abstract void publish(String path, ReadPermission permission) throws IOException;
 
         @Override
         public void write(int value) throws IOException {
@@ -118,20 +118,21 @@ public interface Storage {
     /** Deletes the root if nothing is in it. */
     void deleteIfEmpty() throws IOException;
 
-    /** Lets exactly this audience read a file, as far as the storage allows; never a wider one. */
-    void share(String path, Audience audience) throws IOException;
+    /** Lets exactly this permission read a file, as far as the storage allows; never a wider one. */
+    void share(String path, ReadPermission permission) throws IOException;
 
     /**
-     * Narrows the audience that the listing gave these files by what a listing cannot show.
+     * Narrows the permission that the listing gave these files by what a listing cannot show.
      *
-     * @param cleared the versions of files that were confirmed for this audience before
-     * @param destination where the audience will read what is made from the files
+     * @param cleared the versions of files that were confirmed for this permission before
+     * @param destination where the permission will read what is made from the files
      */
-    default Audience confirm(Audience listed, List<Entry> files, Set<FileIdentity> cleared, Storage destination)
+    default ReadPermission confirm(
+            ReadPermission listed, List<Entry> files, Set<FileIdentity> cleared, Storage destination)
             throws IOException {
         return listed;
     }
 
     /** Of those who can reach the other storage's root, the ones who can reach this one's. */
-    Audience audienceFrom(Storage other) throws IOException;
+    ReadPermission permissionFrom(Storage other) throws IOException;
 }

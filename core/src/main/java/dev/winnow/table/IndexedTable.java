@@ -29,14 +29,14 @@ import dev.winnow.build.Job;
 import dev.winnow.build.Statuses;
 import dev.winnow.build.Upkeep;
 import dev.winnow.build.Verifier;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.DistinctWarnings;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.IndexView;
 import dev.winnow.index.IndexStore;
 import dev.winnow.inspect.Inspector;
 import dev.winnow.log.QueryLog;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.DistinctWarnings;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.IndexView;
+import dev.winnow.manifest.Manifest;
 import dev.winnow.plan.PartitionFilter;
 import dev.winnow.rewrite.Rewriter;
 import dev.winnow.storage.SharedCache;
@@ -95,14 +95,14 @@ public final class IndexedTable implements Table {
         IndexFiles index = listings.index;
         List<Storage.Entry> listing = listings.data;
         TableSnapshot earlier = latest;
-        boolean sameData = earlier != null && earlier.catalog().stillDescribes(listing);
+        boolean sameData = earlier != null && earlier.manifest().stillDescribes(listing);
         if (earlier != null && sameData && earlier.index().files().equals(index.files())) {
             return earlier;
         }
-        Catalog catalog = earlier != null && sameData
-                ? earlier.catalog()
-                : new Catalog(data, listing, index.use(view -> view.zoneMaps(listing)));
-        TableSnapshot snapshot = new TableSnapshot(catalog, index, options, log);
+        Manifest manifest = earlier != null && sameData
+                ? earlier.manifest()
+                : new Manifest(data, listing, index.use(view -> view.zoneMaps(listing)));
+        TableSnapshot snapshot = new TableSnapshot(manifest, index, options, log);
         latest = snapshot;
         return snapshot;
     }
@@ -121,7 +121,7 @@ public final class IndexedTable implements Table {
                 listings.data.stream().map(entry -> entry.identity().directory()))) {
             return snapshot().plan(predicate);
         }
-        Catalog part = new Catalog(
+        Manifest part = new Manifest(
                 data, listings.data, listings.index.use(view -> view.zoneMaps(listings.data)), partitions.ruledOut());
         return PartialPlan.of(new TableSnapshot(part, listings.index, options, log), this::snapshot, predicate);
     }
@@ -154,28 +154,28 @@ public final class IndexedTable implements Table {
 
     @Override
     public List<ColumnChoice> chooseColumns(BuildOptions build) {
-        return new ColumnChooser(snapshot().catalog(), job(build)).choose();
+        return new ColumnChooser(snapshot().manifest(), job(build)).choose();
     }
 
     @Override
     public List<IndexEstimate> estimate(List<IndexSpec> indexes, BuildOptions build) {
-        Catalog catalog = snapshot().catalog();
-        return Definitions.of(indexes, catalog.requireSchema(), List.of()).stream()
-                .map(definition -> new SizeEstimator(catalog, job(build)).estimate(definition))
+        Manifest manifest = snapshot().manifest();
+        return Definitions.of(indexes, manifest.requireSchema(), List.of()).stream()
+                .map(definition -> new SizeEstimator(manifest, job(build)).estimate(definition))
                 .toList();
     }
 
     @Override
     public Advice advise(AdviceOptions advice, BuildOptions build) {
         TableSnapshot snapshot = snapshot();
-        return new Advisor(snapshot.catalog(), snapshot.index(), store, options.timeZone(), job(build))
+        return new Advisor(snapshot.manifest(), snapshot.index(), store, options.timeZone(), job(build))
                 .advise(history(), advice);
     }
 
     @Override
     public Usage usage() {
         TableSnapshot snapshot = snapshot();
-        return Ledger.of(history(), snapshot.catalog(), snapshot.index().use(IndexView::definitions));
+        return Ledger.of(history(), snapshot.manifest(), snapshot.index().use(IndexView::definitions));
     }
 
     private QueryLog.History history() {
@@ -234,7 +234,7 @@ public final class IndexedTable implements Table {
     @Override
     public TableStatus status() {
         TableSnapshot snapshot = snapshot();
-        return snapshot.index().use(view -> Statuses.ofTable(snapshot.catalog(), view));
+        return snapshot.index().use(view -> Statuses.ofTable(snapshot.manifest(), view));
     }
 
     @Override
@@ -244,22 +244,22 @@ public final class IndexedTable implements Table {
 
     @Override
     public Inspection inspect(List<Predicate> probes) {
-        return Inspector.inspect(snapshot().catalog(), probes, options.timeZone());
+        return Inspector.inspect(snapshot().manifest(), probes, options.timeZone());
     }
 
     @Override
     public BuildReport rewrite(String target, RewriteOptions rewrite, BuildOptions build) {
         TableSnapshot source = snapshot();
         Rewriter rewriter =
-                new Rewriter(source.catalog(), source.index().use(IndexView::definitions), rewrite, options, build);
-        Place place = Place.of(target, options);
-        if (place instanceof LocalPlace local) {
+                new Rewriter(source.manifest(), source.index().use(IndexView::definitions), rewrite, options, build);
+        TableRoot root = TableRoot.of(target, options);
+        if (root instanceof LocalRoot local) {
             return rewriter.write(local.path());
         }
-        if (place.isFile()) {
-            throw new UsageException(place + " is a file. Name a new directory.");
+        if (root.isFile()) {
+            throw new UsageException(root + " is a file. Name a new directory.");
         }
-        return rewriter.upload(place.storage());
+        return rewriter.upload(root.storage());
     }
 
     private void checkOwner(boolean creating) {

@@ -1,6 +1,6 @@
 package dev.winnow.table;
 
-import dev.winnow.catalog.DataListing;
+import dev.winnow.manifest.DataListing;
 import java.util.List;
 
 /** Finds the table with a log that a file or folder is a part of. Such a part is no safer to read than the whole. */
@@ -13,14 +13,14 @@ final class ManagedTables {
 
     private ManagedTables() {}
 
-    static void refusePartOfOne(Place place, boolean isFile) {
-        Place current = place.absolute();
+    static void refusePartOfOne(TableRoot root, boolean isFile) {
+        TableRoot current = root.absolute();
         for (boolean inner = isFile; !current.name().isEmpty(); inner = false) {
             String name = current.name();
-            Place parent = current.parent();
+            TableRoot parent = current.parent();
             DataListing.refuseIfManaged(parent.toString(), name, name);
             // Looking into each folder above would cost every remote table several requests.
-            if (!inner && !(current instanceof LocalPlace) && !name.matches(INNER)) {
+            if (!inner && !(current instanceof LocalRoot) && !name.matches(INNER)) {
                 return;
             }
             for (String log : LOGS) {
@@ -38,7 +38,7 @@ final class ManagedTables {
         }
     }
 
-    private static void refuseIfShownBy(Place table, String folder) {
+    private static void refuseIfShownBy(TableRoot table, String folder) {
         for (String file : table.resolve(folder).names()) {
             DataListing.refuseIfManaged(table.toString(), folder + "/" + file, file);
         }

@@ -2,11 +2,11 @@ package dev.winnow.table;
 
 import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.IndexView;
 import dev.winnow.index.FileNames;
 import dev.winnow.index.IndexStore;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.IndexView;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.Storage;
 import java.util.HashMap;
@@ -18,18 +18,18 @@ import java.util.function.BiPredicate;
  * Keeps a table from writing to an index directory outside it that is another table's. Its upkeep would take all that
  * is there for dead, and delete it.
  */
-record Ownership(Place table, Place directory, TableOptions options) {
+record Ownership(TableRoot table, TableRoot directory, TableOptions options) {
     /** What the definitions record as their table. */
     String name() {
         return nameOf(table);
     }
 
-    static boolean isSame(Place a, Place b) {
+    static boolean isSame(TableRoot a, TableRoot b) {
         return nameOf(a).equals(nameOf(b));
     }
 
-    private static String nameOf(Place place) {
-        return place.absolute().toString().replaceFirst("^s3[an]:", "s3:");
+    private static String nameOf(TableRoot root) {
+        return root.absolute().toString().replaceFirst("^s3[an]:", "s3:");
     }
 
     /**
@@ -57,7 +57,7 @@ record Ownership(Place table, Place directory, TableOptions options) {
             return;
         }
         List<Storage.Entry> listing = data.list();
-        Place former = Place.of(owner, options);
+        TableRoot former = TableRoot.of(owner, options);
         boolean isGone = former.names().isEmpty() && !former.parent().names().contains(former.name());
         // A move to another disk keeps only names and sizes. Another mount or address shows the very same files.
         boolean isThisTable = isGone

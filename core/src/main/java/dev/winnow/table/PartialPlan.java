@@ -30,7 +30,7 @@ record PartialPlan(Plan partial, Supplier<Snapshot> whole, Predicate predicate) 
 
     /** A literal is rounded for a FLOAT, but not if a file in another partition widens the column. */
     private static boolean testsNarrowFloats(Condition condition) {
-        return condition.tests().stream()
+        return condition.predicates().stream()
                 .map(test -> test.reference().target().type())
                 .anyMatch(type -> type.kind() == Type.Kind.FLOAT && type.precision() < Long.SIZE);
     }

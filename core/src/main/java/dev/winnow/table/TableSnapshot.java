@@ -8,10 +8,10 @@ import dev.winnow.Predicate;
 import dev.winnow.Rows;
 import dev.winnow.Snapshot;
 import dev.winnow.TableOptions;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.IndexFiles;
 import dev.winnow.log.QueryLog;
 import dev.winnow.log.Recorder;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.Manifest;
 import dev.winnow.plan.Explainer;
 import dev.winnow.plan.IndexGate;
 import dev.winnow.plan.ReadPlan;
@@ -22,24 +22,24 @@ import dev.winnow.scan.Scan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A catalog and the index files that were there just before it. */
+/** A manifest and the index files that were there just before it. */
 public final class TableSnapshot implements Snapshot {
-    private final Catalog catalog;
+    private final Manifest manifest;
     private final IndexFiles index;
     private final TableOptions options;
     private final Projection allColumns;
     private final Recorder recorder;
 
-    TableSnapshot(Catalog catalog, IndexFiles index, TableOptions options, @Nullable QueryLog log) {
-        recorder = new Recorder(log, catalog, index);
-        this.catalog = catalog;
+    TableSnapshot(Manifest manifest, IndexFiles index, TableOptions options, @Nullable QueryLog log) {
+        recorder = new Recorder(log, manifest, index);
+        this.manifest = manifest;
         this.index = index;
         this.options = options;
-        allColumns = Projection.all(catalog.schema(), options.timeZone());
+        allColumns = Projection.all(manifest.schema(), options.timeZone());
     }
 
-    public Catalog catalog() {
-        return catalog;
+    public Manifest manifest() {
+        return manifest;
     }
 
     public IndexFiles index() {
@@ -53,7 +53,7 @@ public final class TableSnapshot implements Snapshot {
 
     @Override
     public Gate gate(String columns) {
-        IndexGate gate = new IndexGate(columns, catalog, index, binder(), options.warnings());
+        IndexGate gate = new IndexGate(columns, manifest, index, binder(), options.warnings());
         recorder.check(gate.definition());
         return gate;
     }
@@ -64,12 +64,12 @@ public final class TableSnapshot implements Snapshot {
     }
 
     Binder binder() {
-        return new Binder(catalog.requireSchema(), options.timeZone());
+        return new Binder(manifest.requireSchema(), options.timeZone());
     }
 
     /** The condition comes from this snapshot's {@link #binder}. */
     Plan plan(Condition condition) {
-        ReadPlan plan = ReadPlan.of(catalog, index, condition);
+        ReadPlan plan = ReadPlan.of(manifest, index, condition);
         return new Plan() {
             @Override
             public Rows rows() {
@@ -79,7 +79,7 @@ public final class TableSnapshot implements Snapshot {
             @Override
             public Rows rows(List<String> columns) {
                 return new Scan(
-                        plan, Projection.of(columns, catalog.schema(), options.timeZone()), recorder.tally(plan));
+                        plan, Projection.of(columns, manifest.schema(), options.timeZone()), recorder.tally(plan));
             }
 
             @Override
@@ -90,7 +90,7 @@ public final class TableSnapshot implements Snapshot {
             @Override
             public List<String> files() {
                 return recorder.handOver(plan).stream()
-                        .map(planned -> catalog.locate(planned.file()))
+                        .map(planned -> manifest.locate(planned.file()))
                         .toList();
             }
 

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.winnow.key.Keys;
-import dev.winnow.storage.Audience;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.LocalStorage;
+import dev.winnow.storage.ReadPermission;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -128,7 +128,7 @@ class KeySegmentTest {
         IndexStore store = new IndexStore(new LocalStorage(directory));
         try (KeySegmentWriter writer = new KeySegmentWriter(store, INDEX, bits, zones)) {
             writer.add(KeySegmentWriter.Blocks.of(postings, zones));
-            writer.publish(Audience.OWNER);
+            writer.publish(ReadPermission.OWNER);
         }
         return store.list().get(0).keySegment(new LongAdder());
     }

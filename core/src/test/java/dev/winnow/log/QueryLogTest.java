@@ -75,7 +75,7 @@ class QueryLogTest {
         }
 
         Entry.Query query = log().read().of(Entry.Query.class).get(0);
-        assertThat(query.shape().tests())
+        assertThat(query.shape().predicates())
                 .containsExactlyInAnyOrder(
                         Shape.test(Shape.Operator.EQUAL, List.of("id"), 3, 0),
                         Shape.test(Shape.Operator.LIKE, List.of("odd name,%/:"), 0, 10),

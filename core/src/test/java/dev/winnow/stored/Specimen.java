@@ -18,10 +18,10 @@ import dev.winnow.BuildOptions;
 import dev.winnow.IndexSpec;
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
-import dev.winnow.catalog.DataFiles;
 import dev.winnow.filter.BloomFilter;
 import dev.winnow.filter.ScalableFilter;
 import dev.winnow.filter.SplitBlockFilter;
+import dev.winnow.manifest.DataFiles;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.LocalStorage;
 import dev.winnow.storage.Storage;
@@ -132,7 +132,7 @@ final class Specimen {
         }
         if (result instanceof Storage.Entry entry) {
             FileIdentity file = entry.identity();
-            return new Storage.Entry(new FileIdentity(file.path(), file.size(), 0, 0, 0), entry.audience());
+            return new Storage.Entry(new FileIdentity(file.path(), file.size(), 0, 0, 0), entry.permission());
         }
         return result;
     }

@@ -2,9 +2,9 @@ package dev.winnow.testing;
 
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.storage.Audience;
+import dev.winnow.manifest.DataFiles;
 import dev.winnow.storage.LocalStorage;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.RemoteSource;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
@@ -80,12 +80,12 @@ public record FarStorage(Storage near) implements Storage {
     }
 
     @Override
-    public void share(String path, Audience audience) throws IOException {
-        near.share(path, audience);
+    public void share(String path, ReadPermission permission) throws IOException {
+        near.share(path, permission);
     }
 
     @Override
-    public Audience audienceFrom(Storage other) {
-        return Audience.OWNER;
+    public ReadPermission permissionFrom(Storage other) {
+        return ReadPermission.OWNER;
     }
 }

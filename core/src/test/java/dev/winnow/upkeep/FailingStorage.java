@@ -1,6 +1,6 @@
 package dev.winnow.upkeep;
 
-import dev.winnow.storage.Audience;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
@@ -98,9 +98,9 @@ record FailingStorage(Storage real, Faults faults) implements Storage {
             }
 
             @Override
-            public void publish(String path, Audience audience) throws IOException {
+            public void publish(String path, ReadPermission permission) throws IOException {
                 faults.next(true);
-                draft.publish(path, audience);
+                draft.publish(path, permission);
             }
 
             @Override
@@ -130,14 +130,14 @@ record FailingStorage(Storage real, Faults faults) implements Storage {
     }
 
     @Override
-    public void share(String path, Audience audience) throws IOException {
+    public void share(String path, ReadPermission permission) throws IOException {
         faults.next(false);
-        real.share(path, audience);
+        real.share(path, permission);
     }
 
     @Override
-    public Audience audienceFrom(Storage other) throws IOException {
+    public ReadPermission permissionFrom(Storage other) throws IOException {
         faults.next(false);
-        return real.audienceFrom(((FailingStorage) other).real);
+        return real.permissionFrom(((FailingStorage) other).real);
     }
 }

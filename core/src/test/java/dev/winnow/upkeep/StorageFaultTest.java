@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.winnow.BuildOptions;
 import dev.winnow.Table;
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.DataFiles;
+import dev.winnow.manifest.DataFiles;
 import dev.winnow.storage.LocalStorage;
 import dev.winnow.table.IndexedTable;
 import dev.winnow.upkeep.FailingStorage.Faults;

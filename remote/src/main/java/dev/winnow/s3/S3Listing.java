@@ -1,7 +1,7 @@
 package dev.winnow.s3;
 
-import dev.winnow.storage.Audience;
 import dev.winnow.storage.Location;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import dev.winnow.storage.UnreachableException;
 import dev.winnow.work.Network;
@@ -90,7 +90,8 @@ final class S3Listing {
                 unwanted++;
             } else if (nameStart < path.length() && filter.accepts(path, path.substring(nameStart))) {
                 entries.add(new Storage.Entry(
-                        S3Storage.identity(path, object.size(), object.lastModified(), object.eTag()), Audience.OWNER));
+                        S3Storage.identity(path, object.size(), object.lastModified(), object.eTag()),
+                        ReadPermission.OWNER));
             }
         }
         return unwanted;

@@ -1,8 +1,8 @@
 package dev.winnow.s3;
 
-import dev.winnow.storage.Audience;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.Location;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.SpooledDraft;
 import dev.winnow.storage.Storage;
@@ -51,7 +51,7 @@ final class S3Storage implements Storage {
                     () -> encryption.read(key -> client.headObject(request ->
                             key.addTo(request).bucket(object.authority()).key(object.path()))));
             long size = Objects.requireNonNullElse(head.contentLength(), 0L);
-            return new Entry(identity(path, size, head.lastModified(), head.eTag()), Audience.OWNER);
+            return new Entry(identity(path, size, head.lastModified(), head.eTag()), ReadPermission.OWNER);
         } catch (NoSuchFileException e) {
             return null;
         }
@@ -86,7 +86,7 @@ final class S3Storage implements Storage {
     public Draft create() throws IOException {
         return new SpooledDraft() {
             @Override
-            public void publish(String path, Audience audience) throws IOException {
+            public void publish(String path, ReadPermission permission) throws IOException {
                 Location object = root.resolve(path);
                 RequestBody body = RequestBody.fromContentProvider(this::contents, size(), "application/octet-stream");
                 Requests.send(
@@ -123,11 +123,11 @@ final class S3Storage implements Storage {
     public void deleteIfEmpty() {}
 
     @Override
-    public void share(String path, Audience audience) {}
+    public void share(String path, ReadPermission permission) {}
 
     /** The policy is not known, so an index of this data on a disk or in HDFS is for its owner alone. */
     @Override
-    public Audience audienceFrom(Storage other) {
-        return Audience.OWNER;
+    public ReadPermission permissionFrom(Storage other) {
+        return ReadPermission.OWNER;
     }
 }

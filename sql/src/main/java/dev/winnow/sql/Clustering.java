@@ -9,15 +9,15 @@ import dev.winnow.ColumnPath;
 import dev.winnow.Table;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
-import dev.winnow.catalog.Catalog;
-import dev.winnow.catalog.TableFile;
 import dev.winnow.data.TableSchema;
+import dev.winnow.manifest.Manifest;
+import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
+import dev.winnow.sql.cluster.ClusterKey;
 import dev.winnow.sql.cluster.FileGroup;
-import dev.winnow.sql.cluster.Key;
 import dev.winnow.sql.cluster.SourceFile;
 import dev.winnow.sql.cluster.StoredFormat;
-import dev.winnow.storage.Failures;
+import dev.winnow.storage.IoFailures;
 import dev.winnow.table.TableSnapshot;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,15 +54,15 @@ public final class Clustering {
     private static final String BUCKET = "bucket";
     private static final String STORED = "stored";
 
-    private final Catalog source;
+    private final Manifest source;
     private final TableSchema schema;
     private final Layout layout;
-    private final List<Key> keys;
+    private final List<ClusterKey> keys;
     private final String format;
     private final List<FileGroup> groups = new ArrayList<>();
     private final List<SourceFile> files = new ArrayList<>();
 
-    private Clustering(Catalog source, Layout layout) {
+    private Clustering(Manifest source, Layout layout) {
         this.source = source;
         this.layout = layout;
         schema = source.requireSchema();
@@ -96,7 +96,7 @@ public final class Clustering {
             Files.move(table, destination, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw new WinnowException(
-                    "Cannot write " + target + ": " + Failures.reason(e) + ". Name another place.", e);
+                    "Cannot write " + target + ": " + IoFailures.reason(e) + ". Name another place.", e);
         } catch (WinnowException e) {
             throw e;
         } catch (Exception e) { // Spark's own are checked, and not declared.
@@ -106,7 +106,7 @@ public final class Clustering {
         }
     }
 
-    private static Catalog catalogOf(Path table) {
+    private static Manifest catalogOf(Path table) {
         return ((TableSnapshot) Table.open(table).snapshot()).catalog();
     }
 
@@ -121,7 +121,7 @@ public final class Clustering {
         return destination;
     }
 
-    private Key resolve(String name) {
+    private ClusterKey resolve(String name) {
         ColumnPath path = schema.root().child(name) != null ? ColumnPath.named(name) : ColumnPath.of(name);
         Reference column = Reference.resolve(schema.root(), path);
         if (schema.isPartition(column.column())) {
@@ -130,7 +130,7 @@ public final class Clustering {
         if (column.isUnderRepeated() || column.target().type().isNested()) {
             throw new UsageException(column + " does not have one plain value in each row. Name another column.");
         }
-        return Key.of(column.names(), column.target().type(), layout.kind() == Layout.Kind.BUCKETED);
+        return ClusterKey.of(column.names(), column.target().type(), layout.kind() == Layout.Kind.BUCKETED);
     }
 
     private String formatOf(TableFile file) {
@@ -215,7 +215,7 @@ public final class Clustering {
             columns = columns.add(KEY + i, keys.get(i).type());
         }
         // The tasks take these with them, and not this object.
-        List<Key> taskKeys = keys;
+        List<ClusterKey> taskKeys = keys;
         List<FileGroup> taskGroups = groups;
         JavaSparkContext context = JavaSparkContext.fromSparkContext(session.sparkContext());
         JavaRDD<Row> rows = context.parallelize(files, Math.min(files.size(), 4 * context.defaultParallelism()))

@@ -11,7 +11,7 @@ import dev.winnow.trino.scan.PruningConfig;
 import dev.winnow.trino.scan.PruningProperties;
 import dev.winnow.trino.scan.PruningSplitManager;
 import dev.winnow.trino.storage.StorageConfig;
-import dev.winnow.trino.storage.Storages;
+import dev.winnow.trino.storage.TrinoStorages;
 import dev.winnow.trino.upkeep.IndexProcedures;
 import dev.winnow.trino.upkeep.IndexesTable;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
@@ -24,7 +24,7 @@ final class WinnowModule extends AbstractModule {
     protected void configure() {
         configBinder(binder()).bindConfig(PruningConfig.class);
         configBinder(binder()).bindConfig(StorageConfig.class);
-        bind(Storages.class).in(SINGLETON);
+        bind(TrinoStorages.class).in(SINGLETON);
         bind(PruningSplitManager.class).in(SINGLETON);
         bind(NarrowingPageSourceProvider.class).in(SINGLETON);
         bind(IndexProcedures.class).in(SINGLETON);

@@ -18,7 +18,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the keys in a list, or in the columns of a CSV file. A line that could be a key is never lost in silence. */
-public record KeyFile(CsvFile file, Keys keys) {
+public record KeyFile(CsvFile file, KeyList keys) {
     public interface Reading<T> {
         T apply(CsvFile file) throws IOException;
     }

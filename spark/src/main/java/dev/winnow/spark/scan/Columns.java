@@ -37,7 +37,7 @@ final class Columns {
     }
 
     /** An expression that has one value in a row. */
-    Column single(Expression expression) throws NotUnderstood {
+    ScanColumn single(Expression expression) throws NotUnderstood {
         if (expression instanceof AttributeReference attribute) {
             return topLevel(attribute);
         }
@@ -45,9 +45,9 @@ final class Columns {
             return field(single(get.child()), get.ordinal());
         }
         if (expression instanceof GetMapValue get && get.key() instanceof Literal key && key.value() != null) {
-            Column map = single(get.child());
+            ScanColumn map = single(get.child());
             Object stored = entry(map, 0).exactLiteral(key.value());
-            Column value = entry(map, 1);
+            ScanColumn value = entry(map, 1);
             return map.then(new ColumnPath.Subscript(stored), value.stored(), value.read());
         }
         if (expression instanceof Cast cast && keepsEveryValue(cast.child().dataType(), cast.dataType())) {
@@ -57,22 +57,23 @@ final class Columns {
     }
 
     /** The elements of an expression that is a list. */
-    Column elements(Expression list) throws NotUnderstood {
+    ScanColumn elements(Expression list) throws NotUnderstood {
         if (list instanceof MapKeys || list instanceof MapValues) {
             return entry(single(list.children().head()), list instanceof MapKeys ? 0 : 1);
         }
         if (list instanceof GetArrayStructFields get) {
             return field(elements(get.child()), get.ordinal());
         }
-        Column column = single(list);
+        ScanColumn column = single(list);
         if (column.read() instanceof ArrayType array && column.stored().type().kind() == Kind.LIST) {
-            return new Column(reader, column.path(), column.stored().children().get(0), array.elementType());
+            return new ScanColumn(
+                    reader, column.path(), column.stored().children().get(0), array.elementType());
         }
         throw column.mismatch();
     }
 
     private static boolean keepsEveryValue(DataType from, DataType to) {
-        boolean exact = Column.isExactNumber(from) && Column.isExactNumber(to);
+        boolean exact = ScanColumn.isExactNumber(from) && ScanColumn.isExactNumber(to);
         // Spark takes DECIMAL(19,0) to fit a BIGINT, but its largest values do not.
         boolean overflows =
                 from instanceof DecimalType decimal && decimal.precision() > 18 && !(to instanceof DecimalType);
@@ -80,14 +81,14 @@ final class Columns {
                 || (from.equals(DataTypes.FloatType) && to.equals(DataTypes.DoubleType));
     }
 
-    private Column topLevel(AttributeReference attribute) throws NotUnderstood {
+    private ScanColumn topLevel(AttributeReference attribute) throws NotUnderstood {
         // The scan's output starts with the columns of the files. Partition values and metadata follow.
         StructField[] required = scan.requiredSchema().fields();
         for (int i = 0; i < required.length; i++) {
             if (scan.output().apply(i).exprId().equals(attribute.exprId())
                     && required[i].name().equals(attribute.name())) {
-                Field stored = reader.format() == Format.ORC ? inOrc(required[i]) : byName(schema, required[i]);
-                return new Column(reader, ColumnPath.named(stored.name()), stored, required[i].dataType());
+                Field stored = reader.format() == ScanFormat.ORC ? inOrc(required[i]) : byName(schema, required[i]);
+                return new ScanColumn(reader, ColumnPath.named(stored.name()), stored, required[i].dataType());
             }
         }
         throw new NotUnderstood("it is not stored in the files");
@@ -114,7 +115,7 @@ final class Columns {
         throw new NotUnderstood("some files are matched to the table by position");
     }
 
-    private Column field(Column struct, int ordinal) throws NotUnderstood {
+    private ScanColumn field(ScanColumn struct, int ordinal) throws NotUnderstood {
         if (!(struct.read() instanceof StructType type)
                 || struct.stored().type().kind() != Kind.STRUCT) {
             throw struct.mismatch();
@@ -125,7 +126,7 @@ final class Columns {
     }
 
     /** The keys of a map, at position 0, or its values. */
-    private static Column entry(Column map, int position) throws NotUnderstood {
+    private static ScanColumn entry(ScanColumn map, int position) throws NotUnderstood {
         if (!(map.read() instanceof MapType type) || map.stored().type().kind() != Kind.MAP) {
             throw map.mismatch();
         }

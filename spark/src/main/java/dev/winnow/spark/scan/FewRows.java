@@ -65,14 +65,14 @@ final class FewRows implements Serializable {
     /** Where the files of one schema have the scan's columns; empty unless all can be read here. */
     static List<Integer> positions(FileSourceScanExec scan, Columns columns, Field schema, Set<String> tested) {
         // A subclass such as Delta's may hide rows.
-        if (!Format.isSparksOwn(scan.relation())) {
+        if (!ScanFormat.isSparksOwn(scan.relation())) {
             return List.of();
         }
         List<Integer> positions = new ArrayList<>();
         try {
             for (Attribute attribute :
                     Scala.list(scan.output()).subList(0, scan.requiredSchema().size())) {
-                Column column = columns.single(attribute).comparable();
+                ScanColumn column = columns.single(attribute).comparable();
                 // Spark's own pushdown loses some NaNs and zeros, and the extension changes no result, even for the
                 // better.
                 if (!column.slack().isZero() || (column.isFloat() && tested.contains(attribute.name()))) {
@@ -132,13 +132,13 @@ final class FewRows implements Serializable {
             return Decimal.apply(number, decimal.precision(), decimal.scale());
         }
         if (value instanceof LocalDate date) {
-            Column.requireSureCalendar(date.toEpochDay(), true);
+            ScanColumn.requireSureCalendar(date.toEpochDay(), true);
             return (int) date.toEpochDay();
         }
         Object time = value instanceof LocalDateTime wallClock ? wallClock.toInstant(ZoneOffset.UTC) : value;
         if (time instanceof Instant instant) {
             long micros = DateTimeUtils.instantToMicros(instant);
-            Column.requireSureCalendar(micros, false);
+            ScanColumn.requireSureCalendar(micros, false);
             return micros;
         }
         return value instanceof Number number ? number(number, type) : value;

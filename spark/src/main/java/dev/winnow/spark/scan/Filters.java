@@ -96,7 +96,7 @@ final class Filters {
                 return where(keys.child(), negated, depth + 1);
             }
             if (expression instanceof And || expression instanceof Or) {
-                List<Expression> operands = Expressions.operands(expression, expression.getClass());
+                List<Expression> operands = CatalystExpressions.operands(expression, expression.getClass());
                 return junction(operands, expression instanceof And != negated, negated, depth + 1);
             }
             return test(expression, negated);
@@ -154,7 +154,7 @@ final class Filters {
             return signed(startsWith(columns.single(starts.left()).comparable().path(), prefix.getBytes()), negated);
         }
         if (test instanceof ArrayContains contains && !negated) {
-            Column elements = columns.elements(contains.left());
+            ScanColumn elements = columns.elements(contains.left());
             return new Predicate.Contains(elements.path(), elements.exactLiteral(notNull(contains.right())));
         }
         // What is left is either a boolean column, or not understood.
@@ -168,7 +168,7 @@ final class Filters {
         if (test instanceof EqualTo || (test instanceof EqualNullSafe && !negated)) {
             return oneOf(operand, List.of(value), negated);
         }
-        Column column = columns.single(operand).comparable();
+        ScanColumn column = columns.single(operand).comparable();
         if (test instanceof EqualNullSafe) {
             return Predicate.not(
                     new Predicate.Comparison(column.path(), Operator.EQUAL_NULL_SAFE, column.exactLiteral(value)));
@@ -181,7 +181,7 @@ final class Filters {
         return limit(column, column.literal(value), (less != flipped) != negated, strict != negated);
     }
 
-    private static Predicate limit(Column column, Object literal, boolean upper, boolean strict) {
+    private static Predicate limit(ScanColumn column, Object literal, boolean upper, boolean strict) {
         Duration slack = upper ? column.slack() : column.slack().negated();
         Object value = literal instanceof Instant instant ? instant.plus(slack) : literal;
         Operator operator = upper == strict ? Operator.LESS : Operator.GREATER;
@@ -196,7 +196,7 @@ final class Filters {
         }
         boolean padded =
                 operand instanceof StaticInvoke call && call.functionName().equals("readSidePadding") && !negated;
-        Column column =
+        ScanColumn column =
                 columns.single(padded ? operand.children().head() : operand).comparable();
         List<@Nullable Object> stored = new ArrayList<>(values.size());
         for (Object value : values) {

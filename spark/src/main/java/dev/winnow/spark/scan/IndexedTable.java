@@ -1,7 +1,7 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.engine.EngineTable;
-import dev.winnow.spark.storage.Storages;
+import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.Scala;
 import java.io.IOException;
 import java.net.URI;
@@ -47,7 +47,7 @@ record IndexedTable(Path root, EngineTable index) {
     /** Null if the relation has no index, or a reader that is not understood. */
     static @Nullable IndexedTable of(HadoopFsRelation relation, Option<CatalogTable> table) {
         try {
-            for (Path root : Format.of(relation) == null ? Set.<Path>of() : possibleRoots(relation, table)) {
+            for (Path root : ScanFormat.of(relation) == null ? Set.<Path>of() : possibleRoots(relation, table)) {
                 IndexedTable candidate = at(root, relation);
                 if (candidate.index.hasIndex()) {
                     return candidate;
@@ -64,7 +64,7 @@ record IndexedTable(Path root, EngineTable index) {
         return new IndexedTable(root, OPEN.get(key, () -> {
             Configuration configuration = configuration(relation);
             return new EngineTable(
-                    Storages.of(root, configuration), Storages.cachedIndexOf(root, configuration), LOG::warn);
+                    SparkStorages.of(root, configuration), SparkStorages.cachedIndexOf(root, configuration), LOG::warn);
         }));
     }
 
@@ -76,8 +76,8 @@ record IndexedTable(Path root, EngineTable index) {
                 .forEach(setting -> settings.put(setting._1(), setting._2()));
         settings.keySet()
                 .removeIf(name -> !name.startsWith("fs.")
-                        && !name.equals(Storages.INDEX_ROOT)
-                        && !name.startsWith(Storages.CACHE));
+                        && !name.equals(SparkStorages.INDEX_ROOT)
+                        && !name.startsWith(SparkStorages.CACHE));
         return settings;
     }
 
@@ -103,7 +103,7 @@ record IndexedTable(Path root, EngineTable index) {
             roots.add(named);
             boolean maybeFile =
                     named.getName().endsWith(".parquet") || named.getName().endsWith(".orc");
-            roots.add(Storages.abovePartitions(maybeFile ? named.getParent() : named));
+            roots.add(SparkStorages.abovePartitions(maybeFile ? named.getParent() : named));
         }
         return roots;
     }

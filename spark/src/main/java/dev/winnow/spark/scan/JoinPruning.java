@@ -107,7 +107,7 @@ final class JoinPruning extends Rule<LogicalPlan> {
                 || node instanceof DeserializeToObject
                 || node instanceof MapInPandas
                 || node.nodeName().endsWith("MapInArrow")
-                || !Expressions.isDeterministic(node);
+                || !CatalystExpressions.isDeterministic(node);
     }
 
     private LogicalPlan visit(LogicalPlan node, Query query) {
@@ -244,7 +244,7 @@ final class JoinPruning extends Rule<LogicalPlan> {
     private LogicalPlan mark(LogicalPlan node, Expression key, Source source, int position, boolean streamed) {
         if (key.references().size() != 1
                 || !key.references().subsetOf(node.outputSet())
-                || !Expressions.isDeterministic(node)) {
+                || !CatalystExpressions.isDeterministic(node)) {
             return node;
         }
         LogicalPlan below = node instanceof Filter filter ? filter.child() : node;
@@ -305,7 +305,7 @@ final class JoinPruning extends Rule<LogicalPlan> {
         if (!(column instanceof Attribute attribute)
                 || !(table.relation() instanceof HadoopFsRelation files)
                 || Arrays.asList(files.partitionSchema().fieldNames()).contains(attribute.name())
-                || !Column.isPlain(key.dataType())
+                || !ScanColumn.isPlain(key.dataType())
                 || (!source.hinted && size(table) <= size(source.plan))) {
             return false;
         }
@@ -319,7 +319,7 @@ final class JoinPruning extends Rule<LogicalPlan> {
         if (!(node instanceof Filter filter)) {
             return new Filter(keys, node);
         }
-        boolean marked = Expressions.conjuncts(filter.condition()).stream()
+        boolean marked = CatalystExpressions.conjuncts(filter.condition()).stream()
                 .anyMatch(test -> test instanceof DynamicPruningSubquery earlier
                         && earlier.pruningKey().semanticEquals(key));
         return marked ? node : new Filter(new And(filter.condition(), keys), filter.child());

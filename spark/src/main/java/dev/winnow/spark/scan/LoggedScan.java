@@ -9,11 +9,11 @@ import dev.winnow.log.Entry;
 import dev.winnow.log.Entry.Extent;
 import dev.winnow.log.Recorder;
 import dev.winnow.log.Shape;
-import dev.winnow.plan.Effect;
+import dev.winnow.plan.ProbeMetrics;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.predicate.Binder;
+import dev.winnow.spark.tree.RowSchemas;
 import dev.winnow.spark.tree.Scala;
-import dev.winnow.spark.tree.Schemas;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,14 +38,14 @@ record LoggedScan(FileSourceScanExec scan, long matches, boolean cutShort) {
         List<Entry.Probe> probes = new ArrayList<>();
         for (ReadPlan family : plan.plans()) {
             files.addAll(family.files());
-            probes.addAll(Recorder.probes(new Effect(family), Entry.UNKNOWN));
+            probes.addAll(Recorder.probes(new ProbeMetrics(family), Entry.UNKNOWN));
         }
         Extent covered = Recorder.extent(files, 1);
         // Finding the exact rows first hides from Spark's count the rows that were read for that.
         Extent planned = new Extent(pruned.after().files(), Math.max(covered.rows(), decoded), covered.bytes());
         ReadPlan first = plan.plans().get(0);
         return entry(
-                Shape.of(first.condition(), first.catalog().schema()),
+                Shape.of(first.condition(), first.manifest().schema()),
                 probes.isEmpty() ? planned : unaided(plan, planned),
                 planned,
                 pruned.indexBytes(),
@@ -78,9 +78,9 @@ record LoggedScan(FileSourceScanExec scan, long matches, boolean cutShort) {
         double left = 0;
         double all = 0;
         for (ReadPlan family : plan.plans()) {
-            Effect.Sampled sample = new Effect(family).withoutBloomIndexes();
+            ProbeMetrics.Sampled sample = new ProbeMetrics(family).withoutBloomIndexes();
             left += (double) Recorder.extent(sample.files(), sample.scale()).rows();
-            all += family.catalog().files().stream()
+            all += family.manifest().files().stream()
                     .mapToDouble(file -> (double) file.rowCount())
                     .sum();
         }
@@ -94,7 +94,7 @@ record LoggedScan(FileSourceScanExec scan, long matches, boolean cutShort) {
 
     /** The filters as they would be planned if the files stored each column just as Spark reads it. */
     private Shape shapeWithoutIndex(SQLConf conf) {
-        Field schema = Schemas.root(scan.relation().dataSchema());
+        Field schema = RowSchemas.root(scan.relation().dataSchema());
         Columns columns = new Columns(scan, ReaderOptions.of(scan.relation()), schema);
         Predicate predicate = new Filters(columns, Settings.maxJoinKeys(conf), note -> {}).allOf(Filters.of(scan));
         TableSchema table = TableSchema.of(List.of(schema), List.of());

@@ -33,7 +33,7 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
     private static final String PLAN = "dev.winnow.plan";
 
     private final Function1<PartitionedFile, Iterator<InternalRow>> read;
-    private final Format format;
+    private final ScanFormat format;
     private final RemoteTable table;
     private final List<Predicate> predicates;
     private final FewRows few;
@@ -44,7 +44,7 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
     /** Given predicates, it reads only the rows that match them. */
     PrunedReader(
             Function1<PartitionedFile, Iterator<InternalRow>> read,
-            Format format,
+            ScanFormat format,
             RemoteTable table,
             List<Predicate> predicates,
             FewRows few) {
@@ -81,7 +81,9 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
         if (plan.isEmpty()) {
             return read.apply(split);
         }
-        return format == Format.ORC ? readOrc(split, (FilePlan) plan.get()) : readParquet(split, (FilePlan) plan.get());
+        return format == ScanFormat.ORC
+                ? readOrc(split, (FilePlan) plan.get())
+                : readParquet(split, (FilePlan) plan.get());
     }
 
     private Iterator<InternalRow> readParquet(PartitionedFile split, FilePlan plan) {

@@ -13,12 +13,13 @@ import org.apache.spark.sql.internal.SQLConf;
  * @param positions whether ORC columns are matched by their positions
  * @param shiftsInt96 whether some writers' INT96 timestamps are moved by the session's time zone
  */
-record ReaderOptions(Format format, boolean caseSensitive, boolean fieldIds, boolean positions, boolean shiftsInt96) {
+record ReaderOptions(
+        ScanFormat format, boolean caseSensitive, boolean fieldIds, boolean positions, boolean shiftsInt96) {
     static ReaderOptions of(HadoopFsRelation relation) {
-        Format format = Objects.requireNonNull(Format.of(relation));
+        ScanFormat format = Objects.requireNonNull(ScanFormat.of(relation));
         SQLConf conf = relation.sparkSession().sessionState().conf();
         boolean caseSensitive = conf.caseSensitiveAnalysis();
-        if (format == Format.ORC) {
+        if (format == ScanFormat.ORC) {
             boolean positions = OrcConf.FORCE_POSITIONAL_EVOLUTION.getBoolean(IndexedTable.configuration(relation));
             return new ReaderOptions(format, caseSensitive, false, positions, false);
         }

@@ -1,7 +1,7 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.index.IndexStore;
-import dev.winnow.spark.storage.Storages;
+import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.storage.LocalStorage;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
@@ -45,11 +45,11 @@ final class RemoteTable implements Serializable {
     Storage data() throws IOException {
         return isLocal()
                 ? new LocalStorage(java.nio.file.Path.of(root.toUri().getPath()))
-                : Storages.of(root, configuration());
+                : SparkStorages.of(root, configuration());
     }
 
     IndexStore index() throws IOException {
-        return Storages.cachedIndexOf(root, configuration());
+        return SparkStorages.cachedIndexOf(root, configuration());
     }
 
     private boolean isLocal() {

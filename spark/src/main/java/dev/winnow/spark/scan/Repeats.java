@@ -75,7 +75,7 @@ final class Repeats {
         if (!(node instanceof Filter filter) || !filter.condition().exists(DynamicPruning.class::isInstance)) {
             return node;
         }
-        return Expressions.conjuncts(filter.condition()).stream()
+        return CatalystExpressions.conjuncts(filter.condition()).stream()
                 .filter(test -> !(test instanceof DynamicPruning))
                 .reduce(And::new)
                 .<LogicalPlan>map(rest -> new Filter(rest, filter.child()))

@@ -3,7 +3,7 @@ package dev.winnow.spark.scan;
 import com.google.common.collect.MapMaker;
 import dev.winnow.log.QueryLog;
 import dev.winnow.spark.storage.QueryLogs;
-import dev.winnow.spark.storage.Storages;
+import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.Scala;
 import java.util.Collections;
 import java.util.List;
@@ -61,16 +61,19 @@ final class ScanLogger implements QueryExecutionListener {
         }
         SQLConf conf = scan.relation().sparkSession().sessionState().conf();
         List<Path> tables = Scala.list(scan.relation().location().rootPaths()).stream()
-                .map(Storages::abovePartitions)
+                .map(SparkStorages::abovePartitions)
                 .distinct()
                 .toList();
         boolean filtered = pruned != null || !Filters.of(scan).isEmpty();
         // Spark counts a scan's files when it starts.
         boolean ran = scan.longMetric("numFiles").value() > 0;
-        QueryLog log =
-                filtered && ran && tables.size() == 1 && Format.of(scan.relation()) != null && Settings.enabled(conf)
-                        ? QueryLogs.of(tables.get(0), conf)
-                        : null;
+        QueryLog log = filtered
+                        && ran
+                        && tables.size() == 1
+                        && ScanFormat.of(scan.relation()) != null
+                        && Settings.enabled(conf)
+                ? QueryLogs.of(tables.get(0), conf)
+                : null;
         if (log != null && logged.add(scan)) {
             long matches = filter.longMetric("numOutputRows").value();
             boolean cutShort = matches > 0 && query.optimizedPlan().exists(LocalLimit.class::isInstance);

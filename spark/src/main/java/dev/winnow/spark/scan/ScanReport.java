@@ -106,7 +106,7 @@ public record ScanReport(
         if (!Settings.enabled(scan.relation().sparkSession().sessionState().conf())) {
             return "Pruning is turned off by spark.winnow.enabled or odps.sql.enable.bloom.filter.index.";
         }
-        if (Format.of(scan.relation()) == null) {
+        if (ScanFormat.of(scan.relation()) == null) {
             return "The index works only with Spark's own Parquet and ORC readers, and with Delta without column mapping.";
         }
         return IndexedTable.of(scan) == null

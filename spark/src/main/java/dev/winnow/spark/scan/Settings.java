@@ -16,9 +16,10 @@ final class Settings {
     }
 
     /** No more than Spark would hold in a batch. */
-    static long maxFetchedRows(SQLConf conf, Format format) {
-        int batch =
-                format == Format.ORC ? conf.orcVectorizedReaderBatchSize() : conf.parquetVectorizedReaderBatchSize();
+    static long maxFetchedRows(SQLConf conf, ScanFormat format) {
+        int batch = format == ScanFormat.ORC
+                ? conf.orcVectorizedReaderBatchSize()
+                : conf.parquetVectorizedReaderBatchSize();
         return Math.min(batch, number(conf, "spark.winnow.fetch.maxRows", batch));
     }
 

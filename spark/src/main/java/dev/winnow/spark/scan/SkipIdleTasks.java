@@ -88,7 +88,7 @@ final class SkipIdleTasks extends Rule<SparkPlan> {
             return all;
         }
         SparkPlan input = streamedInput(plan);
-        return input != null && Expressions.isDeterministic(plan) ? scansOf(input) : List.of();
+        return input != null && CatalystExpressions.isDeterministic(plan) ? scansOf(input) : List.of();
     }
 
     private static @Nullable SparkPlan streamedInput(SparkPlan node) {

@@ -39,7 +39,7 @@ final class WrapScans extends Rule<SparkPlan> {
 
     /** A seeded rand in a scan's own filter draws once for each row that is read, so none may be skipped. */
     private SparkPlan visitBelow(SparkPlan parent, SparkPlan child, List<Expression> joinKeys) {
-        return parent instanceof FilterExec && !Expressions.isDeterministic(parent) && isScan(child)
+        return parent instanceof FilterExec && !CatalystExpressions.isDeterministic(parent) && isScan(child)
                 ? child
                 : visit(child, joinKeys);
     }
@@ -58,7 +58,7 @@ final class WrapScans extends Rule<SparkPlan> {
     private SparkPlan withoutJoinKeys(FilterExec filter) {
         List<Expression> joinKeys = new ArrayList<>();
         Expression rest = null;
-        for (Expression conjunct : Expressions.conjuncts(filter.condition())) {
+        for (Expression conjunct : CatalystExpressions.conjuncts(filter.condition())) {
             if (!(conjunct instanceof DynamicPruningExpression keys)) {
                 rest = rest == null ? conjunct : new And(rest, conjunct);
             } else if (keys.child() instanceof InSubqueryExec) {

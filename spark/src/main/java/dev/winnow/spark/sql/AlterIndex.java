@@ -9,7 +9,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** ALTER INDEX ... SET IDXPROPERTIES. A new fpp holds for the segments that are built from now on. */
-public final class AlterIndex extends IndexCommand {
+public final class AlterIndex extends IndexStatement {
     private final Word name;
     private final IndexProperties properties;
 

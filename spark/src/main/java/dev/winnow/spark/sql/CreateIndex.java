@@ -19,7 +19,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** CREATE BLOOMFILTER INDEX. */
-public final class CreateIndex extends IndexCommand {
+public final class CreateIndex extends IndexStatement {
     private static final int LONGEST_PREFIX = 65_535;
 
     private final Word name;

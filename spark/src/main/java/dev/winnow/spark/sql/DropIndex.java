@@ -8,7 +8,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** DROP INDEX. */
-public final class DropIndex extends IndexCommand {
+public final class DropIndex extends IndexStatement {
     private final Word name;
     private final boolean ifExists;
 

@@ -19,7 +19,7 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** ALTER TABLE ... REBUILD BLOOMFILTER INDEX. */
-public final class RebuildIndexes extends IndexCommand {
+public final class RebuildIndexes extends IndexStatement {
     private final Partitions partitions;
 
     /** The PARTITION clause. In a record, so that the analyzer does not try to resolve it against this command. */

@@ -1,7 +1,7 @@
 package dev.winnow.spark.sql;
 
 import dev.winnow.spark.storage.CachePassword;
-import dev.winnow.spark.storage.Storages;
+import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.LeafCommand;
 import java.util.List;
 import org.apache.spark.sql.Row;
@@ -35,7 +35,7 @@ public final class SetSecret extends LeafCommand {
                 && set.kv().get()._2().isDefined()) {
             String name = set.kv().get()._1();
             String value = set.kv().get()._2().get();
-            if (name.equals(CachePassword.SETTING) || (name.equals(Storages.CACHE) && CachePassword.isIn(value))) {
+            if (name.equals(CachePassword.SETTING) || (name.equals(SparkStorages.CACHE) && CachePassword.isIn(value))) {
                 return new SetSecret(new Setting(name, value));
             }
         }

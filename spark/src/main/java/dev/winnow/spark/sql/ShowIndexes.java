@@ -14,7 +14,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 
 /** SHOW INDEXES: one row for each key of each index. */
-public final class ShowIndexes extends IndexCommand {
+public final class ShowIndexes extends IndexStatement {
     public ShowIndexes(TableName table) {
         super(
                 table,

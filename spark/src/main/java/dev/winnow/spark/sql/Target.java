@@ -1,13 +1,13 @@
 package dev.winnow.spark.sql;
 
 import dev.winnow.Table;
-import dev.winnow.catalog.DataFiles;
 import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
 import dev.winnow.index.Definition;
-import dev.winnow.spark.scan.Format;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.spark.scan.ScanFormat;
+import dev.winnow.spark.tree.RowSchemas;
 import dev.winnow.spark.tree.Scala;
-import dev.winnow.spark.tree.Schemas;
 import dev.winnow.spark.write.TableIndexes;
 import dev.winnow.text.Names;
 import java.io.IOException;
@@ -115,7 +115,7 @@ final class Target {
 
     /** Refuses a table for which no index could serve. One that is there can still be shown and dropped. */
     void requireIndexable() throws AnalysisException, IOException {
-        if (Format.mapsColumns(relation)) {
+        if (ScanFormat.mapsColumns(relation)) {
             throw name.error(name + " is a Delta table with column mapping, which an index cannot serve. Query it"
                     + " without one, or index a copy that has no column mapping.");
         }
@@ -144,7 +144,7 @@ final class Target {
 
     /** From Spark and not from the files, so that an index can be defined before the table has any. */
     TableSchema schema() {
-        Field columns = Schemas.root(relation.schema());
+        Field columns = RowSchemas.root(relation.schema());
         Map<String, Set<String>> partitions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (String partition : relation.partitionSchema().fieldNames()) {
             partitions.put(partition, Set.of());

@@ -15,7 +15,7 @@ import org.apache.spark.sql.internal.SQLConf;
 /** Keeps the cache's password out of Spark's UI, event log and output, by adding to Spark's own redaction. */
 public final class CachePassword {
     /** Spark hides any setting with this word in its name, even before it has loaded an extension. */
-    public static final String SETTING = Storages.CACHE + ".password";
+    public static final String SETTING = SparkStorages.CACHE + ".password";
 
     private static final String USER_INFO = "(?i:rediss?)://\\S*:\\S*@";
     private static final Pattern IN_URI = Pattern.compile(USER_INFO);
@@ -55,16 +55,16 @@ public final class CachePassword {
         if (regex.contains(USER_INFO)) {
             return;
         }
-        String uri = conf.get(Storages.CACHE, "").strip();
+        String uri = conf.get(SparkStorages.CACHE, "").strip();
         Pattern secret = Pattern.compile(regex);
         if (conf.getBoolean("spark.eventLog.enabled", false)
                 && isIn(uri)
-                && !secret.matcher(Storages.CACHE).find()
+                && !secret.matcher(SparkStorages.CACHE).find()
                 && !secret.matcher(uri).find()) {
             logged = uri;
         }
         // A session's settings travel with its jobs, and the event log redacts only those that the application has.
-        conf.setIfMissing(Storages.CACHE, "");
+        conf.setIfMissing(SparkStorages.CACHE, "");
         conf.setIfMissing(SETTING, "");
         conf.set(TEXT_REGEX, extended(conf.get(TEXT_REGEX, "")));
         conf.set(SETTINGS_REGEX, extended(regex));
@@ -80,7 +80,7 @@ public final class CachePassword {
 
     /** The cache's URI with its password, from either setting; empty if there is no cache. */
     static String uri(Configuration configuration) {
-        String uri = configuration.getTrimmed(Storages.CACHE, "");
+        String uri = configuration.getTrimmed(SparkStorages.CACHE, "");
         if (!uri.isEmpty() && uri.equals(logged)) {
             throw new UsageException("Spark has written its password into the event log, as it does before it loads"
                     + " any extension. Change the password, and give it as " + SETTING + ".");

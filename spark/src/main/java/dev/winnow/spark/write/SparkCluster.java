@@ -2,9 +2,9 @@ package dev.winnow.spark.write;
 
 import dev.winnow.build.Cluster;
 import dev.winnow.build.Task;
-import dev.winnow.catalog.DataFiles;
 import dev.winnow.index.IndexStore;
-import dev.winnow.spark.storage.Storages;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.Serialized;
 import java.io.IOException;
 import java.net.URI;
@@ -51,8 +51,8 @@ record SparkCluster(JavaSparkContext context, Path table, Configuration configur
         @Override
         public byte[] call(byte[] task) throws IOException {
             Path root = new Path(table);
-            DataFiles data = new DataFiles(Storages.of(root, configuration.value()), null);
-            IndexStore store = new IndexStore(Storages.indexOf(root, configuration.value()));
+            DataFiles data = new DataFiles(SparkStorages.of(root, configuration.value()), null);
+            IndexStore store = new IndexStore(SparkStorages.indexOf(root, configuration.value()));
             int cores = Runtime.getRuntime().availableProcessors();
             int sharers = slots > 0 ? slots : SparkEnv.get().conf().getInt("spark.executor.cores", cores);
             return Serialized.pack(

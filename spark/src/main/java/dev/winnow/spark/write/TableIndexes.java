@@ -7,15 +7,15 @@ import dev.winnow.TableStatus;
 import dev.winnow.build.Housekeeping;
 import dev.winnow.build.Job;
 import dev.winnow.build.Upkeep;
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.catalog.IndexFiles;
-import dev.winnow.catalog.IndexView;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexStore;
 import dev.winnow.log.QueryLog;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.IndexView;
 import dev.winnow.spark.storage.QueryLogs;
-import dev.winnow.spark.storage.Storages;
-import dev.winnow.storage.Audience;
+import dev.winnow.spark.storage.SparkStorages;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import dev.winnow.table.IndexedTable;
 import java.io.IOException;
@@ -63,8 +63,8 @@ public final class TableIndexes {
             Function<Storage, DataFiles> files)
             throws IOException {
         this.root = root;
-        data = files.apply(Storages.of(root, configuration));
-        store = new IndexStore(Storages.indexOf(root, configuration));
+        data = files.apply(SparkStorages.of(root, configuration));
+        store = new IndexStore(SparkStorages.indexOf(root, configuration));
         cluster = new SparkCluster(JavaSparkContext.fromSparkContext(session.sparkContext()), root, configuration);
         log = QueryLogs.of(root, session.sessionState().conf());
         copy = table == null ? null : new CatalogCopy(session, table);
@@ -98,9 +98,9 @@ public final class TableIndexes {
         updateCopy();
     }
 
-    /** A definition holds no value of the data, and the first build narrows its audience all the same. */
+    /** A definition holds no value of the data, and the first build narrows its permission all the same. */
     private void write(Definition definition) throws IOException {
-        store.define(definition, Audience.EVERYONE);
+        store.define(definition, ReadPermission.EVERYONE);
     }
 
     public void drop(List<Definition> definitions) throws IOException {

@@ -1,7 +1,7 @@
 package dev.winnow.spark.write;
 
-import dev.winnow.catalog.DataFiles;
-import dev.winnow.spark.storage.Storages;
+import dev.winnow.manifest.DataFiles;
+import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.Scala;
 import java.io.IOException;
 import java.util.Map;
@@ -66,7 +66,7 @@ public final class WriteRule extends ColumnarRule {
             // A write straight into a partition's folder adds to the table above it.
             for (Path table = insert.outputPath(); ; table = table.getParent()) {
                 TableIndexes indexes = indexed(table, insert.options(), null);
-                if (indexes != null || !Storages.isPartition(table)) {
+                if (indexes != null || !SparkStorages.isPartition(table)) {
                     return indexes;
                 }
             }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceFile(String path, long rowCount, int group, List<List<String>> keyNames) implements Serializable {
     /** Each row as its group, its keys, and its stored bytes, which are null without a format. */
-    public Iterator<Row> rows(List<Key> keys, @Nullable StoredFormat format) throws IOException {
+    public Iterator<Row> rows(List<ClusterKey> keys, @Nullable StoredFormat format) throws IOException {
         List<String> columns = keyNames.stream()
                 .filter(names -> !names.isEmpty())
                 .map(names -> names.get(0))

@@ -2,7 +2,7 @@ package dev.winnow.sql.shell;
 
 import dev.winnow.WinnowException;
 import dev.winnow.cli.sql.SqlRequest;
-import dev.winnow.storage.Failures;
+import dev.winnow.storage.IoFailures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,7 +102,7 @@ record Shell(Executor executor, SqlRequest request) {
             }
             return file;
         } catch (IOException e) {
-            request.messages().warning("Cannot keep the history in " + file + ": " + Failures.reason(e) + ".");
+            request.messages().warning("Cannot keep the history in " + file + ": " + IoFailures.reason(e) + ".");
             return null;
         }
     }

@@ -7,7 +7,7 @@ import dev.winnow.spark.write.Background;
 import dev.winnow.sql.EmbeddedSpark;
 import dev.winnow.sql.SparkFailures;
 import dev.winnow.sql.ZOrder;
-import dev.winnow.storage.Failures;
+import dev.winnow.storage.IoFailures;
 import java.io.IOException;
 import java.util.Objects;
 import org.apache.logging.log4j.Level;
@@ -39,7 +39,7 @@ public final class SparkSqlEngine implements SqlEngine {
             }
         } catch (IOException e) {
             throw new WinnowException(
-                    "Cannot use the warehouse " + request.warehouse() + ": " + Failures.reason(e)
+                    "Cannot use the warehouse " + request.warehouse() + ": " + IoFailures.reason(e)
                             + ". Name another with --warehouse.",
                     e);
         }

@@ -62,7 +62,7 @@ final class TrinoTables {
         readProperties();
         String rest = text.substring(here());
         String format = format();
-        NativeFilters filters = filters(format, columns);
+        NativeFilterSettings filters = filters(format, columns);
         String options = (format.equals("orc") ? filters.forOrc() : filters.forParquet())
                 .entrySet().stream()
                         .map(option -> literal(option.getKey()) + " = " + literal(option.getValue()))
@@ -144,10 +144,10 @@ final class TrinoTables {
         return format;
     }
 
-    private NativeFilters filters(String format, String columns) throws AnalysisException {
+    private NativeFilterSettings filters(String format, String columns) throws AnalysisException {
         Property filtered = properties.get(format + COLUMNS);
         if (filtered == null) {
-            return NativeFilters.NONE;
+            return NativeFilterSettings.NONE;
         }
         List<String> known = columnNames(columns);
         List<String> names = new ArrayList<>();
@@ -159,7 +159,7 @@ final class TrinoTables {
             }
             names.add(known.get(position));
         }
-        return new NativeFilters(names, fpp(properties.get(format + FPP)));
+        return new NativeFilterSettings(names, fpp(properties.get(format + FPP)));
     }
 
     private List<String> columnNames(String columns) throws AnalysisException {

@@ -10,7 +10,7 @@ import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.cli.keys.CsvFile;
 import dev.winnow.spark.tree.Scala;
-import dev.winnow.storage.Failures;
+import dev.winnow.storage.IoFailures;
 import dev.winnow.text.Names;
 import java.io.IOException;
 import java.io.InputStream;
@@ -144,7 +144,7 @@ public final class Upload {
                     .insertInto(table.identifier().quotedString());
             return count;
         } catch (IOException e) {
-            throw new WinnowException("Cannot upload " + file + ": " + Failures.reason(e) + ".", e);
+            throw new WinnowException("Cannot upload " + file + ": " + IoFailures.reason(e) + ".", e);
         } finally {
             FileUtils.deleteQuietly(rows == null ? null : rows.toFile());
         }

@@ -21,9 +21,9 @@ import org.joda.time.DateTimeZone;
  * @param byName whether it finds a top-level column by name, and not by position
  * @param parquetZone the zone whose wall clock it shows for Parquet's instants
  */
-public record Reader(Format format, boolean byName, DateTimeZone parquetZone) {
-    public static Reader of(Format format, ConnectorSession session, HiveConfig config) {
-        boolean byName = format == Format.ORC
+public record Reader(HiveFormat format, boolean byName, DateTimeZone parquetZone) {
+    public static Reader of(HiveFormat format, ConnectorSession session, HiveConfig config) {
+        boolean byName = format == HiveFormat.ORC
                 ? HiveSessionProperties.isUseOrcColumnNames(session)
                 : HiveSessionProperties.isUseParquetColumnNames(session);
         return new Reader(format, byName, config.getParquetDateTimeZone());

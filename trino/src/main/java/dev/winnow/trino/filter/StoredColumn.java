@@ -42,7 +42,7 @@ public record StoredColumn(Reader reader, ColumnPath path, Field stored, Type re
     /** Whether {@link #span} knows how the reader converts this field. It then also leaves nulls as they are. */
     public boolean isUnderstood() {
         int precision = stored.type().precision();
-        boolean parquet = reader.format() == Format.PARQUET;
+        boolean parquet = reader.format() == HiveFormat.PARQUET;
         boolean text = read instanceof VarcharType || read instanceof CharType;
         return switch (stored.type().kind()) {
             case BOOLEAN -> read.equals(BOOLEAN);

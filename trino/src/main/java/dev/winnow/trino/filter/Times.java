@@ -36,7 +36,7 @@ public record Times(Reader reader, Type stored) {
         if (shown.isBefore(FIRST_SURE_TIME)) {
             return Span.between(null, FIRST_SURE_TIME.plus(ANY_ZONE));
         }
-        if (reader.format() == Format.ORC) {
+        if (reader.format() == HiveFormat.ORC) {
             // Each stripe has its own zone, or takes the catalog's, and Trino has its own copy of the zones' rules.
             return Span.between(shown.minus(ANY_ZONE), shown.plus(ANY_ZONE));
         }

@@ -7,7 +7,7 @@ import static io.trino.spi.type.RealType.REAL;
 import dev.winnow.data.Codes;
 import dev.winnow.data.Type.Kind;
 import dev.winnow.data.Vector;
-import dev.winnow.trino.filter.Format;
+import dev.winnow.trino.filter.HiveFormat;
 import dev.winnow.trino.filter.StoredColumn;
 import dev.winnow.trino.filter.Times;
 import io.airlift.slice.Slices;
@@ -37,7 +37,7 @@ final class Blocks {
             boolean unshifted = column.stored().type().kind() == Kind.TIMESTAMP
                     || column.reader().parquetZone().equals(DateTimeZone.UTC);
             return column.isUnderstood()
-                    && column.reader().format() == Format.PARQUET
+                    && column.reader().format() == HiveFormat.PARQUET
                     && timestamp.isShort()
                     && unshifted;
         }

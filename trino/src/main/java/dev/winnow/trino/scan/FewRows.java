@@ -1,6 +1,6 @@
 package dev.winnow.trino.scan;
 
-import dev.winnow.catalog.DataFiles;
+import dev.winnow.manifest.DataFiles;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.engine.FilePlan;

@@ -4,9 +4,9 @@ import com.google.inject.Inject;
 import dev.winnow.data.RowRanges;
 import dev.winnow.storage.Storage;
 import dev.winnow.trino.filter.Filter;
-import dev.winnow.trino.filter.Format;
+import dev.winnow.trino.filter.HiveFormat;
 import dev.winnow.trino.filter.Reader;
-import dev.winnow.trino.storage.Storages;
+import dev.winnow.trino.storage.TrinoStorages;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystemFactory;
@@ -43,7 +43,7 @@ public final class NarrowingPageSourceProvider implements ConnectorPageSourcePro
 
     private final ConnectorPageSourceProvider hive;
     private final TrinoFileSystemFactory fileSystems;
-    private final Storages storages;
+    private final TrinoStorages storages;
     private final TypeManager types;
     private final HiveConfig config;
     private final RowGroups rowGroups;
@@ -52,7 +52,7 @@ public final class NarrowingPageSourceProvider implements ConnectorPageSourcePro
     NarrowingPageSourceProvider(
             ConnectorPageSourceProvider hive,
             TrinoFileSystemFactory fileSystems,
-            Storages storages,
+            TrinoStorages storages,
             TypeManager types,
             HiveConfig config,
             OrcReaderConfig orc,
@@ -135,8 +135,8 @@ public final class NarrowingPageSourceProvider implements ConnectorPageSourcePro
         }
     }
 
-    private static Format format(HiveSplit split) {
-        return Format.of(split.getSchema().serializationLibraryName()).orElseThrow();
+    private static HiveFormat format(HiveSplit split) {
+        return HiveFormat.of(split.getSchema().serializationLibraryName()).orElseThrow();
     }
 
     /** Empty if the plan does not hold for the file as it is now. */

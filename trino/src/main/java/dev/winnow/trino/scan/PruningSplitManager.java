@@ -3,11 +3,11 @@ package dev.winnow.trino.scan;
 import com.google.common.cache.Cache;
 import com.google.inject.Inject;
 import dev.winnow.engine.EngineTable;
-import dev.winnow.trino.filter.Expressions;
 import dev.winnow.trino.filter.Filter;
-import dev.winnow.trino.filter.Format;
+import dev.winnow.trino.filter.HiveFormat;
+import dev.winnow.trino.filter.PushedExpressions;
 import dev.winnow.trino.filter.Reader;
-import dev.winnow.trino.storage.Storages;
+import dev.winnow.trino.storage.TrinoStorages;
 import io.airlift.log.Logger;
 import io.trino.cache.CacheUtils;
 import io.trino.cache.EvictableCacheBuilder;
@@ -38,7 +38,7 @@ public final class PruningSplitManager implements ConnectorSplitManager {
     private final ConnectorSplitManager hive;
     private final HiveTransactionManager transactions;
     private final HiveConfig config;
-    private final Storages storages;
+    private final TrinoStorages storages;
     private final ExecutorService executor;
 
     /** By table and user, so that nobody is served what another's rights have read. They expire, as rights do. */
@@ -52,7 +52,7 @@ public final class PruningSplitManager implements ConnectorSplitManager {
             ConnectorSplitManager hive,
             HiveTransactionManager transactions,
             HiveConfig config,
-            Storages storages,
+            TrinoStorages storages,
             @ForHiveSplitManager ExecutorService executor) {
         this.hive = hive;
         this.transactions = transactions;
@@ -76,7 +76,7 @@ public final class PruningSplitManager implements ConnectorSplitManager {
         }
         try {
             Filter filter = Filter.all(
-                    List.of(Filter.of(handle.getCompactEffectivePredicate()), Expressions.filter(constraint)));
+                    List.of(Filter.of(handle.getCompactEffectivePredicate()), PushedExpressions.filter(constraint)));
             List<HiveColumnHandle> joined = joinColumns.stream()
                     .map(HiveColumnHandle.class::cast)
                     .filter(Filter::isStored)
@@ -104,7 +104,7 @@ public final class PruningSplitManager implements ConnectorSplitManager {
 
     private Optional<SplitPruner> pruner(ConnectorSession session, Table table) {
         ConnectorIdentity user = session.getIdentity();
-        if (Storages.obstacle(table).isPresent()) {
+        if (TrinoStorages.obstacle(table).isPresent()) {
             return Optional.empty();
         }
         String location = table.getStorage().getLocation();
@@ -126,8 +126,8 @@ public final class PruningSplitManager implements ConnectorSplitManager {
         if (!index.hasIndex()) {
             return Optional.empty();
         }
-        Format format =
-                Format.of(table.getStorage().getStorageFormat().getSerde()).orElseThrow();
+        HiveFormat format =
+                HiveFormat.of(table.getStorage().getStorageFormat().getSerde()).orElseThrow();
         return Optional.of(
                 new SplitPruner(index, location, storages, format, each -> Reader.of(each, session, config)));
     }

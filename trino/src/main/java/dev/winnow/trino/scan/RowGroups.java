@@ -1,6 +1,6 @@
 package dev.winnow.trino.scan;
 
-import dev.winnow.trino.filter.Format;
+import dev.winnow.trino.filter.HiveFormat;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.orc.OrcDataSource;
 import io.trino.orc.OrcDataSourceId;
@@ -22,8 +22,8 @@ record RowGroups(OrcReaderOptions orc, ParquetReaderOptions parquet, FileFormatD
     record Group(long offset, long rows) {}
 
     /** In the footer's order, without the empty ones. */
-    List<Group> of(Format format, TrinoInputFile file) throws IOException {
-        List<Group> groups = format == Format.ORC ? stripes(file) : rowGroups(file);
+    List<Group> of(HiveFormat format, TrinoInputFile file) throws IOException {
+        List<Group> groups = format == HiveFormat.ORC ? stripes(file) : rowGroups(file);
         return groups.stream().filter(group -> group.rows > 0).toList();
     }
 

@@ -6,9 +6,9 @@ import dev.winnow.engine.EngineTable;
 import dev.winnow.engine.FilePlan;
 import dev.winnow.plan.Prober;
 import dev.winnow.trino.filter.Filter;
-import dev.winnow.trino.filter.Format;
+import dev.winnow.trino.filter.HiveFormat;
 import dev.winnow.trino.filter.Reader;
-import dev.winnow.trino.storage.Storages;
+import dev.winnow.trino.storage.TrinoStorages;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.plugin.hive.HiveColumnHandle;
@@ -36,23 +36,23 @@ final class SplitPruner {
     private final String location;
     private final Function<String, Optional<String>> paths;
     private final boolean remote;
-    private final Format tableFormat;
-    private final Function<Format, Reader> readers;
-    private final ScanMetrics metrics = new ScanMetrics();
+    private final HiveFormat tableFormat;
+    private final Function<HiveFormat, Reader> readers;
+    private final SplitMetrics metrics = new SplitMetrics();
 
     /** A split's file, by its path under the table, and the format as which it will be read. */
-    private record Source(Format format, String path) {}
+    private record Source(HiveFormat format, String path) {}
 
     SplitPruner(
             EngineTable index,
             String location,
-            Storages storages,
-            Format tableFormat,
-            Function<Format, Reader> readers) {
+            TrinoStorages storages,
+            HiveFormat tableFormat,
+            Function<HiveFormat, Reader> readers) {
         this.index = index;
         this.location = location;
         this.paths = storages.pathsUnder(location);
-        this.remote = !Storages.isLocal(Location.of(location));
+        this.remote = !TrinoStorages.isLocal(Location.of(location));
         this.tableFormat = tableFormat;
         this.readers = readers;
     }
@@ -76,7 +76,7 @@ final class SplitPruner {
         Set<Integer> tested =
                 filter.columns().map(HiveColumnHandle::getBaseHiveColumnIndex).collect(Collectors.toSet());
         List<@Nullable Source> sources = new ArrayList<>(splits.size());
-        Map<Format, Map<String, Long>> sizes = new EnumMap<>(Format.class);
+        Map<HiveFormat, Map<String, Long>> sizes = new EnumMap<>(HiveFormat.class);
         for (HiveSplit split : splits) {
             Source source = source(split, tested);
             sources.add(source);
@@ -85,10 +85,10 @@ final class SplitPruner {
                         .put(source.path, split.getEstimatedFileSize());
             }
         }
-        Map<Format, EnginePlan> plans = new EnumMap<>(Format.class);
+        Map<HiveFormat, EnginePlan> plans = new EnumMap<>(HiveFormat.class);
         sizes.forEach((format, files) -> plan(format, files, filter).ifPresent(plan -> plans.put(format, plan)));
 
-        List<Format> selective = plans.keySet().stream()
+        List<HiveFormat> selective = plans.keySet().stream()
                 .filter(format -> Objects.requireNonNull(plans.get(format)).isSelective())
                 .toList();
         List<ConnectorSplit> kept = new ArrayList<>();
@@ -117,12 +117,12 @@ final class SplitPruner {
         if (coerced || split.getAcidInfo().isPresent()) {
             return null;
         }
-        return Format.of(split.getSchema().serializationLibraryName())
+        return HiveFormat.of(split.getSchema().serializationLibraryName())
                 .flatMap(format -> paths.apply(split.getPath()).map(path -> new Source(format, path)))
                 .orElse(null);
     }
 
-    private Optional<EnginePlan> plan(Format format, Map<String, Long> sizes, Filter filter) {
+    private Optional<EnginePlan> plan(HiveFormat format, Map<String, Long> sizes, Filter filter) {
         Reader reader = readers.apply(format);
         try {
             EnginePlan plan = index.plan(sizes, schema -> filter.predicate(reader, schema), Prober.HERE);

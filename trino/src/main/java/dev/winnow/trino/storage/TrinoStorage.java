@@ -2,7 +2,7 @@ package dev.winnow.trino.storage;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.winnow.storage.Audience;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.RemoteSource;
 import dev.winnow.storage.Source;
@@ -69,7 +69,7 @@ final class TrinoStorage implements Storage {
         Listing listing = new Listing(files.listFiles(resolve(directory)), root);
         for (FileIdentity file = listing.next(); file != null; file = listing.next()) {
             if (acceptsEachName(filter, file.path())) {
-                entries.add(new Entry(file, Audience.EVERYONE));
+                entries.add(new Entry(file, ReadPermission.EVERYONE));
             }
         }
         return entries;
@@ -94,7 +94,7 @@ final class TrinoStorage implements Storage {
         }
         try {
             TrinoInputFile file = files.newInputFile(resolve(path));
-            return new Entry(Listing.identity(path, file.length(), file.lastModified()), Audience.EVERYONE);
+            return new Entry(Listing.identity(path, file.length(), file.lastModified()), ReadPermission.EVERYONE);
         } catch (FileNotFoundException e) {
             return null;
         }
@@ -108,7 +108,7 @@ final class TrinoStorage implements Storage {
         Listing listing = new Listing(files.listFilesStartingFrom(resolve(directory), from), root);
         for (FileIdentity file = listing.next(); file != null; file = listing.next()) {
             if (file.path().equals(path)) {
-                return new Entry(file, Audience.EVERYONE);
+                return new Entry(file, ReadPermission.EVERYONE);
             }
             if (file.path().compareTo(first) > 0 && !file.path().startsWith(first)) {
                 break;
@@ -177,11 +177,11 @@ final class TrinoStorage implements Storage {
     public void deleteIfEmpty() {}
 
     @Override
-    public void share(String path, Audience audience) {}
+    public void share(String path, ReadPermission permission) {}
 
     @Override
-    public Audience audienceFrom(Storage other) {
+    public ReadPermission permissionFrom(Storage other) {
         // Who can reach a local disk says nothing of who may read this store.
-        return other instanceof TrinoStorage ? Audience.EVERYONE : Audience.OWNER;
+        return other instanceof TrinoStorage ? ReadPermission.EVERYONE : ReadPermission.OWNER;
     }
 }

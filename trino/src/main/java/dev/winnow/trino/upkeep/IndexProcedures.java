@@ -8,9 +8,9 @@ import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import com.google.inject.Inject;
-import dev.winnow.trino.filter.Format;
+import dev.winnow.trino.filter.HiveFormat;
 import dev.winnow.trino.filter.Reader;
-import dev.winnow.trino.storage.Storages;
+import dev.winnow.trino.storage.TrinoStorages;
 import io.trino.metastore.Table;
 import io.trino.plugin.hive.HiveConfig;
 import io.trino.plugin.hive.HiveSessionProperties;
@@ -39,11 +39,14 @@ public final class IndexProcedures {
     private final TransactionalMetadataFactory metadataFactory;
     private final TypeManager types;
     private final HiveConfig config;
-    private final Storages storages;
+    private final TrinoStorages storages;
 
     @Inject
     IndexProcedures(
-            TransactionalMetadataFactory metadataFactory, TypeManager types, HiveConfig config, Storages storages) {
+            TransactionalMetadataFactory metadataFactory,
+            TypeManager types,
+            HiveConfig config,
+            TrinoStorages storages) {
         this.metadataFactory = metadataFactory;
         this.types = types;
         this.config = config;
@@ -99,8 +102,8 @@ public final class IndexProcedures {
         checkProcedureArgument(columnName != null, "column_name cannot be null");
         Table table = writableTable(session, access, schemaName, tableName);
         TableIndexes indexes = new TableIndexes(storages, session, table);
-        Format format =
-                Format.of(table.getStorage().getStorageFormat().getSerde()).orElseThrow();
+        HiveFormat format =
+                HiveFormat.of(table.getStorage().getStorageFormat().getSerde()).orElseThrow();
         StoredKeys keys = new StoredKeys(
                 Reader.of(format, session, config),
                 HiveUtil.hiveColumnHandles(table, types, HiveSessionProperties.getTimestampPrecision(session)).stream()
@@ -143,7 +146,7 @@ public final class IndexProcedures {
         // Trino supplies the context.
         access.checkCanInsertIntoTable(null, name, Optional.empty());
         Table table = TableIndexes.call(() -> find(session, name));
-        Storages.obstacle(table).ifPresent(obstacle -> {
+        TrinoStorages.obstacle(table).ifPresent(obstacle -> {
             throw new TrinoException(NOT_SUPPORTED, name + " " + obstacle + ", so it cannot have an index.");
         });
         return table;

@@ -7,7 +7,7 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 import com.google.inject.Inject;
 import dev.winnow.IndexStatus;
 import dev.winnow.TableStatus;
-import dev.winnow.trino.storage.Storages;
+import dev.winnow.trino.storage.TrinoStorages;
 import io.trino.metastore.Table;
 import io.trino.plugin.hive.HiveMetadata;
 import io.trino.plugin.hive.SystemTableProvider;
@@ -40,10 +40,10 @@ public final class IndexesTable implements SystemTableProvider {
             new ColumnMetadata("size_bytes", BIGINT),
             new ColumnMetadata("needs", VARCHAR));
 
-    private final Storages storages;
+    private final TrinoStorages storages;
 
     @Inject
-    IndexesTable(Storages storages) {
+    IndexesTable(TrinoStorages storages) {
         this.storages = storages;
     }
 
@@ -66,7 +66,7 @@ public final class IndexesTable implements SystemTableProvider {
 
     private RecordCursor rows(ConnectorSession session, Table table) {
         InMemoryRecordSet.Builder rows = InMemoryRecordSet.builder(COLUMNS);
-        if (Storages.obstacle(table).isEmpty()) {
+        if (TrinoStorages.obstacle(table).isEmpty()) {
             TableStatus status = new TableIndexes(storages, session, table).status();
             for (IndexStatus index : status.indexes()) {
                 rows.addRow(

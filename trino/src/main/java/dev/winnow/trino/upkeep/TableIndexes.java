@@ -12,12 +12,12 @@ import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.build.Job;
 import dev.winnow.build.Upkeep;
-import dev.winnow.catalog.DataFiles;
+import dev.winnow.manifest.DataFiles;
 import dev.winnow.data.Field;
 import dev.winnow.index.IndexStore;
 import dev.winnow.storage.Storage;
 import dev.winnow.table.IndexedTable;
-import dev.winnow.trino.storage.Storages;
+import dev.winnow.trino.storage.TrinoStorages;
 import io.airlift.log.Logger;
 import io.trino.metastore.Table;
 import io.trino.plugin.hive.HiveErrorCode;
@@ -35,12 +35,12 @@ final class TableIndexes {
     private static final Logger LOG = Logger.get(TableIndexes.class);
 
     private final Table table;
-    private final Storages storages;
+    private final TrinoStorages storages;
     private final DataFiles data;
     private final Storage index;
     private final IndexedTable core;
 
-    TableIndexes(Storages storages, ConnectorSession session, Table table) {
+    TableIndexes(TrinoStorages storages, ConnectorSession session, Table table) {
         this.table = table;
         this.storages = storages;
         String location = table.getStorage().getLocation();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.inject.Guice;
-import dev.winnow.storage.Audience;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
 import io.trino.filesystem.Location;
@@ -29,7 +29,7 @@ class TrinoStorageTest {
         for (byte value : new byte[] {1, 2}) {
             try (Storage.Draft draft = storage.create()) {
                 draft.write(new byte[] {0, value, 0});
-                draft.publish("a", Audience.EVERYONE);
+                draft.publish("a", ReadPermission.EVERYONE);
             }
         }
         try (Storage.Draft discarded = storage.create()) {
@@ -48,7 +48,7 @@ class TrinoStorageTest {
     void filesAreOpenedAsTheUserAndNotWrittenWhereTheyMayLeak() {
         List<String> users = new ArrayList<>();
         StorageConfig config = new StorageConfig();
-        Storages storages = new Storages(
+        TrinoStorages storages = new TrinoStorages(
                 user -> {
                     users.add(user.getUser());
                     return new LocalFileSystem(directory);

@@ -1,0 +1,236 @@
+package dev.winnow.cli.keys;
+
+import dev.winnow.ColumnPath;
+import dev.winnow.UsageException;
+import dev.winnow.cli.output.FormulaGuard;
+import dev.winnow.text.Spellings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys for a column, each with its line. They stay text: the table converts them to the column's type. The key of
+ * a composite is a list of its parts.
+ *
+ * <p>Text can have several readings: {@code '=1} is that string, or {@code =1} as CSV prints it. All are looked up.
+ */
+public final class KeyList {
+    private static final Pattern SPREADSHEET_NUMBER = Pattern.compile("-?\\d[.,]\\d+E\\+\\d+");
+
+    /** A batch should have several keys for each block of a large index, and still fit a small heap. */
+    private static final int BATCH_KEYS = 1 << 18;
+
+    private static final int BATCH_CHARS = 1 << 24;
+
+    private final List<String> columns;
+    private final CsvFile source;
+    private final Consumer<List<?>> binder;
+    private final List<Object> values = new ArrayList<>();
+    private final BitSet otherReadings = new BitSet();
+    private final Map<Integer, Boolean> textParts = new HashMap<>();
+    private final Map<String, Long> warnings = new LinkedHashMap<>();
+    private long[] lines = new long[16];
+    private long chars;
+    private long used;
+    private @Nullable String heading;
+    private long headingLine;
+    private @Nullable Runnable whenFull;
+
+    /**
+     * @param columns one column, or the parts of a composite
+     * @param binder throws a {@link UsageException} if one of the keys does not suit them
+     */
+    public KeyList(List<String> columns, CsvFile source, Consumer<List<?>> binder) {
+        this.columns = columns;
+        this.source = source;
+        this.binder = binder;
+        // An unknown column is not the file's fault.
+        binder.accept(List.of());
+    }
+
+    /** Bounds the memory: the action is run whenever a batch is full, and must {@link #use} it. */
+    public void inBatches(Runnable action) {
+        whenFull = action;
+    }
+
+    /** Hands over the keys that were added since the last time. If one is refused, the failure names its line. */
+    public <T> T use(Function<List<Object>, T> user) {
+        try {
+            T result = user.apply(new ArrayList<>(values));
+            used += values.size();
+            values.clear();
+            otherReadings.clear();
+            chars = 0;
+            return result;
+        } catch (UsageException e) {
+            blameKey(0, values.size());
+            throw e;
+        }
+    }
+
+    /** Whether this position in the list that is being used has another reading of the key before it. */
+    public boolean isOtherReading(int position) {
+        return otherReadings.get(position);
+    }
+
+    /** Tells of what is allowed, but may be a mistake. The test says whether the table may have a key. */
+    public void warn(Consumer<String> messages, Predicate<String> mayBePresent) {
+        if (heading != null && couldBeKey(List.of(heading)) && mayBePresent.test(heading)) {
+            warnOnce(
+                    headingLine,
+                    "This is taken as the header, but may be a key too. If it is one, write it again below.");
+        }
+        if (used == 0) {
+            messages.accept("There are no keys in " + source.name() + ".");
+        }
+        warnings.forEach((message, line) -> messages.accept(source.at(line) + message));
+    }
+
+    void warnOnce(long line, String message) {
+        warnings.putIfAbsent(message, line);
+    }
+
+    void suspectHeading(String text, long line) {
+        heading = text;
+        headingLine = line;
+    }
+
+    /** The heading of each part: its column's name, without quotes. */
+    List<String> headings() {
+        List<String> headings = new ArrayList<>();
+        for (String column : columns) {
+            List<ColumnPath.Step> steps = ColumnPath.of(column).steps();
+            headings.add(steps.size() == 1 && steps.get(0) instanceof ColumnPath.Name only ? only.name() : column);
+        }
+        return headings;
+    }
+
+    void addVerbatim(String key, long line) {
+        store(List.of(key), key.length(), line);
+    }
+
+    /** Adds a key, and the text that it was cut from, in case that is the key. */
+    void add(String key, String uncut, long line) {
+        List<Object> readings = readings(0, key, uncut, line);
+        // An empty key is a missing one, unless it can be the empty string.
+        if (!readings.get(0).equals("") || takesText(0)) {
+            store(readings, key.length(), line);
+        }
+    }
+
+    /** Adds the cells of a key. Null is a missing key, but the empty string as a part of a composite. */
+    void add(List<? extends @Nullable String> cells, long line) {
+        if (cells.size() == 1) {
+            String cell = cells.get(0);
+            if (cell != null) {
+                add(cell, cell, line);
+            }
+            return;
+        }
+        List<List<Object>> composites = List.of(List.of());
+        int length = 0;
+        for (int part = 0; part < cells.size(); part++) {
+            String cell = Objects.requireNonNullElse(cells.get(part), "");
+            length += cell.length();
+            List<Object> readings = readings(part, cell, cell, line);
+            composites = composites.stream()
+                    .flatMap(start -> readings.stream()
+                            .map(next -> Stream.concat(start.stream(), Stream.of(next))
+                                    .toList()))
+                    .toList();
+        }
+        store(composites, length, line);
+    }
+
+    /** The likeliest comes first. */
+    private List<Object> readings(int part, String key, String uncut, long line) {
+        if (key.indexOf('+') > 0 && SPREADSHEET_NUMBER.matcher(key).matches()) {
+            warnOnce(line, "This looks like a long number that a spreadsheet has rounded. Format the column as text.");
+        }
+        String visible = StringUtils.strip(key, CsvFile.INVISIBLE_PADDING);
+        if (visible.equals(uncut) && key.indexOf('\'') < 0) {
+            return List.of(key);
+        }
+        byte[] bytes = Spellings.bytes(visible);
+        if (!takesText(part)) {
+            return List.of(bytes == null ? visible : bytes);
+        }
+        return Stream.<@Nullable Object>of(
+                        visible.isEmpty() ? key : visible,
+                        key,
+                        uncut,
+                        bytes,
+                        Spellings.escapedString(key),
+                        FormulaGuard.unguarded(key))
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    private void store(List<?> readings, int length, long line) {
+        for (int i = 0; i < readings.size(); i++) {
+            if (values.size() == lines.length) {
+                lines = Arrays.copyOf(lines, 2 * lines.length);
+            }
+            if (i > 0) {
+                otherReadings.set(values.size());
+            }
+            lines[values.size()] = line;
+            values.add(readings.get(i));
+            chars += length;
+        }
+        if (whenFull != null && (values.size() >= BATCH_KEYS || chars >= BATCH_CHARS)) {
+            whenFull.run();
+        }
+    }
+
+    boolean takesText(int part) {
+        return textParts.computeIfAbsent(part, unused -> {
+            List<@Nullable String> key = new ArrayList<>(Collections.nCopies(columns.size(), null));
+            key.set(part, "any text");
+            return couldBeKey(key);
+        });
+    }
+
+    boolean couldBeKey(List<? extends @Nullable String> parts) {
+        return objection(parts.size() == 1 ? parts : List.of(parts)) == null;
+    }
+
+    /** Finds the first key that the table refuses by halving, so that the rules of conversion stay in the table. */
+    private void blameKey(int from, int to) {
+        UsageException objection = objection(values.subList(from, to));
+        if (objection == null) {
+            return;
+        }
+        if (to - from == 1) {
+            boolean mayBeHeading = used + from == 0 && columns.size() == 1;
+            String hint = mayBeHeading ? " If this is the heading, name it with --keys-header." : "";
+            throw source.problem(lines[from], objection.getMessage() + hint);
+        }
+        int middle = (from + to) >>> 1;
+        blameKey(from, middle);
+        blameKey(middle, to);
+    }
+
+    private @Nullable UsageException objection(List<?> keys) {
+        try {
+            binder.accept(keys);
+            return null;
+        } catch (UsageException e) {
+            return e;
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** What is known of a table's files at one moment: their partitions, schemas and row groups. */
-@NullMarked
-package dev.winnow.catalog;
-
-import org.jspecify.annotations.NullMarked;

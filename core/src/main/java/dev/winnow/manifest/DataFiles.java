@@ -1,0 +1,281 @@
+package dev.winnow.manifest;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.winnow.TableChangedException;
+import dev.winnow.WinnowException;
+import dev.winnow.format.DataFile;
+import dev.winnow.storage.CountingSource;
+import dev.winnow.storage.FileIdentity;
+import dev.winnow.storage.IoFailures;
+import dev.winnow.storage.ListingException;
+import dev.winnow.storage.Range;
+import dev.winnow.storage.Source;
+import dev.winnow.storage.Storage;
+import dev.winnow.storage.UnreachableException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A table's data files: lists them, opens the very version that was listed, and names the file in each failure. */
+public final class DataFiles {
+    /** Shared by all tables, so that its bound holds for the process. The key is a location and an identity. */
+    private static final Cache<List<Object>, DataFile> FOOTERS = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(Math.min(Runtime.getRuntime().maxMemory() / 16, 256L << 20))
+            .<List<Object>, DataFile>weigher((key, footer) -> (int) Math.min(Integer.MAX_VALUE, footer.weight()))
+            .build();
+
+    private final Storage storage;
+    private final @Nullable String onlyFile;
+    private final @Nullable Set<String> named;
+
+    /** Work on an open file. */
+    @FunctionalInterface
+    public interface Reading<T> {
+        T apply(Source source, DataFile footer) throws IOException;
+    }
+
+    /** What the index has recorded of a file. It is asked only if the file's footer is not cached. */
+    public interface Recorded {
+        Recorded NOTHING = new Recorded() {};
+
+        /** Of the groups that will be read. */
+        default List<Range> metadataRanges() {
+            return List.of();
+        }
+
+        default byte[] pageMap() {
+            return new byte[0];
+        }
+    }
+
+    /** The table is the storage's whole tree, or the one file in it with this name. */
+    public DataFiles(Storage storage, @Nullable String onlyFile) {
+        this(storage, onlyFile, null);
+    }
+
+    private DataFiles(Storage storage, @Nullable String onlyFile, @Nullable Set<String> named) {
+        this.storage = storage;
+        this.onlyFile = onlyFile;
+        this.named = named;
+    }
+
+    /** The table is those of these files that exist, for an engine that knows from a log which files count. */
+    public static DataFiles named(Storage storage, Set<String> paths) {
+        return new DataFiles(storage, null, paths);
+    }
+
+    public Storage storage() {
+        return storage;
+    }
+
+    public String location() {
+        return storage.locate(onlyFile == null ? "" : onlyFile);
+    }
+
+    public List<Storage.Entry> list() {
+        return list(directory -> true);
+    }
+
+    /** May leave out the files of the directories that are not needed. */
+    public List<Storage.Entry> list(Predicate<String> neededDirectories) {
+        try {
+            if (named != null) {
+                return DataListing.list(storage, named);
+            }
+            if (onlyFile == null) {
+                return DataListing.list(storage, neededDirectories);
+            }
+            Storage.Entry entry = storage.stat(onlyFile);
+            if (entry == null) {
+                throw new TableChangedException(location());
+            }
+            return List.of(entry);
+        } catch (UnreachableException e) {
+            throw new StoreFailure("list " + location(), e);
+        } catch (ListingException e) {
+            String where = Objects.requireNonNullElse(e.getFile(), location());
+            throw new WinnowException("Cannot list " + where + ": " + e.getReason() + ". " + e.remedy() + ".", e);
+        } catch (IOException e) {
+            String where = e instanceof AccessDeniedException denied ? denied.getFile() : location();
+            throw new WinnowException("Cannot list " + where + ": " + IoFailures.reason(e) + ". Check the path.", e);
+        }
+    }
+
+    /** A file's footer, or null if it is a stray file and not data. */
+    @Nullable
+    DataFile footer(FileIdentity file) {
+        try (Source source = storage.open(file)) {
+            return footer(file, source, Recorded.NOTHING);
+        } catch (IOException | RuntimeException e) {
+            throw failure(file, e);
+        }
+    }
+
+    /** Opens a file, does some work on it, and closes it. */
+    public <T> T read(TableFile file, Reading<T> work) {
+        try (Open open = open(file)) {
+            return open.read(work);
+        }
+    }
+
+    /** The same for a file that is in no manifest. Fails unless it is still this version. */
+    public <T> T read(FileIdentity file, Reading<T> work) {
+        try (Source source = storage.open(file)) {
+            T result = work.apply(source, Objects.requireNonNull(footer(file, source, Recorded.NOTHING)));
+            checkUnchanged(file);
+            return result;
+        } catch (IOException | RuntimeException e) {
+            throw failure(file, e);
+        }
+    }
+
+    public Open open(TableFile file) {
+        return open(file, Recorded.NOTHING, new LongAdder());
+    }
+
+    /**
+     * Opens a file for a query.
+     *
+     * @param meter counts the bytes that are fetched
+     */
+    public Open open(TableFile file, Recorded recorded, LongAdder meter) {
+        if (file.failure() != null) {
+            throw file.failure();
+        }
+        FileIdentity identity = file.identity();
+        Source source = null;
+        try {
+            source = new CountingSource(storage.open(identity), meter);
+            // This only fails early. The check that counts follows each read.
+            if (!storage.isRemote()) {
+                checkUnchanged(identity);
+            }
+            DataFile footer = footer(identity, source, recorded);
+            // The plan was made for this shape.
+            if (footer == null
+                    || !Arrays.equals(footer.groupStarts(), file.groupStarts())
+                    || !footer.schema().equals(file.schema())) {
+                checkUnchanged(identity);
+                throw new WinnowException("The index's record of " + storage.locate(identity.path())
+                        + " differs from the file. Run winnow rebuild.");
+            }
+            return new Open(identity, source, footer);
+        } catch (IOException | RuntimeException e) {
+            close(source);
+            throw failure(identity, e);
+        }
+    }
+
+    private @Nullable DataFile footer(FileIdentity file, Source source, Recorded recorded) throws IOException {
+        List<Object> key = List.of(storage.locate(file.path()), file);
+        DataFile footer = FOOTERS.getIfPresent(key);
+        if (footer != null) {
+            return footer;
+        }
+        boolean settled = file.nanosUntilSettled() == 0;
+        if (source.isRemote()) {
+            source.expect(FileFormat.openingRanges(source.size(), recorded.metadataRanges()));
+        }
+        // Asked for first, so that it travels together with the footer.
+        byte[] pageMap = recorded.pageMap();
+        // A file that was named on its own must be data, whatever its name.
+        footer = FileFormat.open(source, onlyFile == null ? file.path() : ".parquet");
+        if (footer != null) {
+            footer.usePageMap(pageMap);
+            checkAfterReading(file);
+            if (settled) {
+                FOOTERS.put(key, footer);
+            }
+        }
+        return footer;
+    }
+
+    private void checkAfterReading(FileIdentity file) throws IOException {
+        if (!storage.pinsVersions()) {
+            checkUnchanged(file);
+        }
+    }
+
+    private void checkUnchanged(FileIdentity file) throws IOException {
+        Storage.Entry now = storage.stat(file.path());
+        if (now == null || !now.identity().equals(file)) {
+            throw new TableChangedException(storage.locate(file.path()));
+        }
+    }
+
+    private WinnowException failure(FileIdentity file, Exception cause) {
+        if (cause instanceof CancellationException cancelled) {
+            throw cancelled;
+        }
+        if (cause instanceof WinnowException known) {
+            return known;
+        }
+        String reason = IoFailures.reason(cause);
+        // A parser may have taken the failed read for damage.
+        for (Throwable inner = cause; inner != null; inner = inner.getCause()) {
+            if (inner instanceof UnreachableException unreachable) {
+                return new StoreFailure("read " + storage.locate(file.path()), unreachable);
+            }
+        }
+        try {
+            checkUnchanged(file);
+        } catch (TableChangedException changed) {
+            return changed;
+        } catch (IOException e) {
+            cause.addSuppressed(e);
+        }
+        String remedy = cause instanceof AccessDeniedException ? "Get the right to read it" : "Replace it";
+        return new WinnowException(
+                "Cannot read " + storage.locate(file.path()) + ": " + reason + ". " + remedy
+                        + (onlyFile == null ? ", or move it out of the table." : ", or name another file."),
+                cause);
+    }
+
+    private static void close(@Nullable Source source) {
+        try {
+            if (source != null) {
+                source.close();
+            }
+        } catch (IOException e) {
+            // Nothing was written, so nothing is lost.
+        }
+    }
+
+    /** An open data file. */
+    public final class Open implements AutoCloseable {
+        private final FileIdentity identity;
+        private final Source source;
+        private final DataFile footer;
+
+        private Open(FileIdentity identity, Source source, DataFile footer) {
+            this.identity = identity;
+            this.source = source;
+            this.footer = footer;
+        }
+
+        /** Returns the work's result only if the file is still the listed version afterwards. */
+        public <T> T read(Reading<T> work) {
+            try {
+                T result = work.apply(source, footer);
+                checkAfterReading(identity);
+                return result;
+            } catch (IOException | RuntimeException e) {
+                throw failure(identity, e);
+            }
+        }
+
+        @Override
+        public void close() {
+            DataFiles.close(source);
+        }
+    }
+}

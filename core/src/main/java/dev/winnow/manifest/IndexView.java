@@ -1,0 +1,143 @@
+package dev.winnow.manifest;
+
+import dev.winnow.index.Definition;
+import dev.winnow.index.FileNames;
+import dev.winnow.index.IndexStore.Stored;
+import dev.winnow.index.KeySegment;
+import dev.winnow.index.Segment;
+import dev.winnow.index.ZoneMapSegment;
+import dev.winnow.storage.FileIdentity;
+import dev.winnow.storage.Storage;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some index files, read when first needed, for use with the manifests of one snapshot. Thread-safe. Any method may throw {@link
+ * dev.winnow.index.UnusableIndexException}; {@link IndexFiles} then goes on with a view that lacks that file.
+ */
+public final class IndexView {
+    private final List<Stored> files;
+    private final LongAdder meter;
+    private final Map<List<Object>, Coverage> coverages = new HashMap<>();
+    private @Nullable List<Definition> definitions;
+    private @Nullable Matched matched;
+
+    /** The zone maps of one listing's files. */
+    private record Matched(
+            List<Storage.Entry> listing, FileMatcher matcher, Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {}
+
+    /** The files come newest first. */
+    IndexView(List<Stored> files, LongAdder meter) {
+        this.files = files;
+        this.meter = meter;
+    }
+
+    public List<Stored> files() {
+        return files;
+    }
+
+    /** In the order of their names. */
+    public synchronized List<Definition> definitions() {
+        if (definitions == null) {
+            List<Definition> read = new ArrayList<>();
+            for (Stored file : files) {
+                if (file.isDefinition()) {
+                    read.add(file.definition(meter));
+                }
+            }
+            read.sort(Comparator.comparing(Definition::name));
+            definitions = read;
+        }
+        return definitions;
+    }
+
+    /** Those that count most come first. */
+    public List<ZoneMapSegment> zoneMapSegments() {
+        List<ZoneMapSegment> segments = new ArrayList<>();
+        for (Stored file : files) {
+            if (file.isZoneMap()) {
+                segments.add(file.zoneMap(meter));
+            }
+        }
+        putCurrentFirst(segments);
+        return segments;
+    }
+
+    /** The table that the definitions name; empty if none does. */
+    public String owner() {
+        for (Stored file : files) {
+            if (file.isDefinition() && !file.table(meter).isEmpty()) {
+                return file.table(meter);
+            }
+        }
+        return "";
+    }
+
+    /** Every version of a data file that some segment names, perhaps more than once. */
+    public List<FileIdentity> recordedFiles() {
+        List<FileIdentity> recorded = new ArrayList<>();
+        for (Stored file : files) {
+            if (file.isZoneMap()) {
+                file.zoneMap(meter).entries().forEach(entry -> recorded.add(entry.identity()));
+            } else if (file.isKeySegment()) {
+                recorded.addAll(file.keySegment(meter).zones().files());
+            }
+        }
+        return recorded;
+    }
+
+    /** The newest entry for each of the listed files that has one, by its listed identity. */
+    public Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps(List<Storage.Entry> listing) {
+        return match(listing).zoneMaps;
+    }
+
+    public Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps(Manifest manifest) {
+        return zoneMaps(manifest.listing());
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Comparing two listings would take as long as matching one.
+    private synchronized Matched match(List<Storage.Entry> listing) {
+        if (matched == null || matched.listing != listing) {
+            FileMatcher matcher = new FileMatcher(listing, this::recordedFiles);
+            Map<FileIdentity, ZoneMapSegment.Entry> entries = new HashMap<>(2 * listing.size());
+            for (ZoneMapSegment segment : zoneMapSegments()) {
+                for (ZoneMapSegment.Entry entry : segment.entries()) {
+                    FileIdentity listed = matcher.listed(entry.identity(), segment);
+                    if (listed != null) {
+                        entries.putIfAbsent(listed, entry);
+                    }
+                }
+            }
+            matched = new Matched(listing, matcher, entries);
+        }
+        return matched;
+    }
+
+    private static <S extends Segment> void putCurrentFirst(List<S> segments) {
+        if (segments.size() > 1) {
+            segments.sort((a, b) -> Boolean.compare(b.isCurrent(), a.isCurrent()));
+        }
+    }
+
+    public synchronized Coverage coverage(Definition definition, Manifest manifest) {
+        String id = definition.keys().id();
+        Coverage coverage = coverages.get(List.of(id, manifest));
+        if (coverage == null) {
+            List<KeySegment> segments = new ArrayList<>();
+            for (Stored file : files) {
+                if (file.isKeySegment() && FileNames.indexOf(file.name()).equals(id)) {
+                    segments.add(file.keySegment(meter));
+                }
+            }
+            putCurrentFirst(segments);
+            coverage = new Coverage(definition, segments, manifest, match(manifest.listing()).matcher);
+            coverages.put(List.of(id, manifest), coverage);
+        }
+        return coverage;
+    }
+}

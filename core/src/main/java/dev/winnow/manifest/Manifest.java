@@ -1,0 +1,238 @@
+package dev.winnow.manifest;
+
+import dev.winnow.WinnowException;
+import dev.winnow.data.Field;
+import dev.winnow.data.Partition;
+import dev.winnow.data.TableSchema;
+import dev.winnow.data.Type;
+import dev.winnow.format.DataFile;
+import dev.winnow.index.ZoneMapSegment;
+import dev.winnow.storage.FileIdentity;
+import dev.winnow.storage.ReadPermission;
+import dev.winnow.storage.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The data files of one listing, with their schemas and row groups. These come from the zone maps where they cover a
+ * file and from its footer where not, so a manifest is the same with an index and without. Immutable.
+ */
+public final class Manifest {
+    private static final Field NO_COLUMNS = Field.of("", Type.STRUCT, List.of());
+
+    private final DataFiles data;
+    private final List<Storage.Entry> listing;
+    private final List<TableFile> files = new ArrayList<>();
+    private final Map<FileIdentity, TableFile> byIdentity;
+    private final BitSet unreadable = new BitSet();
+    private final TableSchema schema;
+    private final boolean settled;
+
+    private record Shape(
+            Field schema, long[] groupStarts, @Nullable WinnowException failure) {}
+
+    public Manifest(DataFiles data, List<Storage.Entry> listing, Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
+        this(data, listing, zoneMaps, List.of());
+    }
+
+    /** A part of a table. The partitions that were left out still count for the types of the partition columns. */
+    public Manifest(
+            DataFiles data,
+            List<Storage.Entry> listing,
+            Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps,
+            List<Partition> leftOut) {
+        this(data, listing, zoneMaps, leftOut, true);
+    }
+
+    /** Files that the zone maps know, for an engine that has its own partition values: folders mean nothing here. */
+    public static Manifest ofMapped(
+            DataFiles data, List<FileIdentity> files, Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
+        List<Storage.Entry> listing = files.stream()
+                .map(file -> new Storage.Entry(file, ReadPermission.OWNER))
+                .toList();
+        return new Manifest(data, listing, zoneMaps, List.of(), false);
+    }
+
+    private Manifest(
+            DataFiles data,
+            List<Storage.Entry> listing,
+            Map<FileIdentity, ZoneMapSegment.Entry> recorded,
+            List<Partition> leftOut,
+            boolean folders) {
+        this.data = data;
+        this.listing = listing;
+        byIdentity = new HashMap<>(2 * listing.size());
+        Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps = folders ? stillReadAlike(recorded) : recorded;
+        List<FileIdentity> unmapped = new ArrayList<>();
+        for (Storage.Entry entry : listing) {
+            if (!zoneMaps.containsKey(entry.identity())) {
+                unmapped.add(entry.identity());
+            }
+        }
+        settled = unmapped.stream().allMatch(file -> file.nanosUntilSettled() == 0);
+        Map<Field, Field> shared = new ConcurrentHashMap<>();
+        Iterator<Optional<Shape>> footers = readFooters(unmapped, shared).iterator();
+        Map<String, Partition> partitions = new LinkedHashMap<>();
+        Set<Field> schemas = new LinkedHashSet<>();
+        for (Storage.Entry entry : listing) {
+            FileIdentity identity = entry.identity();
+            ZoneMapSegment.Entry mapped = zoneMaps.get(identity);
+            Shape shape = mapped == null
+                    ? footers.next().orElse(null)
+                    : new Shape(mapped.schema(), mapped.groupStarts(), null);
+            if (shape != null) {
+                Partition partition =
+                        partitions.computeIfAbsent(folders ? identity.directory() : "", Partition::ofDirectory);
+                Field fileSchema = shared.computeIfAbsent(shape.schema, first -> first);
+                TableFile file =
+                        new TableFile(files.size(), identity, partition, fileSchema, shape.groupStarts, shape.failure);
+                unreadable.set(file.number(), shape.failure != null);
+                schemas.add(fileSchema);
+                files.add(file);
+                byIdentity.put(identity, file);
+            }
+        }
+        List<Partition> allPartitions = new ArrayList<>(partitions.values());
+        allPartitions.addAll(leftOut);
+        schema = TableSchema.of(schemas, allPartitions);
+    }
+
+    /** Other rules may have mapped types otherwise, so a schema of theirs counts only if one of its files still has it. */
+    private Map<FileIdentity, ZoneMapSegment.Entry> stillReadAlike(Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
+        Map<Field, FileIdentity> examples = new LinkedHashMap<>();
+        for (Map.Entry<FileIdentity, ZoneMapSegment.Entry> file : zoneMaps.entrySet()) {
+            if (!file.getValue().segment().isCurrent()) {
+                examples.putIfAbsent(file.getValue().schema(), file.getKey());
+            }
+        }
+        if (examples.isEmpty()) {
+            return zoneMaps;
+        }
+        Iterator<Optional<Shape>> today = readFooters(List.copyOf(examples.values()), new ConcurrentHashMap<>())
+                .iterator();
+        examples.keySet().removeIf(then -> today.next().map(Shape::schema).equals(Optional.of(then)));
+        Map<FileIdentity, ZoneMapSegment.Entry> alike = new HashMap<>(zoneMaps);
+        alike.values().removeIf(entry -> !entry.segment().isCurrent() && examples.containsKey(entry.schema()));
+        return alike;
+    }
+
+    /** Empty for a stray file. Equal schemas become one object at once, as there may be very many files. */
+    private List<Optional<Shape>> readFooters(List<FileIdentity> unmapped, Map<Field, Field> shared) {
+        try {
+            return data.storage().map(unmapped, file -> {
+                try {
+                    DataFile footer = data.footer(file);
+                    return Optional.ofNullable(footer)
+                            .map(read -> new Shape(
+                                    shared.computeIfAbsent(read.schema(), first -> first), read.groupStarts(), null));
+                } catch (StoreFailure e) {
+                    throw e;
+                } catch (WinnowException e) {
+                    return Optional.of(new Shape(NO_COLUMNS, new long[1], e));
+                }
+            });
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Whether this manifest also describes a later listing, so that nothing need be worked out again. */
+    public boolean stillDescribes(List<Storage.Entry> later) {
+        boolean same = settled && unreadable.isEmpty() && later.size() == listing.size();
+        for (int i = 0; same && i < listing.size(); i++) {
+            same = listing.get(i).identity().equals(later.get(i).identity());
+        }
+        return same;
+    }
+
+    public DataFiles data() {
+        return data;
+    }
+
+    public List<Storage.Entry> listing() {
+        return listing;
+    }
+
+    /** Who may read what is made from these files and kept in another storage: those who can read them all. */
+    public ReadPermission permissionIn(Storage destination) throws IOException {
+        return permissionIn(destination, permission -> Set.of());
+    }
+
+    /** The same, given for an permission the files that it was shown to have the right to read before. */
+    public ReadPermission permissionIn(Storage destination, Function<ReadPermission, Set<FileIdentity>> cleared)
+            throws IOException {
+        ReadPermission permission = data.storage().permissionFrom(destination);
+        for (Storage.Entry entry : listing) {
+            permission = file(entry.identity()) == null ? permission : permission.and(entry.permission());
+        }
+        return data.storage().confirm(permission, listing, cleared.apply(permission), destination);
+    }
+
+    public List<TableFile> files() {
+        return files;
+    }
+
+    public long rowCount() {
+        return files.stream().mapToLong(TableFile::rowCount).sum();
+    }
+
+    public long mostRowsInAFile() {
+        return files.stream().mapToLong(TableFile::rowCount).max().orElse(0);
+    }
+
+    /** At most so many of the files that have rows, evenly spread. */
+    public List<TableFile> sample(int limit) {
+        List<TableFile> filled =
+                files.stream().filter(file -> file.rowCount() > 0).toList();
+        List<TableFile> sample = new ArrayList<>();
+        for (int i = 0; i < filled.size(); i += 1 + filled.size() / limit) {
+            sample.add(filled.get(i));
+        }
+        return sample;
+    }
+
+    /** A file's path as users would give it to another program. */
+    public String locate(TableFile file) {
+        return data.storage().locate(file.identity().path());
+    }
+
+    public @Nullable TableFile file(FileIdentity identity) {
+        return byIdentity.get(identity);
+    }
+
+    /** The numbers of the files whose footers cannot be read. */
+    public BitSet unreadable() {
+        return (BitSet) unreadable.clone();
+    }
+
+    public TableSchema schema() {
+        return schema;
+    }
+
+    /** The schema, for a job that makes no sense without one. */
+    public TableSchema requireSchema() {
+        if (schema.fileSchemas().stream().allMatch(NO_COLUMNS::equals)) {
+            WinnowException failure = files.isEmpty() ? null : files.get(0).failure();
+            throw failure != null
+                    ? failure
+                    : new WinnowException(data.location()
+                            + (files.isEmpty()
+                                    ? " has no Parquet or ORC files. Check the path."
+                                    : " has no columns, so there is nothing to read. Name another table."));
+        }
+        return schema;
+    }
+}

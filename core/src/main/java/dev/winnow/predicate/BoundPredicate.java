@@ -1,0 +1,213 @@
+package dev.winnow.predicate;
+
+import dev.winnow.data.Bounds;
+import dev.winnow.data.Field;
+import dev.winnow.data.Partition;
+import dev.winnow.data.RowRanges;
+import dev.winnow.data.TableSchema;
+import dev.winnow.data.Type;
+import dev.winnow.data.Vector;
+import dev.winnow.format.DataFile;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A unbound about one column. It is bound at once to every schema and partition value of the table, so a wrong
+ * literal is an error whichever files are read. Immutable.
+ */
+public final class BoundPredicate implements Condition {
+    /** Which of a row's values must pass. */
+    enum Quantifier {
+        /** The row has one value. */
+        THE,
+        SOME,
+        /** True of an empty list, but not of a null one. */
+        EVERY
+    }
+
+    /** What a predicate asks, before it is bound. */
+    record Unbound(Reference reference, Quantifier quantifier, Operation operation, boolean matchesNull) {}
+
+    private final Unbound unbound;
+    private final Literals literals;
+    private final boolean onPartition;
+    private final Map<Field, Binding> bindings = new HashMap<>();
+    private final Map<String, Boolean> partitionVerdicts;
+    private final Type partitionType;
+
+    BoundPredicate(Unbound unbound, Binder binder) {
+        TableSchema table = binder.table();
+        ZoneId zone = binder.zone();
+        this.unbound = unbound;
+        Reference reference = unbound.reference;
+        onPartition = table.isPartition(reference.column());
+        partitionType = onPartition
+                ? Folders.typeFor(unbound.operation, reference.target().type())
+                : Type.NULL;
+        Map<Field, Access> accesses = new LinkedHashMap<>();
+        Set<Type> types = new HashSet<>(onPartition ? Set.of(partitionType) : Set.of());
+        for (Field schema : table.fileSchemas()) {
+            Access access = new Access(reference, schema, zone, !binder.forEngine());
+            accesses.put(schema, access);
+            Field target = access.target();
+            if (target != null) {
+                types.add(target.type());
+            }
+        }
+        literals = new Literals(reference.toString(), reference.target().type(), types, zone, !binder.forEngine());
+        Set<String> folders =
+                table.partitionValues().getOrDefault(reference.column().name(), Set.of());
+        partitionVerdicts =
+                onPartition ? Folders.verdicts(folders, unbound.operation, partitionType, literals) : Map.of();
+        Map<Type, ValueSet> sets = new HashMap<>();
+        for (Map.Entry<Field, Access> each : accesses.entrySet()) {
+            Field target = each.getValue().target();
+            ValueSet values = sets.computeIfAbsent(
+                    target == null ? Type.NULL : target.type(), type -> unbound.operation.valuesOf(type, literals));
+            bindings.put(
+                    each.getKey(),
+                    new Binding(each.getValue(), binder.forEngine() ? MicrosecondSet.of(values) : values));
+        }
+    }
+
+    @Override
+    public List<Condition> parts() {
+        return List.of();
+    }
+
+    public Reference reference() {
+        return unbound.reference;
+    }
+
+    /** The codes of the stored values that equal a literal. */
+    public List<byte[]> codesOf(Type stored, Object literal) {
+        List<byte[]> codes = new ArrayList<>(2);
+        literals.addCodes(stored, literal, codes);
+        return codes;
+    }
+
+    public boolean isOnPartition() {
+        return onPartition;
+    }
+
+    public boolean matchesNull() {
+        return unbound.matchesNull;
+    }
+
+    public boolean isRange() {
+        return unbound.operation instanceof Operation.Between;
+    }
+
+    public boolean isPattern() {
+        return unbound.operation instanceof Operation.Like;
+    }
+
+    public boolean isNegated() {
+        return unbound.operation.negated();
+    }
+
+    /** The answer for every row of a file, if its folders or its lack of the column settle it. */
+    public @Nullable Boolean verdict(Partition partition, @Nullable Field fileSchema) {
+        Field column = unbound.reference.column();
+        if (onPartition && partition.has(column)) {
+            String text = partition.value(column, partitionType);
+            return text == null ? Boolean.valueOf(unbound.matchesNull) : partitionVerdicts.get(text);
+        }
+        if (fileSchema == null) {
+            return null;
+        }
+        Access access = in(fileSchema).access;
+        // A list that is there decides EVERY even if its elements lack the field: it may be empty.
+        boolean absent = unbound.quantifier == Quantifier.EVERY ? access.column() == null : access.target() == null;
+        return absent ? unbound.matchesNull : null;
+    }
+
+    /** This predicate for the files of one of the table's schemas. */
+    public Binding in(Field fileSchema) {
+        return Objects.requireNonNull(bindings.get(fileSchema));
+    }
+
+    /** The predicate as it applies to stored values. */
+    public final class Binding {
+        private final Access access;
+        private final ValueSet values;
+
+        private Binding(Access access, ValueSet values) {
+            this.access = access;
+            this.values = values;
+        }
+
+        public Access access() {
+            return access;
+        }
+
+        public ValueSet values() {
+            return values;
+        }
+
+        /** The primitive field whose statistics can rule rows out, if there is one. */
+        public @Nullable Field boundedField() {
+            Field target = access.target();
+            // Statistics describe the elements that exist, so they say nothing of empty lists or missing keys.
+            boolean aboutAbsence = unbound.reference.isUnderRepeated() && (matchesNull() || isNegated());
+            return target == null || target.type().isNested() || aboutAbsence ? null : target;
+        }
+
+        /** False only if these bounds of {@link #boundedField} prove that no row passes. */
+        public boolean mayMatch(Bounds bounds) {
+            return (unbound.matchesNull && bounds.mayHaveNulls()) || values.mayOverlap(bounds);
+        }
+
+        /** The rows of the pages whose bounds do not rule them out. */
+        public RowRanges mayMatch(List<DataFile.Page> pages) {
+            RowRanges.Builder kept = new RowRanges.Builder();
+            for (DataFile.Page page : pages) {
+                if (mayMatch(page.bounds())) {
+                    kept.add(page.start(), page.end());
+                }
+            }
+            return kept.build();
+        }
+
+        /** Which rows pass, given their values of {@link Access#column}. */
+        public boolean[] evaluate(Vector column) {
+            Vector target = access.follow(column);
+            if (unbound.quantifier == Quantifier.THE) {
+                return evaluateEach(target);
+            }
+            boolean[] rows = new boolean[target.size()];
+            if (target instanceof Vector.Repeated lists) {
+                boolean[] elements = evaluateEach(lists.children().get(0));
+                boolean every = unbound.quantifier == Quantifier.EVERY;
+                for (int row = 0; row < rows.length; row++) {
+                    boolean decided = false;
+                    for (int i = lists.offsets()[row]; i < lists.offsets()[row + 1]; i++) {
+                        decided |= elements[i] != every;
+                    }
+                    rows[row] = !lists.isNull(row) && decided != every;
+                }
+            }
+            return rows;
+        }
+
+        private boolean[] evaluateEach(Vector vector) {
+            boolean[] flags = new boolean[vector.size()];
+            values.mark(vector, flags);
+            boolean[] nulls = vector.nulls();
+            if (nulls != null) {
+                for (int i = 0; i < flags.length; i++) {
+                    flags[i] = nulls[i] ? unbound.matchesNull : flags[i];
+                }
+            }
+            return flags;
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.winnow.predicate;
+
+import dev.winnow.predicate.BoundPredicate.Quantifier;
+import dev.winnow.predicate.BoundPredicate.Unbound;
+import dev.winnow.predicate.Operation.Between;
+import dev.winnow.predicate.Operation.OneOf;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The predicates of one AND or OR. Those on one column are merged where one predicate says the same, so that a chain of
+ * equalities costs what an IN list does, and both ends of a range reach an index together.
+ */
+final class UnboundPredicates {
+    private final boolean all;
+    private final List<Unbound> questions = new ArrayList<>();
+    private final Map<Subject, Integer> lists = new HashMap<>();
+    private final Map<Subject, Integer> ranges = new HashMap<>();
+
+    /** The kind of literal decides how a partition's folders are read, so only predicates with one kind are merged. */
+    private record Subject(Reference reference, boolean text) {
+        // Written out, because linking a record's own equals costs a new JVM 30 ms.
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Subject that && text == that.text && reference.equals(that.reference);
+        }
+
+        @Override
+        public int hashCode() {
+            return reference.hashCode();
+        }
+    }
+
+    UnboundPredicates(boolean all) {
+        this.all = all;
+    }
+
+    void add(Unbound next) {
+        Subject subject = new Subject(next.reference(), next.operation().example() instanceof String);
+        if (next.operation() instanceof OneOf list
+                && list.negated() == all
+                && (next.quantifier() == Quantifier.THE || (next.quantifier() == Quantifier.EVERY) == all)) {
+            Integer earlier = lists.putIfAbsent(subject, questions.size());
+            if (earlier == null) {
+                questions.add(with(next, new OneOf(new ArrayList<>(list.values()), all), next.matchesNull()));
+                return;
+            }
+            Unbound first = questions.get(earlier);
+            ((OneOf) first.operation()).values().addAll(list.values());
+            boolean nulls = all ? first.matchesNull() && next.matchesNull() : first.matchesNull() || next.matchesNull();
+            questions.set(earlier, with(first, first.operation(), nulls));
+            return;
+        }
+        if (all && next.operation() instanceof Between range) {
+            Integer earlier = ranges.put(subject, questions.size());
+            if (earlier != null
+                    && questions.get(earlier).operation() instanceof Between first
+                    && (first.low() == null) != (range.low() == null)) {
+                Between both = first.low() == null
+                        ? new Between(range.low(), first.high())
+                        : new Between(first.low(), range.high());
+                questions.set(earlier, with(next, both, false));
+                ranges.remove(subject);
+                return;
+            }
+        }
+        questions.add(next);
+    }
+
+    List<Unbound> merged() {
+        return questions;
+    }
+
+    private static Unbound with(Unbound unbound, Operation operation, boolean matchesNull) {
+        return new Unbound(unbound.reference(), unbound.quantifier(), operation, matchesNull);
+    }
+}

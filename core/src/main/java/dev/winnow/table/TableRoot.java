@@ -1,0 +1,33 @@
+package dev.winnow.table;
+
+import dev.winnow.TableOptions;
+import dev.winnow.storage.Location;
+import dev.winnow.storage.Storage;
+import java.util.List;
+
+/** A file or directory that a user has named, on a local disk or in a remote store. */
+sealed interface TableRoot permits LocalRoot, RemoteRoot {
+    static TableRoot of(String location, TableOptions options) {
+        return location.contains("://") && !location.startsWith(LocalRoot.FILE_SCHEME + "/")
+                ? new RemoteRoot(Location.parse(location), options.settings())
+                : LocalRoot.of(location);
+    }
+
+    /** Whether it is one file. Fails if it is certain that there is nothing. */
+    boolean isFile();
+
+    /** Empty for a root. */
+    String name();
+
+    TableRoot parent();
+
+    /** The same location, spelled without links and so that {@link #name} and {@link #parent} lead up to the root. */
+    TableRoot absolute();
+
+    TableRoot resolve(String name);
+
+    /** The names in it; none if it cannot be listed. */
+    List<String> names();
+
+    Storage storage();
+}

@@ -1,0 +1,73 @@
+package dev.winnow.spark.storage;
+
+import dev.winnow.UsageException;
+import dev.winnow.hadoop.HadoopStorage;
+import dev.winnow.index.FileNames;
+import dev.winnow.index.IndexStore;
+import dev.winnow.storage.LocalStorage;
+import dev.winnow.storage.SharedCache;
+import dev.winnow.storage.Storage;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Paths;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens a directory that Spark names. */
+public final class SparkStorages {
+    /** The setting that keeps indexes outside their tables: each lies under it, at its table's host and path. */
+    public static final String INDEX_ROOT = "spark.winnow.indexRoot";
+
+    /** The setting that names a Redis, through which drivers and executors share the blocks that they probe. */
+    public static final String CACHE = "spark.winnow.cache";
+
+    private static final Logger LOG = LoggerFactory.getLogger(SparkStorages.class);
+
+    private SparkStorages() {}
+
+    /** Local files do not go through Hadoop, which hides their change time: identities must equal the command line's. */
+    public static Storage of(Path directory, Configuration configuration) throws IOException {
+        FileSystem files = directory.getFileSystem(configuration);
+        Path root = files.makeQualified(directory);
+        return root.toUri().getScheme().equals("file")
+                ? new LocalStorage(Paths.get(root.toUri().getPath()))
+                : new HadoopStorage(files, root);
+    }
+
+    /** A table's index for queries, with the cache if one is set. */
+    public static IndexStore cachedIndexOf(Path table, Configuration configuration) throws IOException {
+        SharedCache cache = null;
+        try {
+            String uri = CachePassword.uri(configuration);
+            cache = uri.isEmpty() ? null : SharedCache.open(uri, LOG::warn);
+        } catch (UsageException e) {
+            LOG.warn("{} is ignored. {}", CACHE, e.getMessage());
+        }
+        return new IndexStore(indexOf(table, configuration), "", cache);
+    }
+
+    /** The index directory of a table. */
+    public static Storage indexOf(Path table, Configuration configuration) throws IOException {
+        String root = configuration.getTrimmed(INDEX_ROOT, "");
+        if (root.isEmpty()) {
+            return of(new Path(table, FileNames.DIRECTORY), configuration);
+        }
+        URI location = table.getFileSystem(configuration).makeQualified(table).toUri();
+        String authority = Objects.requireNonNullElse(location.getAuthority(), "");
+        return of(new Path(root + "/" + FileNames.underRoot(authority, location.getPath())), configuration);
+    }
+
+    /** Whether this is a {@code key=value} folder. */
+    public static boolean isPartition(Path directory) {
+        return directory.getName().indexOf('=') > 0;
+    }
+
+    /** The table that a partition's folder is in; any other directory itself. */
+    public static Path abovePartitions(Path directory) {
+        return isPartition(directory) ? abovePartitions(directory.getParent()) : directory;
+    }
+}

@@ -107,7 +107,7 @@ public final class Clustering {
     }
 
     private static Manifest catalogOf(Path table) {
-        return ((TableSnapshot) Table.open(table).snapshot()).catalog();
+        return ((TableSnapshot) Table.open(table).snapshot()).manifest();
     }
 
     private static Path requireFree(Path source, Path target) throws IOException {

@@ -1,11 +1,11 @@
 package dev.winnow.trino.scan;
 
-import dev.winnow.manifest.DataFiles;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.engine.FilePlan;
 import dev.winnow.engine.RowFinder;
 import dev.winnow.format.DataFile;
+import dev.winnow.manifest.DataFiles;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.Storage;
 import dev.winnow.trino.filter.Filter;

@@ -2,8 +2,8 @@ package dev.winnow.trino.storage;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.FileIdentity;
+import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.RemoteSource;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;

@@ -12,9 +12,9 @@ import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.build.Job;
 import dev.winnow.build.Upkeep;
-import dev.winnow.manifest.DataFiles;
 import dev.winnow.data.Field;
 import dev.winnow.index.IndexStore;
+import dev.winnow.manifest.DataFiles;
 import dev.winnow.storage.Storage;
 import dev.winnow.table.IndexedTable;
 import dev.winnow.trino.storage.TrinoStorages;
@@ -50,7 +50,7 @@ final class TableIndexes {
     }
 
     List<Field> fileSchemas() {
-        return call(() -> core.snapshot().catalog().schema().fileSchemas());
+        return call(() -> core.snapshot().manifest().schema().fileSchemas());
     }
 
     /** A table without an index is not listed, and none of its footers is read. */

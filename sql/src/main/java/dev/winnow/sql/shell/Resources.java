@@ -33,7 +33,7 @@ final class Resources {
                     requireJar(session, resource.uri());
                 }
             }
-            session.sessionState().manifest().loadFunctionResources(create.resources());
+            session.sessionState().catalog().loadFunctionResources(create.resources());
             try {
                 Class.forName(create.className(), false, session.sharedState().jarClassLoader());
             } catch (ClassNotFoundException e) {

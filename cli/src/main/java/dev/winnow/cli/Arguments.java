@@ -1,7 +1,25 @@
 package dev.winnow.cli;
 
-import dev.winnow.Predicate;
 import dev.winnow.UsageException;
+import dev.winnow.cli.advise.AdviseCommand;
+import dev.winnow.cli.command.Action;
+import dev.winnow.cli.command.PredicateArgument;
+import dev.winnow.cli.demo.DemoCommand;
+import dev.winnow.cli.filter.FilterCommand;
+import dev.winnow.cli.inspect.InspectCommand;
+import dev.winnow.cli.query.CheckCommand;
+import dev.winnow.cli.query.ExplainCommand;
+import dev.winnow.cli.query.FilesCommand;
+import dev.winnow.cli.query.FindCommand;
+import dev.winnow.cli.rewrite.RewriteCommand;
+import dev.winnow.cli.serve.ServeCommand;
+import dev.winnow.cli.sql.SqlCommand;
+import dev.winnow.cli.upkeep.DropCommand;
+import dev.winnow.cli.upkeep.IndexCommand;
+import dev.winnow.cli.upkeep.RebuildCommand;
+import dev.winnow.cli.upkeep.RefreshCommand;
+import dev.winnow.cli.upkeep.StatusCommand;
+import dev.winnow.cli.upkeep.VerifyCommand;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +70,7 @@ final class Arguments {
         CommandLine winnow = commandLine(args.length == 0 ? "" : args[0]);
         ParseResult result;
         try {
-            result = winnow.parseArgs(shieldPredicates(args));
+            result = winnow.parseArgs(PredicateArgument.shield(args));
         } catch (ParameterException e) {
             // A misplaced --cache or location may hold a password.
             throw new UsageException(describe(e).replaceAll("://.*@", "://...@"));
@@ -67,11 +85,6 @@ final class Arguments {
             return console -> command.getUsageMessage(Ansi.OFF).lines().forEach(console.out()::line);
         }
         return command.getCommand();
-    }
-
-    /** Parses a predicate from the command line, with positions in errors as the user typed it. */
-    static Predicate predicate(String argument) {
-        return Predicate.parse(argument.startsWith(" -") ? argument.substring(1) : argument);
     }
 
     static CommandLine allCommands() {
@@ -129,19 +142,6 @@ final class Arguments {
                 .order(Integer.MAX_VALUE)
                 .description("Print this help.")
                 .build();
-    }
-
-    /** Puts a space before a predicate such as {@code -5 = x}, which picocli would take for an option. */
-    private static String[] shieldPredicates(String[] args) {
-        String[] shielded = args.clone();
-        for (int i = 0; i < args.length && !args[i].equals("--"); i++) {
-            if (args[i].startsWith("-")
-                    && !args[i].startsWith("--")
-                    && args[i].matches("(?s)-(?=[\\d.\\s]).*[\\s=<>].*")) {
-                shielded[i] = " " + args[i];
-            }
-        }
-        return shielded;
     }
 
     private static String describe(ParameterException problem) {

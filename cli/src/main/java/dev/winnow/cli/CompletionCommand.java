@@ -1,5 +1,7 @@
 package dev.winnow.cli;
 
+import dev.winnow.cli.command.Action;
+import dev.winnow.cli.command.Console;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 

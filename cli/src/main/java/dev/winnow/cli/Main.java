@@ -1,5 +1,8 @@
 package dev.winnow.cli;
 
+import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.Failures;
+import dev.winnow.cli.command.Interruption;
 import dev.winnow.cli.output.Messages;
 import dev.winnow.cli.output.Output;
 import java.io.FileDescriptor;
@@ -13,8 +16,8 @@ public final class Main {
         Startup.begin();
         Console console = new Console(
                 System.in,
-                new Output(new FileOutputStream(FileDescriptor.out), isTerminal("stdout")),
-                new Messages(new FileOutputStream(FileDescriptor.err), isTerminal("stderr")),
+                new Output(new FileOutputStream(FileDescriptor.out), Console.isTerminal("stdout")),
+                new Messages(new FileOutputStream(FileDescriptor.err), Console.isTerminal("stderr")),
                 new Interruption());
         // Whatever a library prints must not end up among the results.
         System.setOut(System.err);
@@ -38,10 +41,5 @@ public final class Main {
         } finally {
             console.interruption().commandEnded();
         }
-    }
-
-    /** Java cannot ask this of one stream, so the launcher does. */
-    static boolean isTerminal(String stream) {
-        return Boolean.getBoolean("winnow.terminal." + stream);
     }
 }

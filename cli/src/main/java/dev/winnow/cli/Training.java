@@ -3,6 +3,8 @@ package dev.winnow.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.Table;
+import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.Interruption;
 import dev.winnow.cli.demo.SampleTable;
 import dev.winnow.cli.output.Messages;
 import dev.winnow.cli.output.Output;

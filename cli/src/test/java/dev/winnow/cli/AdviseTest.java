@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.cli.Winnow.Result;
+import dev.winnow.cli.advise.Budget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,11 @@ import static dev.winnow.cli.Winnow.winnow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.cli.Winnow.Result;
+import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.Interruption;
 import dev.winnow.cli.output.Messages;
 import dev.winnow.cli.output.Output;
+import dev.winnow.cli.query.Query;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

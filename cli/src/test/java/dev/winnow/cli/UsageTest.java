@@ -4,6 +4,7 @@ import static dev.winnow.cli.Winnow.winnow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowException;
+import dev.winnow.cli.command.Failures;
 import dev.winnow.cli.output.Messages;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;

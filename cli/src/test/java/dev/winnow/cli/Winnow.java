@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.Interruption;
 import dev.winnow.cli.output.Messages;
 import dev.winnow.cli.output.Output;
 import java.io.ByteArrayInputStream;

@@ -1,0 +1,5 @@
+/** The filter commands. */
+@NullMarked
+package dev.winnow.cli.filter;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,121 @@
+package dev.winnow.cli.query;
+
+import dev.winnow.ColumnPath;
+import dev.winnow.Gate;
+import dev.winnow.Snapshot;
+import dev.winnow.TableOptions;
+import dev.winnow.UsageException;
+import dev.winnow.WinnowException;
+import dev.winnow.cli.command.Action;
+import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.TableArguments;
+import dev.winnow.cli.keys.KeyFile;
+import dev.winnow.cli.keys.KeyList;
+import dev.winnow.cli.output.Output;
+import dev.winnow.cli.output.Values;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.commons.csv.CSVFormat;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = {
+            "Print the keys that may be in a column, from its index alone.",
+            "The others are certainly absent. While the index does not cover every file, every key may be present."
+        },
+        footer = {
+            "  winnow check events user_id --keys customers.csv",
+            "  winnow check events trace_id --keys - --absent < incoming.txt"
+        })
+public final class CheckCommand implements Action {
+    private final Values spelling = new Values(ZoneOffset.UTC);
+
+    @Mixin
+    TableArguments table = new TableArguments();
+
+    @Parameters(
+            index = "1",
+            paramLabel = "COLUMN",
+            description = "An indexed column or list, or a composite such as row_key,qualifier.")
+    String column = "";
+
+    @Option(
+            names = "--keys",
+            required = true,
+            paramLabel = "FILE",
+            order = 1,
+            description = "The keys: one a line, or a CSV file. - is standard input.")
+    String keyFile = "";
+
+    @Option(names = "--absent", order = 2, description = "Print the keys that are certainly absent instead.")
+    boolean absent;
+
+    @Mixin
+    KeyOptions options = new KeyOptions();
+
+    @Override
+    public void run(Console console) {
+        options.check();
+        Snapshot snapshot = table.open(console, TableOptions.defaults().withTimeZone(options.zone()))
+                .snapshot();
+        Gate gate = snapshot.gate(column);
+        List<String> parts = parts(snapshot);
+        if (parts.size() > 1 && options.describesFile()) {
+            throw new UsageException("The keys of a composite are CSV, with the columns' names as headings or with no"
+                    + " header. Leave out --keys-header and --keys-verbatim.");
+        }
+        KeyFile.open(keyFile, console.in(), text -> {
+            KeyList keys = new KeyList(parts, text, gate::mightContainEach);
+            Runnable answer = () -> keys.use(batch -> print(keys, batch, gate.mightContainEach(batch), console.out()));
+            keys.inBatches(answer);
+            options.read(text, keys);
+            answer.run();
+            keys.warn(console.messages()::warning, gate::mightContain);
+            return keys;
+        });
+    }
+
+    private List<String> parts(Snapshot snapshot) {
+        List<ColumnPath> paths = ColumnPath.listOf(column);
+        if (paths.size() == 1
+                || snapshot.columns().stream().anyMatch(each -> each.name().equalsIgnoreCase(column))) {
+            return List.of(column);
+        }
+        return paths.stream()
+                .map(path -> path.steps().stream()
+                        .map(step -> step instanceof ColumnPath.Name name ? name.name() : step.toString())
+                        .collect(Collectors.joining(".")))
+                .toList();
+    }
+
+    private boolean print(KeyList keys, List<Object> readings, boolean[] maybe, Output out) {
+        for (int next = 0; next < maybe.length; ) {
+            int first = next;
+            boolean present = false;
+            do {
+                present |= maybe[next++];
+            } while (keys.isOtherReading(next));
+            if (present != absent) {
+                out.record(spell(readings.get(first), out));
+            }
+        }
+        return true;
+    }
+
+    private String spell(Object key, Output out) {
+        if (key instanceof List<?> parts) {
+            return CSVFormat.RFC4180.format(parts.stream().map(spelling::text).toArray());
+        }
+        String text = key instanceof String string ? string : spelling.text(key);
+        // A script would take its halves for two other keys.
+        if (!out.isTerminal() && (text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0)) {
+            throw new WinnowException(
+                    "The key '" + text + "' has a line break in it, so it cannot be printed. Write it like X'0A'.");
+        }
+        return text.isEmpty() ? "\"\"" : text;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.winnow.cli.query;
+
+import dev.winnow.Explanation;
+import dev.winnow.Explanation.Stage;
+import dev.winnow.cli.command.Action;
+import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.ReportFormat;
+import dev.winnow.cli.output.Amounts;
+import dev.winnow.cli.output.JsonObject;
+import dev.winnow.cli.output.Output;
+import dev.winnow.cli.output.TablePrinter;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        description = {"Show what a query would read, and why.", "Reads no data pages."},
+        footer = "  winnow explain events \"user_id = 42\"")
+public final class ExplainCommand implements Action {
+    @Mixin
+    public Query query = new Query();
+
+    @Mixin
+    ReportFormat format = new ReportFormat();
+
+    @Override
+    public void run(Console console) {
+        query.run(console, plan -> {
+            if (format.isJson()) {
+                json(plan.explain()).print(console.out());
+            } else {
+                print(plan.explain(), console.out());
+            }
+        });
+    }
+
+    private static void print(Explanation explanation, Output out) {
+        TablePrinter stages = TablePrinter.report(out, 1, "stage", "files", "row groups", "zones", "rows", "bytes");
+        for (Stage stage : explanation.stages()) {
+            stages.row(List.of(
+                    stage.name(),
+                    Amounts.count(stage.files()),
+                    Amounts.count(stage.rowGroups()),
+                    Amounts.count(stage.zones()),
+                    Amounts.count(stage.rows()),
+                    Amounts.bytes(stage.bytes())));
+        }
+        stages.finish();
+        Stage table = explanation.table();
+        Stage planned = explanation.planned();
+        out.line("");
+        out.line("Reads " + Amounts.count(planned.rows()) + " of " + Amounts.count(table.rows(), "row") + " in "
+                + Amounts.count(planned.files()) + " of " + Amounts.count(table.files(), "file") + ", after "
+                + Amounts.bytes(explanation.indexBytesRead()) + " of the index.");
+        explanation.notes().forEach(out::line);
+    }
+
+    public static JsonObject json(Explanation explanation) {
+        Stage table = explanation.table();
+        Stage planned = explanation.planned();
+        return new JsonObject()
+                .with("files", table.files())
+                .with("files_read", planned.files())
+                .with("rows", table.rows())
+                .with("rows_read", planned.rows())
+                .with("index_bytes_read", explanation.indexBytesRead())
+                .with(
+                        "stages",
+                        explanation.stages().stream().map(ExplainCommand::json).toList())
+                .with("notes", explanation.notes());
+    }
+
+    private static JsonObject json(Stage stage) {
+        return new JsonObject()
+                .with("name", stage.name())
+                .with("files", stage.files())
+                .with("row_groups", stage.rowGroups())
+                .with("zones", stage.zones())
+                .with("rows", stage.rows())
+                .with("bytes", stage.bytes());
+    }
+}

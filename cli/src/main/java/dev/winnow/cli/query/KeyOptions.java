@@ -1,0 +1,64 @@
+package dev.winnow.cli.query;
+
+import dev.winnow.UsageException;
+import dev.winnow.cli.keys.CsvFile;
+import dev.winnow.cli.keys.KeyFile;
+import dev.winnow.cli.keys.KeyList;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How the keys and literals for a table are read. */
+public final class KeyOptions {
+    @Option(
+            names = "--keys-header",
+            paramLabel = "NAME",
+            order = 52,
+            description = "The keys' heading in the file, if it is not the column's name.")
+    @Nullable
+    String header;
+
+    @Option(
+            names = "--keys-verbatim",
+            order = 53,
+            description = "Every line is a key, with its spaces, quotes and commas.")
+    boolean verbatim;
+
+    @Option(
+            names = "--time-zone",
+            paramLabel = "ZONE",
+            order = 60,
+            description = "The zone of timestamps that are typed or printed (default: UTC).")
+    @Nullable
+    public String timeZone;
+
+    public ZoneId zone() {
+        try {
+            return timeZone == null ? ZoneOffset.UTC : ZoneId.of(timeZone);
+        } catch (DateTimeException e) {
+            throw new UsageException(
+                    "There is no time zone '" + timeZone + "'. Write it like UTC, Europe/Berlin or +05:30.");
+        }
+    }
+
+    boolean describesFile() {
+        return header != null || verbatim;
+    }
+
+    void check() {
+        if (verbatim && header != null) {
+            throw new UsageException("With --keys-verbatim a file has no header. Leave out --keys-header.");
+        }
+    }
+
+    void read(CsvFile file, KeyList keys) throws IOException {
+        if (verbatim) {
+            new KeyFile(file, keys).readVerbatim();
+        } else {
+            new KeyFile(file, keys).read(header);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.winnow.cli.query;
+
+import dev.winnow.Plan;
+import dev.winnow.Predicate;
+import dev.winnow.Snapshot;
+import dev.winnow.Table;
+import dev.winnow.TableChangedException;
+import dev.winnow.TableOptions;
+import dev.winnow.UsageException;
+import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.PredicateArgument;
+import dev.winnow.cli.command.TableArguments;
+import dev.winnow.cli.keys.CsvFile;
+import dev.winnow.cli.keys.KeyFile;
+import dev.winnow.cli.keys.KeyList;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The table and the condition that find, explain and files share. */
+public final class Query {
+    public static final int ATTEMPTS = 5;
+
+    @Mixin
+    public TableArguments table = new TableArguments();
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "PREDICATE",
+            description = "A condition in SQL. Strings take single quotes, and names double quotes or backticks.")
+    @Nullable
+    public String predicate;
+
+    @Option(
+            names = "--keys",
+            paramLabel = "FILE",
+            order = 50,
+            description = "Only rows with one of these keys: one a line, or a CSV file. - is standard input.")
+    @Nullable
+    String keyFile;
+
+    @Option(names = "--column", paramLabel = "NAME", order = 51, description = "The column that the keys are for.")
+    @Nullable
+    String keyColumn;
+
+    @Mixin
+    KeyOptions keyOptions = new KeyOptions();
+
+    @Option(names = "--no-index", order = 61, description = "Ignore the index. The rows are the same.")
+    boolean noIndex;
+
+    public ZoneId zone() {
+        return keyOptions.zone();
+    }
+
+    /** Plans the query and hands the plan over; again on a new snapshot, if a file changes before any output. */
+    public void run(Console console, Consumer<Plan> printer) {
+        checkOptions();
+        Predicate condition = predicate == null ? Predicate.all() : PredicateArgument.parse(predicate);
+        TableOptions options = TableOptions.defaults().withTimeZone(zone());
+        Table opened = table.open(console, noIndex ? options.withoutIndex() : options);
+        // A pipe can be read only once, so the keys are kept for another attempt.
+        byte[] keyBytes = keyFile == null ? new byte[0] : KeyFile.bytes(keyFile, console.in());
+        for (int attempt = 1; ; attempt++) {
+            try {
+                printer.accept(plan(console, opened, condition, keyBytes));
+                return;
+            } catch (TableChangedException e) {
+                if (attempt == ATTEMPTS || !console.out().retract()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private Plan plan(Console console, Table opened, Predicate condition, byte[] keyBytes) {
+        String column = keyColumn;
+        if (keyFile == null || column == null) {
+            return opened.plan(condition);
+        }
+        Snapshot snapshot = opened.snapshot();
+        return KeyFile.read(
+                keyFile,
+                new ByteArrayInputStream(keyBytes),
+                text -> planKeys(console, snapshot, condition, column, text));
+    }
+
+    private Plan planKeys(Console console, Snapshot snapshot, Predicate condition, String column, CsvFile text)
+            throws IOException {
+        // FALSE spares the plan the work of looking the keys up.
+        KeyList keys = new KeyList(
+                List.of(column),
+                text,
+                values -> snapshot.plan(Predicate.in(column, values).and(new Predicate.Constant(false))));
+        keyOptions.read(text, keys);
+        Plan plan =
+                keys.use(values -> snapshot.plan(Predicate.in(column, values).and(condition)));
+        keys.warn(
+                console.messages()::warning,
+                key -> snapshot.plan(Predicate.equal(column, key)).count() > 0);
+        return plan;
+    }
+
+    private void checkOptions() {
+        if (keyFile == null && (keyColumn != null || keyOptions.describesFile())) {
+            throw new UsageException("--column, --keys-header and --keys-verbatim go with --keys FILE."
+                    + " To choose the columns that find prints, use --columns.");
+        }
+        if (keyFile == null && predicate == null) {
+            throw new UsageException("Give a predicate such as \"id = 7\" (TRUE for all rows), or --keys.");
+        }
+        if (keyFile != null && keyColumn == null) {
+            throw new UsageException("--keys needs --column, the column that the keys are for.");
+        }
+        keyOptions.check();
+    }
+}

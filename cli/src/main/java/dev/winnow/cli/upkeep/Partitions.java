@@ -1,0 +1,21 @@
+package dev.winnow.cli.upkeep;
+
+import dev.winnow.BuildOptions;
+import dev.winnow.cli.command.PredicateArgument;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The part of a table that a build is limited to. */
+final class Partitions {
+    @Option(
+            names = "--where",
+            paramLabel = "PREDICATE",
+            order = 80,
+            description = "Only the partitions that match, such as \"day >= '2024-11-01'\".")
+    @Nullable
+    String where;
+
+    BuildOptions limit(BuildOptions options) {
+        return where == null ? options : options.withPartitions(PredicateArgument.parse(where));
+    }
+}

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.winnow.testing.CheckedTable;
 import dev.winnow.testing.Data;
 import dev.winnow.testing.DataWriter;
+import dev.winnow.testing.DuckDbWriter;
 import dev.winnow.testing.Haystack;
 import java.nio.file.Path;
 import java.util.List;
@@ -142,5 +143,17 @@ class CompositeAndPrefixTest {
         CheckedTable table = Haystack.write(directory, writer, List.of(), n -> list());
         assertThatThrownBy(() -> table.index(List.of(IndexSpec.on("n").withPrefix(2))))
                 .isInstanceOf(UsageException.class);
+    }
+
+    @Test
+    void aPrefixIndexLeavesWorkForTheFilesOwnFilters() {
+        CheckedTable table = Haystack.write(
+                directory,
+                new DuckDbWriter(),
+                List.of(column("url", STRING)),
+                n -> list("https://" + n % 5 + "/" + n % 2 * 2));
+        table.index(List.of(IndexSpec.on("url").withPrefix(8)))
+                .opens("url = 'https://3/1'", 0)
+                .finds("url = 'https://3/1'");
     }
 }

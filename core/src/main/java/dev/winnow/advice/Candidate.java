@@ -2,6 +2,7 @@ package dev.winnow.advice;
 
 import dev.winnow.IndexStatus;
 import dev.winnow.index.KeySpec;
+import dev.winnow.key.KeyScheme;
 import dev.winnow.log.Shape;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -33,9 +34,10 @@ record Candidate(KeySpec keys, KeyProfile profile, @Nullable IndexStatus existin
 
     /** Whether this index of one column can be probed for a test. */
     boolean serves(Shape test) {
-        return !isComposite()
-                && keys.columns().get(0).equals(test.column())
-                && (test.values() > 0 || (keys.prefix() > 0 && keys.prefix() <= test.prefix()));
+        KeyScheme wanted = test.scheme();
+        return wanted != null
+                && keys.scheme().serves(wanted)
+                && keys.columns().get(0).equals(test.column());
     }
 
     /** The keys that this composite is probed for when all these tests must hold; 0 if it cannot be. */

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the keys that some queries could be looked up by. */
@@ -33,7 +34,7 @@ record Candidates(TableSchema table) {
 
     private void collect(Shape shape, List<KeySpec> into) {
         if (isLookup(shape)) {
-            into.add(new KeySpec(List.of(shape.column()), shape.values() > 0 ? 0 : shape.prefix()));
+            into.add(new KeySpec(List.of(shape.column()), Objects.requireNonNull(shape.scheme())));
         }
         shape.parts().forEach(part -> collect(part, into));
         if (shape.operator() != Shape.Operator.AND) {
@@ -47,18 +48,18 @@ record Candidates(TableSchema table) {
                 .limit(MAX_PARTS)
                 .toList();
         if (columns.size() > 2) {
-            into.add(new KeySpec(columns, 0));
+            into.add(KeySpec.of(columns));
         }
         for (int first = 0; first < columns.size(); first++) {
             for (int second = first + 1; second < columns.size(); second++) {
-                into.add(new KeySpec(List.of(columns.get(first), columns.get(second)), 0));
+                into.add(KeySpec.of(List.of(columns.get(first), columns.get(second))));
             }
         }
     }
 
     /** Whether some index could be probed for this test. */
     boolean isLookup(Shape test) {
-        return test.isTest() && (test.values() > 0 || test.prefix() > 0) && stored(test.column()) != null;
+        return test.scheme() != null && stored(test.column()) != null;
     }
 
     boolean isSingleValued(List<String> column) {

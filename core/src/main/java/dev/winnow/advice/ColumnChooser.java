@@ -135,7 +135,7 @@ public record ColumnChooser(Manifest manifest, Job job) {
     private Measured measure(Reference leaf, TableFile.Slice zone) {
         return manifest.data().read(zone.file(), (source, footer) -> {
             HyperLogLog distinct = HyperLogLog.create(SKETCH_PRECISION);
-            try (KeyReader reader = new KeyReader(new KeySpec(List.of(leaf.names()), 0), zone, source, footer)) {
+            try (KeyReader reader = new KeyReader(KeySpec.of(List.of(leaf.names())), zone, source, footer)) {
                 reader.read(zone.rows().rowCount(), (keys, count) -> {
                     for (int i = 0; i < count; i++) {
                         distinct.add(keys[i] << (Long.SIZE - Keys.BITS));

@@ -101,7 +101,7 @@ record CostModel(Size table, Map<List<String>, KeyProfile> columns, ColumnWidths
         boolean all = tests.size() == 1
                 && !isInOrder(index)
                 && index.serves(tests.get(0))
-                && index.keys().prefix() == tests.get(0).prefix();
+                && index.keys().scheme().equals(tests.get(0).scheme());
         return all ? Math.max(1, tests.get(0).values()) : 0;
     }
 

@@ -8,6 +8,7 @@ import dev.winnow.build.Job;
 import dev.winnow.build.SegmentSizing;
 import dev.winnow.index.Definition;
 import dev.winnow.index.KeySpec;
+import dev.winnow.key.KeyScheme;
 import dev.winnow.log.ColumnWidths;
 import dev.winnow.log.Shape;
 import dev.winnow.manifest.Manifest;
@@ -57,13 +58,14 @@ final class Study {
         this.job = job;
         schema = new Candidates(manifest.schema());
         List<TableFile.Slice> slices = Sample.of(manifest, job, 0).all();
-        List<List<String>> first = shapes.flatMap(shape -> shape.predicates().stream())
+        // With no lookup to go by, the zones are those of a column that no file has.
+        KeySpec first = KeySpec.of(List.of(shapes.flatMap(shape -> shape.predicates().stream())
                 .filter(schema::isLookup)
-                .limit(1)
                 .map(Shape::column)
-                .toList();
-        long zoneRows = KeyProfile.zoneRows(
-                new KeySpec(first, 0), slices.subList(0, Math.min(slices.size(), SLICES_FOR_ZONE_SIZE)), manifest);
+                .findFirst()
+                .orElse(List.of(""))));
+        long zoneRows =
+                KeyProfile.zoneRows(first, slices.subList(0, Math.min(slices.size(), SLICES_FOR_ZONE_SIZE)), manifest);
         zones = Sample.zones(slices, zoneRows, SAMPLED_ZONES);
         double rows = (double) Math.max(1, TableFile.Slice.rowCount(slices));
         CostModel.Size size = new CostModel.Size(
@@ -84,7 +86,7 @@ final class Study {
         Map<List<String>, KeyProfile> columns = new HashMap<>();
         for (KeySpec keys : wanted) {
             KeyProfile profile = profile(keys);
-            if (keys.columns().size() == 1 && keys.prefix() == 0) {
+            if (keys.scheme().equals(KeyScheme.VALUE)) {
                 columns.put(keys.columns().get(0), profile);
             }
             job.advance(1);
@@ -116,7 +118,7 @@ final class Study {
     }
 
     private static boolean isSame(KeySpec a, KeySpec b) {
-        return a.prefix() == b.prefix() && Set.copyOf(a.columns()).equals(Set.copyOf(b.columns()));
+        return a.scheme().equals(b.scheme()) && Set.copyOf(a.columns()).equals(Set.copyOf(b.columns()));
     }
 
     private KeyProfile profile(KeySpec keys) {
@@ -127,7 +129,7 @@ final class Study {
     private Candidate existing(Definition definition, IndexStatus status) {
         KeySpec keys = new KeySpec(
                 definition.keys().columns().stream().map(schema::respelled).toList(),
-                definition.keys().prefix());
+                definition.keys().scheme());
         KeyProfile profile = profile(keys);
         double postings = profile.keysPerZone() * model.table().zones();
         double bytes = status.rowsCovered() == 0

@@ -126,12 +126,12 @@ public final class Definitions {
 
     private static Definition define(
             IndexSpec spec, List<Reference> parts, boolean oneOfMany, TableSchema table, List<Definition> existing) {
-        KeySpec keys = new KeySpec(
+        KeySpec keys = KeySpec.ofFormat1(
                 parts.stream().map(Reference::names).toList(), spec.prefix().orElse(0));
         String suffix = oneOfMany ? "_" + parts.get(0).target().name() : "";
         String name = spec.name().map(given -> given + suffix).orElse(null);
         for (Definition index : existing) {
-            if (index.keys().prefix() == keys.prefix() && keys.columns().equals(spelledAsIn(table, index))) {
+            if (index.keys().scheme().equals(keys.scheme()) && keys.columns().equals(spelledAsIn(table, index))) {
                 OptionalDouble fpp = spec.fpp().isPresent() ? spec.fpp() : index.fpp();
                 return new Definition(name == null ? index.name() : name, index.keys(), fpp, index.properties());
             }
@@ -141,8 +141,8 @@ public final class Definitions {
 
     private static List<@Nullable List<String>> spelledAsIn(TableSchema table, Definition index) {
         List<@Nullable List<String>> columns = new ArrayList<>();
-        for (List<String> column : index.keys().columns()) {
-            Reference reference = Reference.find(table.root(), column);
+        for (int part = 0; part < index.keys().columns().size(); part++) {
+            Reference reference = index.keys().find(table.root(), part);
             columns.add(reference == null ? null : reference.names());
         }
         return columns;
@@ -152,7 +152,7 @@ public final class Definitions {
         List<String> names = parts.stream()
                 .map(part -> String.join(".", part.names()).replace("." + Field.ELEMENT, ""))
                 .toList();
-        return String.join(",", names) + (keys.prefix() == 0 ? "" : "_prefix" + keys.prefix());
+        return keys.scheme().indexName(String.join(",", names));
     }
 
     private static Definition withFreeName(Definition definition, boolean given, List<Definition> others) {

@@ -6,6 +6,7 @@ import dev.winnow.index.Definition;
 import dev.winnow.index.KeySegmentWriter;
 import dev.winnow.index.Postings;
 import dev.winnow.index.Zones;
+import dev.winnow.key.KeyScheme;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.work.Workers;
@@ -53,7 +54,7 @@ final class KeyIndexBuilder {
         });
     }
 
-    private final class Buffer implements KeyReader.Sink {
+    private final class Buffer implements KeyScheme.Sink {
         private static final int RECENT_BITS = 13;
 
         private final double keysPerRow;

@@ -7,7 +7,7 @@ import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
 import dev.winnow.index.KeySpec;
-import dev.winnow.key.Keys;
+import dev.winnow.key.KeyScheme;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Access;
 import dev.winnow.predicate.Reference;
@@ -21,29 +21,23 @@ import java.util.Objects;
 
 /** Reads the keys of a slice, in row order. A file that lacks a part of the key has none. */
 public final class KeyReader implements Closeable {
-    /** Receives a batch of keys, in an array that is reused. */
-    @FunctionalInterface
-    public interface Sink {
-        void accept(long[] keys, int count);
-    }
 
     private final TableFile.Slice slice;
     private final Source source;
     private final DataFile footer;
     private final List<Access> parts = new ArrayList<>();
-    private final List<Keys> hashers = new ArrayList<>();
+
     private final List<Gauge> gauges = new ArrayList<>();
     private final ColumnReaders readers;
-    private long[] keys = {};
-    private long[] partKeys = {};
+    private final KeyScheme.Hasher hasher;
 
     public KeyReader(KeySpec spec, TableFile.Slice slice, Source source, DataFile footer) {
         this.slice = slice;
         this.source = source;
         this.footer = footer;
         Field schema = slice.file().schema();
-        for (List<String> column : spec.columns()) {
-            Reference reference = Reference.find(schema, column);
+        for (int part = 0; part < spec.columns().size(); part++) {
+            Reference reference = spec.find(schema, part);
             Access access = reference == null ? null : new Access(reference, schema, ZoneOffset.UTC);
             Field leaf = access == null ? null : access.target();
             boolean misfit = reference != null && spec.columns().size() > 1 && reference.isUnderRepeated();
@@ -52,8 +46,11 @@ public final class KeyReader implements Closeable {
                 break;
             }
             parts.add(access);
-            hashers.add(new Keys(leaf.type(), spec.prefix()));
         }
+        hasher = spec.scheme()
+                .hasher(parts.stream()
+                        .map(part -> Objects.requireNonNull(part.target()))
+                        .toList());
         List<Field> columns = parts.stream()
                 .map(part -> Objects.requireNonNull(part.column()))
                 .toList();
@@ -90,11 +87,10 @@ public final class KeyReader implements Closeable {
     }
 
     /** Reads the next rows of the slice. Nulls have no key, and a list has one for each element. */
-    public void read(long rows, Sink sink) throws IOException {
+    public void read(long rows, KeyScheme.Sink sink) throws IOException {
         for (long left = parts.isEmpty() ? 0 : rows; left > 0; left -= ColumnReader.BATCH_ROWS) {
             List<Vector> vectors = readers.next((int) Math.min(left, ColumnReader.BATCH_ROWS));
-            List<boolean[]> nulls = new ArrayList<>();
-            int size = 0;
+            List<Vector> flat = new ArrayList<>();
             for (int part = 0; part < parts.size(); part++) {
                 Vector values = parts.get(part).follow(vectors.get(part));
                 if (!gauges.isEmpty()) {
@@ -103,41 +99,10 @@ public final class KeyReader implements Closeable {
                 while (values instanceof Vector.Repeated lists) {
                     values = lists.children().get(0);
                 }
-                size = values.size();
-                hash(part, values);
-                if (values.nulls() != null) {
-                    nulls.add(values.nulls());
-                }
+                flat.add(values);
             }
-            int count = nulls.isEmpty() ? size : dropNulls(nulls, size);
-            sink.accept(keys, count);
+            hasher.hash(flat, sink);
         }
-    }
-
-    private void hash(int part, Vector values) {
-        if (keys.length < values.size()) {
-            keys = new long[values.size()];
-            partKeys = new long[parts.size() > 1 ? values.size() : 0];
-        }
-        hashers.get(part).ofVector(values, part == 0 ? keys : partKeys);
-        for (int i = 0; part > 0 && i < values.size(); i++) {
-            keys[i] = Keys.combine(keys[i], partKeys[i]);
-        }
-    }
-
-    private int dropNulls(List<boolean[]> nulls, int size) {
-        boolean[] dropped = new boolean[size];
-        for (boolean[] ofPart : nulls) {
-            for (int i = 0; i < size; i++) {
-                dropped[i] |= ofPart[i];
-            }
-        }
-        int kept = 0;
-        for (int i = 0; i < size; i++) {
-            keys[kept] = keys[i];
-            kept += dropped[i] ? 0 : 1;
-        }
-        return kept;
     }
 
     @Override

@@ -20,8 +20,7 @@ public record SegmentSizing(int bits, double keysPerRow) implements Serializable
     private static final int SAMPLED_FILES = 16;
 
     public static SegmentSizing of(Definition definition, Manifest manifest) {
-        Reference column = Reference.find(
-                manifest.schema().root(), definition.keys().columns().get(0));
+        Reference column = definition.keys().find(manifest.schema().root(), 0);
         double keysPerRow =
                 column != null && column.isUnderRepeated() ? Math.max(1, meanLength(definition, manifest)) : 1;
         int bits = definition.bitsFor(

@@ -9,7 +9,7 @@ import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.OptionalDouble;
 
 /** Measures indexes against the table as it is now. */
 public final class Statuses {
@@ -55,11 +55,11 @@ public final class Statuses {
         boolean outgrown = definition.fpp().isPresent()
                 ? narrowest < bitsNeeded(coverage, manifest) - 1
                 : wasted > TOLERATED_DECAY * Definition.DEFAULT_WASTED_ZONES;
-        int prefix = definition.keys().prefix();
+
         return new IndexStatus(
                 definition.name(),
                 definition.keys().columnNames(),
-                prefix == 0 ? OptionalInt.empty() : OptionalInt.of(prefix),
+                definition.keys().toSpec(OptionalDouble.empty()).prefix(),
                 definition.fpp(),
                 bytes,
                 Math.round(keys),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
+import dev.winnow.key.KeyScheme;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.ValueSet;
@@ -16,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A condition without its literals.
@@ -91,6 +93,11 @@ public record Shape(Operator operator, List<String> column, int values, int pref
             }
         }
         return test(operator, column, 0, 0);
+    }
+
+    /** The scheme that suits this predicate best; null if none can be probed for it. */
+    public @Nullable KeyScheme scheme() {
+        return !isTest() ? null : values > 0 ? KeyScheme.VALUE : prefix > 0 ? KeyScheme.prefix(prefix) : null;
     }
 
     public boolean isTest() {

@@ -4,6 +4,7 @@ import dev.winnow.Explanation;
 import dev.winnow.Explanation.Stage;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.Zones;
+import dev.winnow.key.Probe;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan.FileRows;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** Puts a plan into figures and words. Each stage is worked out anew with the ones before it. */
@@ -140,12 +142,14 @@ public final class Explainer {
 
     private static String describe(Probes.Attempt attempt, Manifest manifest) {
         String index = "The index " + Names.excerpt(attempt.index().name());
-        if (attempt.hits() == null) {
-            return index + " was not used for " + attempt.column() + ": "
-                    + attempt.keys().obstacle() + ".";
+        if (attempt.probe() instanceof Probe.Unusable unusable) {
+            return index + " was not used for " + attempt.column() + ": " + unusable.reason() + ".";
         }
-        int keys = attempt.keys().keys().length;
-        int missing = attempt.hits().coverage().incompleteFiles().cardinality();
+        int keys = attempt.probe().keys().length;
+        int missing = Objects.requireNonNull(attempt.hits())
+                .coverage()
+                .incompleteFiles()
+                .cardinality();
         return index + " was probed for " + keys + (keys == 1 ? " key." : " keys.")
                 + (missing == 0
                         ? ""

@@ -41,10 +41,10 @@ record FileEvidence(Source source, DataFile footer, int group, Probes probes, Ma
         return rows.intersect(kept);
     }
 
-    /** Whether an index has answered this predicate for the whole file. */
+    /** Whether an index has answered this predicate for the whole file. A lossy one leaves work for the file. */
     boolean isIndexed(TableFile file, BoundPredicate predicate) {
         for (Hits hits : probes.of(predicate)) {
-            if (hits.coverage().uncovered(file).isEmpty()) {
+            if (hits.isExactFor(file)) {
                 return true;
             }
         }

@@ -6,9 +6,12 @@ import dev.winnow.UsageException;
 import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
 import dev.winnow.data.Type;
+import dev.winnow.key.KeyScheme;
+import dev.winnow.key.Probe;
 import dev.winnow.predicate.Binder;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Reference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +47,13 @@ record GateColumn(BoundPredicate predicate, List<Type> types) {
         return new GateColumn(predicate, types);
     }
 
-    ProbeKeys keysOf(@Nullable Object value, int prefix) {
-        return ProbeKeys.ofValue(predicate, value, types, prefix);
+    Probe probe(@Nullable Object value, KeyScheme scheme) {
+        List<Probe> probes = new ArrayList<>(types.size());
+        // NULL equals nothing, so it has no key.
+        for (int i = 0; value != null && i < types.size(); i++) {
+            probes.add(scheme.probe(
+                    types.get(i), predicate.codesOf(types.get(i), value).toArray(new byte[0][])));
+        }
+        return Probe.or(probes);
     }
 }

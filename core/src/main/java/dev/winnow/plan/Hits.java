@@ -3,6 +3,7 @@ package dev.winnow.plan;
 import dev.winnow.data.RowRanges;
 import dev.winnow.index.KeySegment;
 import dev.winnow.index.Zones;
+import dev.winnow.key.Probe;
 import dev.winnow.manifest.Coverage;
 import dev.winnow.manifest.TableFile;
 import java.util.ArrayList;
@@ -19,8 +20,7 @@ final class Hits {
     private final List<Coverage.Part> live = new ArrayList<>();
     private final List<BitSet> hitZones;
 
-    /** The keys come in rising order. */
-    Hits(Coverage coverage, long[] keys, Prober prober, LongAdder meter) {
+    Hits(Coverage coverage, Probe probe, Prober prober, LongAdder meter) {
         this.coverage = coverage;
         List<KeySegment> segments = new ArrayList<>();
         for (Coverage.Part part : coverage.parts()) {
@@ -29,7 +29,9 @@ final class Hits {
                 segments.add(part.segment());
             }
         }
-        hitZones = prober.zones(segments, keys, meter);
+        hitZones = probe instanceof Probe.AnyKey
+                ? prober.zones(segments, probe.keys(), meter)
+                : Prober.probe(segments, probe, meter);
         for (int i = 0; i < live.size(); i++) {
             collect(live.get(i), hitZones.get(i));
         }
@@ -76,6 +78,12 @@ final class Hits {
 
     Coverage coverage() {
         return coverage;
+    }
+
+    /** Whether the index has told, for the whole file, just which zones hold the values that were asked for. */
+    boolean isExactFor(TableFile file) {
+        return !coverage.definition().keys().scheme().isLossy()
+                && coverage.uncovered(file).isEmpty();
     }
 
     /** The numbers of the files that may hold a key. */

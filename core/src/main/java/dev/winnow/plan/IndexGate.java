@@ -3,6 +3,8 @@ package dev.winnow.plan;
 import dev.winnow.Gate;
 import dev.winnow.UsageException;
 import dev.winnow.index.Definition;
+import dev.winnow.key.KeyScheme;
+import dev.winnow.key.Probe;
 import dev.winnow.manifest.Coverage;
 import dev.winnow.manifest.DistinctWarnings;
 import dev.winnow.manifest.IndexFiles;
@@ -52,7 +54,7 @@ public final class IndexGate implements Gate {
                 .filter(this::fits)
                 .min(Comparator.comparingInt((Definition each) ->
                                 view.coverage(each, manifest).unknownFiles())
-                        .thenComparingInt(IndexGate::coarseness))
+                        .thenComparingInt(each -> -each.keys().scheme().fineness()))
                 .orElseThrow(() -> new UsageException("There is no index on " + Names.excerpt(names)
                         + ", and only an index can say that a key is absent. Create one with winnow index.")));
         order = orderOf(definition);
@@ -68,12 +70,11 @@ public final class IndexGate implements Gate {
     }
 
     private int[] orderOf(Definition candidate) {
-        List<List<String>> indexed = candidate.keys().columns();
-        int[] positions = new int[indexed.size()];
+        int[] positions = new int[candidate.keys().columns().size()];
         Arrays.fill(positions, -1);
         for (int part = 0; part < positions.length; part++) {
             for (int position = 0; position < columns.size(); position++) {
-                if (Probes.isOn(columns.get(position).predicate(), indexed.get(part), manifest.schema())) {
+                if (Probes.isOn(columns.get(position).predicate(), candidate.keys(), part, manifest.schema())) {
                     positions[part] = position;
                 }
             }
@@ -81,24 +82,17 @@ public final class IndexGate implements Gate {
         return positions;
     }
 
-    /** Whole values tell most keys apart, and then the longest prefix. */
-    private static int coarseness(Definition candidate) {
-        return candidate.keys().prefix() == 0
-                ? Integer.MIN_VALUE
-                : -candidate.keys().prefix();
-    }
-
     @Override
     public boolean[] mightContainEach(List<? extends @Nullable Object> keys) {
         boolean[] answers = new boolean[keys.size()];
         KeyBatch batch = new KeyBatch(answers.length);
         int position = 0;
-        for (ProbeKeys probeKeys : keysOfEach(keys)) {
-            if (!probeKeys.usable()) {
-                warnings.accept("The answer for some keys is \"maybe\", since " + probeKeys.obstacle() + ".");
+        for (Probe probe : probeEach(keys)) {
+            if (probe instanceof Probe.Unusable unusable) {
+                warnings.accept("The answer for some keys is \"maybe\", since " + unusable.reason() + ".");
                 answers[position] = true;
             }
-            for (long probeKey : probeKeys.keys()) {
+            for (long probeKey : probe.keys()) {
                 batch.add(probeKey, position);
             }
             position++;
@@ -119,30 +113,31 @@ public final class IndexGate implements Gate {
     }
 
     /** Parsing and hashing take about as long as probing, so they too run on all cores. */
-    private ProbeKeys[] keysOfEach(List<? extends @Nullable Object> keys) {
+    private Probe[] probeEach(List<? extends @Nullable Object> keys) {
         @Nullable Object[] values = keys.toArray();
-        ProbeKeys[] converted = new ProbeKeys[values.length];
+        Probe[] converted = new Probe[values.length];
         Workers.inChunks(values.length, KEYS_PER_JOB, (start, end) -> {
             for (int i = start; i < end; i++) {
-                converted[i] = keysOf(values[i]);
+                converted[i] = probe(values[i]);
             }
         });
         return converted;
     }
 
-    private ProbeKeys keysOf(@Nullable Object key) {
+    private Probe probe(@Nullable Object key) {
+        KeyScheme scheme = definition.keys().scheme();
         if (order.length == 1) {
-            return columns.get(0).keysOf(key, definition.keys().prefix());
+            return columns.get(0).probe(key, scheme);
         }
         if (!(key instanceof List<?> parts) || parts.size() != order.length) {
             throw new UsageException("A key of the index " + definition.name() + " has " + order.length
                     + " parts. Give them as a list.");
         }
-        ProbeKeys keys = columns.get(order[0]).keysOf(parts.get(order[0]), 0);
-        for (int part = 1; part < order.length; part++) {
-            keys = keys.and(columns.get(order[part]).keysOf(parts.get(order[part]), 0));
+        List<Probe> probes = new ArrayList<>();
+        for (int position : order) {
+            probes.add(columns.get(position).probe(parts.get(position), scheme));
         }
-        return keys;
+        return scheme.join(probes);
     }
 
     private Reach reach(IndexView view) {
@@ -160,10 +155,10 @@ public final class IndexGate implements Gate {
     private List<String> obstacles(Coverage coverage) {
         List<String> reasons = new ArrayList<>();
         for (int part = 0; part < order.length; part++) {
-            List<String> indexed = definition.keys().columns().get(part);
-            ProbeKeys keys = ProbeKeys.of(columns.get(order[part]).predicate(), indexed, 0, manifest.schema());
-            if (!keys.usable()) {
-                reasons.add(keys.obstacle() + ".");
+            Probe probe =
+                    Probes.probe(columns.get(order[part]).predicate(), definition.keys(), part, manifest.schema());
+            if (probe instanceof Probe.Unusable unusable) {
+                reasons.add(unusable.reason() + ".");
             }
         }
         int unreadable = manifest.unreadable().nextSetBit(0);

@@ -48,7 +48,8 @@ public final class ProbeMetrics {
         List<Answer> answers = new ArrayList<>();
         for (Probes.Attempt attempt : answered.subList(0, Math.min(limit, answered.size()))) {
             Hits hits = attempt.hits();
-            answers.add(new Answer(attempt.index(), attempt.keys().keys().length, hits == null ? 0 : hits.rowsNamed()));
+            answers.add(
+                    new Answer(attempt.index(), attempt.probe().keys().length, hits == null ? 0 : hits.rowsNamed()));
         }
         return answers;
     }
@@ -66,11 +67,11 @@ public final class ProbeMetrics {
         int parts = only.index().keys().columns().size();
         boolean exact = condition.predicates().size() == parts
                 && (parts == 1 ? condition.parts().isEmpty() : condition.parts().size() == parts)
-                && only.index().keys().prefix() == 0
+                && !only.index().keys().scheme().isLossy()
                 // Only the millisecond of a time is keyed.
                 && condition.predicates().stream()
                         .noneMatch(test -> test.reference().target().type().isTimeOrTimestamp())
-                && only.keys().keys().length <= MAX_JUDGED_KEYS;
+                && only.probe().keys().length <= MAX_JUDGED_KEYS;
         Hits hits = only.hits();
         return exact && hits != null ? hits.zonesByFile() : null;
     }

@@ -2,11 +2,13 @@ package dev.winnow.plan;
 
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.KeySegment;
+import dev.winnow.key.Probe;
 import dev.winnow.work.Network;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 
 /** Looks keys up in segments. An engine may spread that work over its cluster. */
@@ -21,12 +23,44 @@ public class Prober {
 
     /** For each segment, the zones that may hold one of the keys, which come in rising order. */
     public List<BitSet> zones(List<KeySegment> segments, long[] keys, LongAdder meter) {
+        return forEach(segments, segment -> probe(segment, keys, meter));
+    }
+
+    /** For each segment, the zones that satisfy an AND/OR of keys. All keys of a row are in one zone of one segment. */
+    static List<BitSet> probe(List<KeySegment> segments, Probe probe, LongAdder meter) {
+        long[] keys = probe.keys();
+        return forEach(segments, segment -> {
+            try (IndexFile.Reader reader = segment.file().reader(meter)) {
+                segment.prefetch(reader, keys, 0, keys.length);
+                return zones(segment, reader, probe);
+            }
+        });
+    }
+
+    private static BitSet zones(KeySegment segment, IndexFile.Reader reader, Probe probe) {
+        BitSet zones = new BitSet();
+        if (probe instanceof Probe.And) {
+            zones.set(0, segment.zones().count());
+            for (int i = 0; i < probe.parts().size() && !zones.isEmpty(); i++) {
+                zones.and(zones(segment, reader, probe.parts().get(i)));
+            }
+        } else if (probe instanceof Probe.Or) {
+            probe.parts().forEach(part -> zones.or(zones(segment, reader, part)));
+        } else {
+            for (long key : probe.keys()) {
+                segment.probe(reader, key, zones::set);
+            }
+        }
+        return zones;
+    }
+
+    private static List<BitSet> forEach(List<KeySegment> segments, Function<KeySegment, BitSet> probe) {
         if (segments.size() > 1 && segments.get(0).file().isRemote()) {
-            return Network.mapUnchecked(segments, segment -> probe(segment, keys, meter));
+            return Network.mapUnchecked(segments, probe::apply);
         }
         List<BitSet> zones = new ArrayList<>();
         for (KeySegment segment : segments) {
-            zones.add(probe(segment, keys, meter));
+            zones.add(probe.apply(segment));
         }
         return zones;
     }

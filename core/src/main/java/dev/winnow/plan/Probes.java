@@ -1,7 +1,11 @@
 package dev.winnow.plan;
 
+import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
+import dev.winnow.data.Type;
 import dev.winnow.index.Definition;
+import dev.winnow.index.KeySpec;
+import dev.winnow.key.Probe;
 import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.predicate.BoundPredicate;
@@ -10,10 +14,12 @@ import dev.winnow.predicate.Reference;
 import dev.winnow.work.Network;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The answers of the merged Bloom indexes for each part of a condition. Immutable once made. */
@@ -21,15 +27,15 @@ final class Probes {
     /**
      * An index that is on a tested column.
      *
-     * @param hits null if it could not be used, and then the keys say why
+     * @param hits null if it could not be used, and then the probe says why
      */
     record Attempt(
             Definition index,
             Reference column,
-            ProbeKeys keys,
+            Probe probe,
             @Nullable Hits hits) {}
 
-    private record Request(Condition condition, Definition index, Reference column, ProbeKeys keys) {}
+    private record Request(Condition condition, Definition index, Reference column, Probe probe) {}
 
     private final Manifest manifest;
     private final IndexView view;
@@ -72,8 +78,12 @@ final class Probes {
                 probeComposite(condition, index, own, known);
             } else {
                 for (BoundPredicate predicate : own) {
-                    if (isOn(predicate, index.keys().columns().get(0))) {
-                        requests.add(new Request(predicate, index, predicate.reference(), keys(predicate, index, 0)));
+                    if (isOn(predicate, index, 0)) {
+                        requests.add(new Request(
+                                predicate,
+                                index,
+                                predicate.reference(),
+                                probe(predicate, index.keys(), 0, manifest.schema())));
                     }
                 }
             }
@@ -87,49 +97,70 @@ final class Probes {
 
     private void probeComposite(
             Condition condition, Definition index, List<BoundPredicate> own, List<BoundPredicate> known) {
-        List<List<String>> columns = index.keys().columns();
+        int size = index.keys().columns().size();
         BoundPredicate first = own.stream()
-                .filter(predicate -> columns.stream().anyMatch(column -> isOn(predicate, column)))
+                .filter(predicate -> IntStream.range(0, size).anyMatch(part -> isOn(predicate, index, part)))
                 .findFirst()
                 .orElse(null);
         if (first == null) {
             return;
         }
-        ProbeKeys keys = null;
-        for (int part = 0; part < columns.size(); part++) {
-            ProbeKeys partKeys = ProbeKeys.none("it needs = or IN on each of its columns, joined by AND");
+        List<Probe> parts = new ArrayList<>();
+        for (int part = 0; part < size; part++) {
+            Probe probe = new Probe.Unusable("it needs = or IN on each of its columns, joined by AND");
             for (BoundPredicate predicate : known) {
-                if (!partKeys.usable() && isOn(predicate, columns.get(part))) {
-                    partKeys = keys(predicate, index, part);
+                if (!probe.isUsable() && isOn(predicate, index, part)) {
+                    probe = probe(predicate, index.keys(), part, manifest.schema());
                 }
             }
-            keys = keys == null ? partKeys : keys.and(partKeys);
+            parts.add(probe);
         }
-        requests.add(new Request(condition, index, first.reference(), Objects.requireNonNull(keys)));
+        requests.add(new Request(
+                condition, index, first.reference(), index.keys().scheme().join(parts)));
     }
 
     private Attempt attempt(Request request, Prober prober, LongAdder meter) {
-        ProbeKeys keys = request.keys;
-        Hits found =
-                keys.usable() ? new Hits(view.coverage(request.index, manifest), keys.keys(), prober, meter) : null;
-        return new Attempt(request.index, request.column, keys, found);
+        Probe probe = request.probe;
+        Hits found = probe.isUsable() ? new Hits(view.coverage(request.index, manifest), probe, prober, meter) : null;
+        return new Attempt(request.index, request.column, probe, found);
     }
 
-    private ProbeKeys keys(BoundPredicate predicate, Definition index, int part) {
-        return ProbeKeys.of(
-                predicate, index.keys().columns().get(part), index.keys().prefix(), manifest.schema());
+    /** The probe for a predicate on one part of a key, in each type that the table's files store that part in. */
+    static Probe probe(BoundPredicate predicate, KeySpec keys, int part, TableSchema table) {
+        if (predicate.matchesNull()) {
+            return new Probe.Unusable("the test is true of nulls, which have no key");
+        }
+        if (predicate.isNegated()) {
+            return new Probe.Unusable("a negation is true of every other key");
+        }
+        List<Probe> probes = new ArrayList<>();
+        Set<Type> done = new HashSet<>();
+        for (Field schema : table.fileSchemas()) {
+            Field tested = predicate.in(schema).access().target();
+            // Where the file lacks the column, no row passes and no key is needed.
+            if (tested == null) {
+                continue;
+            }
+            Reference indexed = keys.find(schema, part);
+            if (indexed == null
+                    || !indexed.target().equals(tested)
+                    || tested.type().isNested()) {
+                return new Probe.Unusable("in some files that name means another column");
+            }
+            if (done.add(tested.type())) {
+                probes.add(keys.scheme().probe(predicate.in(schema).values()));
+            }
+        }
+        return Probe.or(probes);
     }
 
-    private boolean isOn(BoundPredicate predicate, List<String> column) {
-        return isOn(predicate, column, manifest.schema());
+    private boolean isOn(BoundPredicate predicate, Definition index, int part) {
+        return isOn(predicate, index.keys(), part, manifest.schema());
     }
 
     /** A folder's value overrides what a file stores, so an index says nothing of a partition column. */
-    static boolean isOn(BoundPredicate predicate, List<String> column, TableSchema table) {
-        if (predicate.isOnPartition() || !predicate.reference().column().name().equalsIgnoreCase(column.get(0))) {
-            return false;
-        }
-        Reference indexed = Reference.find(table.root(), column);
+    static boolean isOn(BoundPredicate predicate, KeySpec keys, int part, TableSchema table) {
+        Reference indexed = predicate.isOnPartition() ? null : keys.find(table.root(), part);
         return indexed != null && indexed.fields().equals(predicate.reference().fields());
     }
 

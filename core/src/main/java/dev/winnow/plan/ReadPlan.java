@@ -194,8 +194,7 @@ public final class ReadPlan {
         return narrowedByIndex
                 && probes.attempts().stream()
                         .map(Probes.Attempt::hits)
-                        .anyMatch(hits ->
-                                hits != null && hits.coverage().uncovered(file).isEmpty());
+                        .anyMatch(hits -> hits != null && hits.isExactFor(file));
     }
 
     /** The last stages, for one slice of a planned file: its statistics, then its Bloom filters and dictionaries. */

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class KeySegmentTest {
     private static final Definition INDEX =
-            new Definition("id", new KeySpec(List.of(List.of("id")), 0), OptionalDouble.empty(), Map.of());
+            new Definition("id", KeySpec.of(List.of(List.of("id"))), OptionalDouble.empty(), Map.of());
 
     @TempDir
     Path directory;

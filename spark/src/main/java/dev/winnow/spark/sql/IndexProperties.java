@@ -106,9 +106,10 @@ public record IndexProperties(List<Given> given) {
         index.fpp()
                 .ifPresent(fpp -> shown.put(
                         FPP, BigDecimal.valueOf(fpp).stripTrailingZeros().toPlainString()));
-        if (index.keys().prefix() > 0) {
-            shown.put(PREFIX, Integer.toString(index.keys().prefix()));
-        }
+        index.keys()
+                .toSpec(OptionalDouble.empty())
+                .prefix()
+                .ifPresent(bytes -> shown.put(PREFIX, Integer.toString(bytes)));
         return shown;
     }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.winnow.WinnowException;
 import dev.winnow.index.Definition;
 import dev.winnow.index.KeySpec;
+import dev.winnow.key.KeyScheme;
 import dev.winnow.spark.tree.Scala;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +26,12 @@ record CatalogCopy(SparkSession session, TableIdentifier table) {
     private static final String PROPERTY = "winnow.indexes";
     private static final ObjectMapper JSON = new ObjectMapper();
 
+    /** Version 0.1 wrote a prefix, and no scheme. */
     record Entry(
             String name,
             List<List<String>> columns,
             int prefix,
+            @Nullable List<String> scheme,
             @Nullable Double fpp,
             Map<String, String> properties) {
         Entry {
@@ -41,12 +44,20 @@ record CatalogCopy(SparkSession session, TableIdentifier table) {
 
         static Entry of(Definition index) {
             Double fpp = index.fpp().isPresent() ? index.fpp().getAsDouble() : null;
-            return new Entry(index.name(), index.keys().columns(), index.keys().prefix(), fpp, index.properties());
+            return new Entry(
+                    index.name(),
+                    index.keys().columns(),
+                    0,
+                    index.keys().scheme().words(),
+                    fpp,
+                    index.properties());
         }
 
         Definition definition() {
             OptionalDouble rate = fpp == null ? OptionalDouble.empty() : OptionalDouble.of(fpp);
-            return new Definition(name, new KeySpec(columns, prefix), rate, properties);
+            KeySpec keys =
+                    scheme == null ? KeySpec.ofFormat1(columns, prefix) : new KeySpec(columns, KeyScheme.of(scheme));
+            return new Definition(name, keys, rate, properties);
         }
     }
 
@@ -60,7 +71,7 @@ record CatalogCopy(SparkSession session, TableIdentifier table) {
                             .toList();
         } catch (AnalysisException e) {
             return List.of(); // The write that creates a table runs before the catalog knows of it.
-        } catch (JsonProcessingException e) {
+        } catch (JsonProcessingException | IllegalArgumentException e) {
             throw new WinnowException(
                     "The property " + PROPERTY + " of " + table + " holds no index definitions. Remove it with ALTER"
                             + " TABLE ... UNSET TBLPROPERTIES.",

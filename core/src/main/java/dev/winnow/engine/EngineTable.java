@@ -87,13 +87,8 @@ public final class EngineTable {
      * @param sizes the files that the engine would read, by their paths under the table, with the sizes that it saw
      * @param filter for a file's schema, a predicate that is true of every row that the engine would keep. It names
      *     only columns of that schema; its timestamps are instants, and count in microseconds
+     * @param trust which statistics may rule rows out
      */
-    public EnginePlan plan(Map<String, Long> sizes, Function<Field, Predicate> filter, Prober prober)
-            throws IOException {
-        return plan(sizes, filter, prober, Trust.WRITERS);
-    }
-
-    /** The same, with only these statistics. */
     public EnginePlan plan(Map<String, Long> sizes, Function<Field, Predicate> filter, Prober prober, Trust trust)
             throws IOException {
         Known earlier = latest;

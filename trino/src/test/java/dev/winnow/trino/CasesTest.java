@@ -11,6 +11,9 @@ import io.trino.Session;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.TimeZone;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
@@ -141,6 +144,53 @@ class CasesTest {
         Analysis analysis = Analysis.of("SELECT * FROM rounded WHERE " + shown);
         assertThat(List.of(analysis.count("files kept"), analysis.count("files skipped")))
                 .containsExactly(1L, 1L);
+    }
+
+    @Test
+    void ignoredStatisticsRuleNothingOut() throws Exception {
+        Path file = parquet("lying/a.parquet", "SELECT i::INT id, i::INT + 100 n FROM range(10) t(i)");
+        editFooter(file, footer -> {
+            List<ColumnChunk> chunks = footer.getRow_groups().getFirst().getColumns();
+            chunks.get(1)
+                    .getMeta_data()
+                    .setStatistics(chunks.get(0).getMeta_data().getStatistics());
+        });
+        declare("lying", "id INT, n INT", "PARQUET");
+        index("lying", "id");
+        assertThat(run(oracle.hive(), "SELECT id FROM lying WHERE n = 105")).isEmpty();
+
+        Oracle ignoring = Oracle.with("parquet_ignore_statistics", "true");
+        assertThat(ignoring.ids("lying", "n = 105")).containsExactly(5L);
+        assertThat(ignoring.ids("lying", "n = 105 AND id = 5")).containsExactly(5L);
+        assertThat(Analysis.of(ignoring.winnow(), "SELECT * FROM lying WHERE id > 50")
+                        .count("files skipped"))
+                .isOne();
+    }
+
+    /** A catalog takes the JVM's zone when it is made, so two catalogs can stand for two nodes. */
+    @Test
+    void aWorkerMayBeInAnotherZoneThanTheCoordinator() throws Exception {
+        parquet("zoned/a.parquet", "SELECT 1 id, TIMESTAMPTZ '2024-05-01 10:00:00+00' ts");
+        declare("zoned", "id INT, ts TIMESTAMP", "PARQUET");
+        index("zoned", "ts");
+        TimeZone before = TimeZone.getDefault();
+        try {
+            TimeZone.setDefault(TimeZone.getTimeZone("Asia/Tokyo"));
+            Server.addCatalog("worker", "hive", Map.of("hive.parquet.time-zone", ""));
+            TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+            Server.addCatalog("coordinator", "winnow", Map.of("hive.parquet.time-zone", ""));
+        } finally {
+            TimeZone.setDefault(before);
+        }
+        String query = "SELECT id FROM zoned WHERE ts = TIMESTAMP '2024-05-01 19:00:00'";
+        assertThat(run(Server.session("worker"), "SELECT hour(ts) FROM zoned")).containsExactly(List.of(19L));
+        assertThat(Analysis.of(Server.session("coordinator"), query).count("files kept"))
+                .isOne();
+        assertThat(Analysis.of(Server.session("coordinator"), query.replace("05-01", "05-03"))
+                        .count("files skipped"))
+                .isOne();
+        // This catalog names the zone for all nodes.
+        assertThat(Analysis.of(query).count("files skipped")).isOne();
     }
 
     @Test

@@ -85,7 +85,7 @@ final class Server {
         }
     }
 
-    /** Another catalog on the same metastore. */
+    /** Another catalog on the same metastore. An empty value unsets a property. */
     static void addCatalog(String name, String connector, Map<String, String> more) {
         Map<String, String> properties = new HashMap<>(Map.of(
                 "hive.metastore", "file",
@@ -97,6 +97,7 @@ final class Server {
                 "fs.local.enabled", "true",
                 "local.location", ROOT.toString()));
         properties.putAll(more);
+        properties.values().removeIf(String::isEmpty);
         RUNNER.createCatalog(name, connector, properties);
     }
 

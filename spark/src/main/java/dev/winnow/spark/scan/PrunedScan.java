@@ -4,6 +4,7 @@ import dev.winnow.Predicate;
 import dev.winnow.data.Field;
 import dev.winnow.engine.EnginePlan;
 import dev.winnow.engine.EnginePlan.Totals;
+import dev.winnow.plan.Trust;
 import dev.winnow.spark.tree.Scala;
 import java.io.IOException;
 import java.time.Duration;
@@ -77,8 +78,12 @@ final class PrunedScan {
         Splits splits = new Splits(Scala.list(whole.filePartitions()), table);
         files = splits.files();
         RemoteTable remote = new RemoteTable(table.root(), relation);
+        Trust trust = Settings.trust(relation, reader.format());
+        if (trust == Trust.CHECKED_ONLY) {
+            notes.add("Only indexed columns rule rows out, because Spark is set to ignore the files' statistics.");
+        }
         EnginePlan planned = table.index()
-                .plan(splits.sizes(), schema -> translate(schema, reader, conf), new JobProber(session, remote));
+                .plan(splits.sizes(), schema -> translate(schema, reader, conf), new JobProber(session, remote), trust);
         plan = planned;
         FileSourceOptions options = new FileSourceOptions(relation.options());
         // Spark then drops the rest of a split from the first bad page on, which its reader finds only by reading it.

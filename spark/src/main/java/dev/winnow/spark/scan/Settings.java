@@ -1,7 +1,12 @@
 package dev.winnow.spark.scan;
 
+import dev.winnow.plan.Trust;
 import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.parquet.hadoop.ParquetInputFormat;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.internal.SQLConf;
+import scala.Option;
 
 /** The settings of pruning. None can fail a query: a switch is on only if it says true, and a bad number is ignored. */
 final class Settings {
@@ -21,6 +26,29 @@ final class Settings {
                 ? conf.orcVectorizedReaderBatchSize()
                 : conf.parquetVectorizedReaderBatchSize();
         return Math.min(batch, number(conf, "spark.winnow.fetch.maxRows", batch));
+    }
+
+    /** Turning pushdown off, or a part of it, is Spark's remedy for files whose statistics are wrong. */
+    static Trust trust(HadoopFsRelation relation, ScanFormat format) {
+        SQLConf conf = relation.sparkSession().sessionState().conf();
+        boolean believed = format == ScanFormat.ORC
+                ? conf.orcFilterPushDown()
+                : conf.parquetFilterPushDown()
+                        && conf.parquetFilterPushDownDate()
+                        && conf.parquetFilterPushDownTimestamp()
+                        && conf.parquetFilterPushDownDecimal()
+                        && conf.parquetFilterPushDownStringPredicate()
+                        && !isOffInHadoop(relation, ParquetInputFormat.STATS_FILTERING_ENABLED);
+        return believed ? Trust.WRITERS : Trust.CHECKED_ONLY;
+    }
+
+    /** Looks where the reader's Hadoop configuration comes from, since making that is slow. */
+    private static boolean isOffInHadoop(HadoopFsRelation relation, String key) {
+        SparkSession session = relation.sparkSession();
+        String ofContext = session.sparkContext().hadoopConfiguration().get(key, "true");
+        String ofSession = session.sessionState().conf().getConfString(key, ofContext);
+        Option<String> ofReader = relation.options().get(key);
+        return (ofReader.isDefined() ? ofReader.get() : ofSession).strip().equalsIgnoreCase("false");
     }
 
     static boolean joins(SQLConf conf) {

@@ -1,5 +1,6 @@
 package dev.winnow.spark.scan;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -53,6 +54,38 @@ class OtherWritersTest extends ScanTestBase {
         assertThat(where("id = 650", 1).rows()).containsExactly("[650,-650]");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"spark.sql.parquet.filterPushdown=false", "parquet.filter.stats.enabled=false"})
+    void parquetStatisticsThatSparkIgnoresRuleNothingOut(String remedy) throws IOException {
+        append("parquet", "SELECT id, id + 100 AS n FROM range(0, 10, 1, 1)");
+        edit((footer, original, body) -> {
+            List<ColumnChunk> chunks = footer.row_groups.get(0).columns;
+            chunks.get(1).meta_data.setStatistics(chunks.get(0).meta_data.statistics);
+        });
+        onlyIndexedColumnsPrune("parquet", remedy);
+    }
+
+    @Test
+    void norDoThoseOfOrc() throws IOException {
+        append("orc", "SELECT id, id + 100 AS n FROM range(0, 10, 1, 1)", "compression=none");
+        // The bounds of n, as Protocol Buffers store 100 and 109, become 100 and 101.
+        Path file = onlyFile(".orc");
+        String bytes = Files.readString(file, ISO_8859_1);
+        Files.writeString(file, bytes.replace("\b\u00c8\1\20\u00da\1", "\b\u00c8\1\20\u00ca\1"), ISO_8859_1);
+        onlyIndexedColumnsPrune("orc", "spark.sql.orc.filterPushdown=false");
+    }
+
+    private void onlyIndexedColumnsPrune(String format, String remedy) {
+        index("id");
+        view(format);
+        assertThat(run("SELECT * FROM t WHERE n = 105", false, true).rows()).isEmpty();
+        configure(true, true);
+        set(remedy);
+        assertThat(run("SELECT * FROM t WHERE n = 105").rows()).containsExactly("[5,105]");
+        assertThat(run("SELECT * FROM t WHERE n = 105 AND id = 5").rows()).containsExactly("[5,105]");
+        assertThat(run("SELECT * FROM t WHERE id > 50").filesRead()).isZero();
+    }
+
     /** Early Spark 2 left no mark of its calendar, and Spark does not heed Hive's. A setting decides for both. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
@@ -87,7 +120,7 @@ class OtherWritersTest extends ScanTestBase {
             String time = run("SELECT CAST(max(_col8) AS STRING) FROM t", false, false)
                     .rows()
                     .get(0);
-            assertThat(check("SELECT * FROM t WHERE _col8 = '" + time.substring(1, time.length() - 1) + "'")
+            assertThat(check("SELECT _col0, _col8 FROM t WHERE _col8 = '" + time.substring(1, time.length() - 1) + "'")
                             .rows())
                     .isNotEmpty();
         } finally {
@@ -107,12 +140,7 @@ class OtherWritersTest extends ScanTestBase {
 
     /** Changes the footer of the table's only file. */
     private void edit(Edit edit) throws IOException {
-        Path file;
-        try (Stream<Path> files = Files.list(table())) {
-            file = files.filter(path -> path.toString().endsWith(".parquet"))
-                    .findFirst()
-                    .orElseThrow();
-        }
+        Path file = onlyFile(".parquet");
         byte[] original = Files.readAllBytes(file);
         int length = ByteBuffer.wrap(original).order(ByteOrder.LITTLE_ENDIAN).getInt(original.length - TAIL);
         int start = original.length - TAIL - length;
@@ -128,6 +156,16 @@ class OtherWritersTest extends ScanTestBase {
                 .put(original, 0, Integer.BYTES)
                 .array());
         Files.write(file, body.toByteArray());
-        Files.deleteIfExists(file.resolveSibling("." + file.getFileName() + ".crc"));
+    }
+
+    /** Without Hadoop's checksum, so that it can be changed. */
+    private Path onlyFile(String suffix) throws IOException {
+        try (Stream<Path> files = Files.list(table())) {
+            Path file = files.filter(path -> path.toString().endsWith(suffix))
+                    .findFirst()
+                    .orElseThrow();
+            Files.deleteIfExists(file.resolveSibling("." + file.getFileName() + ".crc"));
+            return file;
+        }
     }
 }

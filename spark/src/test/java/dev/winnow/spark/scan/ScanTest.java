@@ -73,7 +73,11 @@ class ScanTest extends ScanTestBase {
         set("spark.winnow.fetch.maxRows=0");
         assertThat(where(ONE_KEY, 1).scan().rowsDecoded()).isLessThanOrEqualTo(format.equals("orc") ? 1024 : 1);
         assertThat(where("k = 7", 0).filesRead()).isZero();
-        assertThat(where("id BETWEEN 7000 AND 7009", 10).filesRead()).isEqualTo(1);
+        // The bounds of a column without an index are its writer's, which count only while Spark believes them too.
+        assertThat(where("id BETWEEN 7000 AND 7009", 10).filesRead()).isEqualTo(8);
+        assertThat(run("SELECT * FROM t WHERE id BETWEEN 7000 AND 7009", true, true)
+                        .filesRead())
+                .isEqualTo(1);
         // Spark 3 does not hand a scalar subquery to the scan.
         assertThat(check("SELECT s FROM t WHERE k = (SELECT max(xxhash64(id)) FROM range(5))")
                         .filesRead())

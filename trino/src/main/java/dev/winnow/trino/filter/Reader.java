@@ -3,6 +3,7 @@ package dev.winnow.trino.filter;
 import dev.winnow.ColumnPath;
 import dev.winnow.data.Field;
 import dev.winnow.data.Type.Kind;
+import dev.winnow.plan.Trust;
 import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.plugin.hive.HiveColumnProjectionInfo;
 import io.trino.plugin.hive.HiveConfig;
@@ -14,19 +15,33 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.joda.time.DateTimeZone;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the Hive connector's reader of one format is set up for a query.
  *
  * @param byName whether it finds a top-level column by name, and not by position
- * @param parquetZone the zone whose wall clock it shows for Parquet's instants
+ * @param parquetZone the zone whose wall clock it shows for Parquet's instants, or null if that may be any
+ * @param trust which statistics it lets rule rows out
  */
-public record Reader(HiveFormat format, boolean byName, DateTimeZone parquetZone) {
+public record Reader(
+        HiveFormat format, boolean byName, @Nullable DateTimeZone parquetZone, Trust trust) {
     public static Reader of(HiveFormat format, ConnectorSession session, HiveConfig config) {
         boolean byName = format == HiveFormat.ORC
                 ? HiveSessionProperties.isUseOrcColumnNames(session)
                 : HiveSessionProperties.isUseParquetColumnNames(session);
-        return new Reader(format, byName, config.getParquetDateTimeZone());
+        boolean ignoresStatistics =
+                format == HiveFormat.PARQUET && HiveSessionProperties.isParquetIgnoreStatistics(session);
+        return new Reader(
+                format,
+                byName,
+                config.getParquetDateTimeZone(),
+                ignoresStatistics ? Trust.CHECKED_ONLY : Trust.WRITERS);
+    }
+
+    /** The same reader on a node whose time zone is not known. */
+    public Reader inAnyZone() {
+        return new Reader(format, byName, null, trust);
     }
 
     /**

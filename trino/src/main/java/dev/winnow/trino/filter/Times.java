@@ -56,6 +56,9 @@ public record Times(Reader reader, Type stored) {
     /** Around a change of the zone's offset, two instants can have one wall-clock time. */
     private Span instantsShownAs(Instant shown) {
         DateTimeZone zone = reader.parquetZone();
+        if (zone == null) {
+            return Span.between(shown.minus(ANY_ZONE), shown.plus(ANY_ZONE));
+        }
         long at = shown.minus(ANY_ZONE).toEpochMilli();
         long end = shown.plus(ANY_ZONE).toEpochMilli();
         int least = zone.getOffset(at);

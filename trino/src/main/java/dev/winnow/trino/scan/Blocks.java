@@ -35,7 +35,7 @@ final class Blocks {
     static boolean canConvert(StoredColumn column) {
         if (column.read() instanceof TimestampType timestamp) {
             boolean unshifted = column.stored().type().kind() == Kind.TIMESTAMP
-                    || column.reader().parquetZone().equals(DateTimeZone.UTC);
+                    || DateTimeZone.UTC.equals(column.reader().parquetZone());
             return column.isUnderstood()
                     && column.reader().format() == HiveFormat.PARQUET
                     && timestamp.isShort()

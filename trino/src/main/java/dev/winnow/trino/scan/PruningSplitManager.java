@@ -38,6 +38,7 @@ public final class PruningSplitManager implements ConnectorSplitManager {
     private final ConnectorSplitManager hive;
     private final HiveTransactionManager transactions;
     private final HiveConfig config;
+    private final boolean nodesShareZone;
     private final TrinoStorages storages;
     private final ExecutorService executor;
 
@@ -52,11 +53,13 @@ public final class PruningSplitManager implements ConnectorSplitManager {
             ConnectorSplitManager hive,
             HiveTransactionManager transactions,
             HiveConfig config,
+            PruningConfig pruning,
             TrinoStorages storages,
             @ForHiveSplitManager ExecutorService executor) {
         this.hive = hive;
         this.transactions = transactions;
         this.config = config;
+        nodesShareZone = pruning.getParquetTimeZone() != null;
         this.storages = storages;
         this.executor = executor;
     }
@@ -128,7 +131,12 @@ public final class PruningSplitManager implements ConnectorSplitManager {
         }
         HiveFormat format =
                 HiveFormat.of(table.getStorage().getStorageFormat().getSerde()).orElseThrow();
-        return Optional.of(
-                new SplitPruner(index, location, storages, format, each -> Reader.of(each, session, config)));
+        return Optional.of(new SplitPruner(index, location, storages, format, each -> workersReader(each, session)));
+    }
+
+    /** Unless the catalog names a zone, each worker shows instants in that of its own JVM, which is unknown here. */
+    private Reader workersReader(HiveFormat format, ConnectorSession session) {
+        Reader reader = Reader.of(format, session, config);
+        return nodesShareZone ? reader : reader.inAnyZone();
     }
 }

@@ -125,7 +125,8 @@ final class SplitPruner {
     private Optional<EnginePlan> plan(HiveFormat format, Map<String, Long> sizes, Filter filter) {
         Reader reader = readers.apply(format);
         try {
-            EnginePlan plan = index.plan(sizes, schema -> filter.predicate(reader, schema), Prober.HERE);
+            EnginePlan plan =
+                    index.plan(sizes, schema -> filter.predicate(reader, schema), Prober.HERE, reader.trust());
             metrics.countIndexBytes(plan.indexBytesRead());
             return Optional.of(plan);
         } catch (IOException | RuntimeException e) {

@@ -11,7 +11,7 @@ import dev.winnow.plan.ReadPlan;
 import dev.winnow.plan.ReadPlan.FileRows;
 import dev.winnow.predicate.Binder;
 import dev.winnow.predicate.Condition;
-import dev.winnow.scan.ExactRows;
+import dev.winnow.scan.SliceScan;
 import dev.winnow.work.Workers;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -102,8 +102,8 @@ record Rehearsal(Manifest manifest, IndexFiles zoneMaps, Binder binder, Job job)
 
     private Tried tryOn(Condition condition, TableFile.Slice zone) {
         job.checkCancelled();
-        RowRanges matches =
-                manifest.data().read(zone.file(), (source, footer) -> ExactRows.of(condition, zone, source, footer));
+        RowRanges matches = manifest.data()
+                .read(zone.file(), (source, footer) -> new SliceScan(zone, source, footer).filter(condition));
         return new Tried(zone.rows().rowCount(), matches.rowCount());
     }
 }

@@ -6,7 +6,6 @@ import dev.winnow.data.Bounds;
 import dev.winnow.data.Extremes;
 import dev.winnow.data.Field;
 import dev.winnow.data.Vector;
-import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
@@ -56,8 +55,8 @@ record BoundsCheck(Manifest manifest, Job job) {
                 for (Field column : entry.schema().children()) {
                     try (ColumnReaders reader =
                             new ColumnReaders(source, footer, slice.group(), List.of(column), slice.rows())) {
-                        for (long left = slice.rows().rowCount(); left > 0; left -= ColumnReader.BATCH_ROWS) {
-                            if (!holds(column, reader.next(0, (int) Math.min(left, ColumnReader.BATCH_ROWS)), bounds)) {
+                        while (reader.hasNext()) {
+                            if (!holds(column, reader.next().children().get(0), bounds)) {
                                 return Optional.of(problem(slice.file(), column));
                             }
                         }
@@ -85,8 +84,7 @@ record BoundsCheck(Manifest manifest, Job job) {
             values.add(vector, 0, vector.size());
             return bounds.getOrDefault(field, Bounds.UNKNOWN).allows(values.exact());
         }
-        List<Vector> children =
-                vector instanceof Vector.Struct struct ? struct.children() : ((Vector.Repeated) vector).children();
+        List<Vector> children = vector.children();
         for (int i = 0; i < children.size(); i++) {
             if (!holds(field.children().get(i), children.get(i), bounds)) {
                 return false;

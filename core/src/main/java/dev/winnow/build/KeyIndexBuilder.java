@@ -77,19 +77,21 @@ final class KeyIndexBuilder {
                     KeyReader reader = file.read(
                             (source, footer) -> new KeyReader(definition.keys(), slice, source, footer).measuring())) {
                 for (RowRanges zone : file.read((source, footer) -> reader.zones())) {
-                    if (postings.size() + zone.rowCount() * keysPerRow > limit
-                            || zones.count() == Postings.maxZones(bits)) {
-                        flush();
-                        whole = 0;
+                    // A zone whose lists or texts have more keys than the buffer holds is cut where it is full.
+                    for (long start = zone.start(0); start < zone.end(0); ) {
+                        long left = zone.end(0) - start;
+                        if (postings.size() + left * keysPerRow > limit || zones.count() == Postings.maxZones(bits)) {
+                            flush();
+                            whole = 0;
+                        }
+                        long read =
+                                file.read((source, footer) -> reader.read(left, this, () -> postings.size() >= limit));
+                        // A zone is claimed only after all its keys were read from the unchanged file.
+                        zones.add(slice.file().identity(), start, start + read);
+                        start += read;
+                        whole = postings.size();
+                        output.job.advance(read);
                     }
-                    file.read((source, footer) -> {
-                        reader.read(zone.rowCount(), this);
-                        return true;
-                    });
-                    // A zone is claimed only after all its keys were read from the unchanged file.
-                    zones.add(slice.file().identity(), zone.start(0), zone.end(0));
-                    whole = postings.size();
-                    output.job.advance(zone.rowCount());
                 }
                 output.measured(slice.file().identity(), reader.measurements());
                 output.read(slice.file());

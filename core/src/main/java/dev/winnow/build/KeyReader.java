@@ -3,7 +3,6 @@ package dev.winnow.build;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
 import dev.winnow.data.Vector;
-import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
 import dev.winnow.index.KeySpec;
@@ -18,6 +17,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 
 /** Reads the keys of a slice, in row order. A file that lacks a part of the key has none. */
 public final class KeyReader implements Closeable {
@@ -88,8 +88,18 @@ public final class KeyReader implements Closeable {
 
     /** Reads the next rows of the slice. Nulls have no key, and a list has one for each element. */
     public void read(long rows, KeyScheme.Sink sink) throws IOException {
-        for (long left = parts.isEmpty() ? 0 : rows; left > 0; left -= ColumnReader.BATCH_ROWS) {
-            List<Vector> vectors = readers.next((int) Math.min(left, ColumnReader.BATCH_ROWS));
+        read(rows, sink, () -> false);
+    }
+
+    /** Stops early, after a row at least, once the sink is full. Returns the number of rows that were read. */
+    long read(long rows, KeyScheme.Sink sink, BooleanSupplier full) throws IOException {
+        for (long left = parts.isEmpty() ? 0 : rows; left > 0; ) {
+            if (left < rows && full.getAsBoolean()) {
+                return rows - left;
+            }
+            Vector.Struct batch = readers.next(left);
+            left -= batch.size();
+            List<Vector> vectors = batch.children();
             List<Vector> flat = new ArrayList<>();
             for (int part = 0; part < parts.size(); part++) {
                 Vector values = parts.get(part).follow(vectors.get(part));
@@ -103,6 +113,7 @@ public final class KeyReader implements Closeable {
             }
             hasher.hash(flat, sink);
         }
+        return rows;
     }
 
     @Override

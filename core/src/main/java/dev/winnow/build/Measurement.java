@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
-import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
 import dev.winnow.manifest.TableFile;
@@ -31,8 +30,8 @@ public record Measurement(int leaf, int group, RowRanges rows, Bounds bounds, bo
         Gauge gauge = new Gauge(leaf.target(), slice, source, footer);
         List<Field> columns = List.of(requireNonNull(access.column()));
         try (ColumnReaders readers = new ColumnReaders(source, footer, slice.group(), columns, slice.rows())) {
-            for (long left = slice.rows().rowCount(); left > 0; left -= ColumnReader.BATCH_ROWS) {
-                gauge.add(access.follow(readers.next(0, (int) Math.min(left, ColumnReader.BATCH_ROWS))));
+            while (readers.hasNext()) {
+                gauge.add(access.follow(readers.next().children().get(0)));
             }
         }
         return gauge.finish();

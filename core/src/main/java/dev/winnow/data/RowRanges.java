@@ -124,6 +124,18 @@ public final class RowRanges implements Serializable {
             return row;
         }
 
+        /** Moves past so many rows, and returns them. */
+        public RowRanges take(int count) {
+            Builder taken = new Builder();
+            for (int left = count; left > 0; ) {
+                long start = row;
+                int run = advance(left);
+                taken.add(start, start + run);
+                left -= run;
+            }
+            return taken.build();
+        }
+
         /** Moves past at most {@code limit} rows that follow each other, and returns how many. */
         public int advance(int limit) {
             int run = (int) Math.min(limit, end(range) - row);

@@ -2,6 +2,7 @@ package dev.winnow.data;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,11 @@ public sealed interface Vector {
 
     /** Which slots are null; null if none is. */
     boolean @Nullable [] nulls();
+
+    /** The vectors of a nested field's children. */
+    default List<Vector> children() {
+        return List.of();
+    }
 
     default boolean isNull(int slot) {
         boolean[] nulls = nulls();
@@ -29,6 +35,14 @@ public sealed interface Vector {
         return new Longs(1, null, new long[] {held});
     }
 
+    /** About the memory that the values take once decoded. A value that slots share counts for each of them. */
+    long bytes();
+
+    /** The slots from {@code start} up to {@code end}. */
+    default Vector slice(int start, int end) {
+        return end - start == size() ? this : select(IntStream.range(start, end).toArray(), end - start);
+    }
+
     /** The first {@code count} of these slots as a new vector. A negative slot gives a null. */
     Vector select(int[] slots, int count);
 
@@ -40,6 +54,11 @@ public sealed interface Vector {
         /** The order-preserving code of a value as this vector holds it. */
         public static long code(Type type, long value) {
             return type.kind() == Type.Kind.FLOAT ? Codes.ofDouble(Double.longBitsToDouble(value)) : value;
+        }
+
+        @Override
+        public long bytes() {
+            return (long) Long.BYTES * size;
         }
 
         @Override
@@ -70,6 +89,15 @@ public sealed interface Vector {
         }
 
         @Override
+        public long bytes() {
+            long total = (long) Long.BYTES * size;
+            for (int slot = 0; slot < size; slot++) {
+                total += lengths[slot];
+            }
+            return total;
+        }
+
+        @Override
         public Bytes select(int[] slots, int count) {
             Bytes selected = allocate(count, selectNulls(this, slots, count));
             for (int i = 0; i < count; i++) {
@@ -85,6 +113,11 @@ public sealed interface Vector {
     /** Each child has a slot for each of the struct's, which is null where the struct is. */
     record Struct(int size, boolean @Nullable [] nulls, List<Vector> children) implements Vector {
         @Override
+        public long bytes() {
+            return size + bytesOfAll(children);
+        }
+
+        @Override
         public Struct select(int[] slots, int count) {
             return new Struct(count, selectNulls(this, slots, count), selectAll(children, slots, count));
         }
@@ -95,6 +128,11 @@ public sealed interface Vector {
      * none if it is null. The offsets start at 0.
      */
     record Repeated(int size, boolean @Nullable [] nulls, int[] offsets, List<Vector> children) implements Vector {
+        @Override
+        public long bytes() {
+            return (long) Long.BYTES * size + bytesOfAll(children);
+        }
+
         @Override
         public Repeated select(int[] slots, int count) {
             int[] selected = new int[count + 1];
@@ -110,6 +148,14 @@ public sealed interface Vector {
             return new Repeated(
                     count, selectNulls(this, slots, count), selected, selectAll(children, entries, entries.length));
         }
+    }
+
+    private static long bytesOfAll(List<Vector> vectors) {
+        long total = 0;
+        for (Vector vector : vectors) {
+            total += vector.bytes();
+        }
+        return total;
     }
 
     private static List<Vector> selectAll(List<Vector> vectors, int[] slots, int count) {

@@ -6,13 +6,12 @@ import dev.winnow.data.Partition;
 import dev.winnow.data.RowRanges;
 import dev.winnow.data.TableSchema;
 import dev.winnow.data.Vector;
-import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Condition;
-import dev.winnow.scan.ExactRows;
+import dev.winnow.scan.SliceScan;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
@@ -101,10 +100,10 @@ public final class RowFinder {
                     positions.stream().map(footer.schema().children()::get).toList();
             List<Batch> batches = new ArrayList<>();
             for (TableFile.Slice slice : describe(file, footer).slices(rows)) {
-                try (ColumnReaders readers = new ColumnReaders(source, footer, slice.group(), columns, slice.rows())) {
-                    for (long left = slice.rows().rowCount(); left > 0; left -= ColumnReader.BATCH_ROWS) {
-                        int size = (int) Math.min(left, ColumnReader.BATCH_ROWS);
-                        batches.add(new Batch(size, columns, readers.next(size)));
+                try (ColumnReaders readers = new SliceScan(slice, source, footer).read(columns)) {
+                    while (readers.hasNext()) {
+                        Vector.Struct batch = readers.next();
+                        batches.add(new Batch(batch.size(), columns, batch.children()));
                     }
                 }
             }
@@ -136,7 +135,7 @@ public final class RowFinder {
             RowRanges rows = slice.rows();
             // Where most rows match, decoding the predicate's columns twice is only a cost.
             if (tried < TRIAL_ROWS || kept < tried / 2) {
-                RowRanges exact = ExactRows.of(condition, slice, source, footer);
+                RowRanges exact = new SliceScan(slice, source, footer).filter(condition);
                 tried += rows.rowCount();
                 rows = exact.size() <= 1 + rows.rowCount() / ROWS_PER_RUN ? exact : rows;
                 kept += rows.rowCount();

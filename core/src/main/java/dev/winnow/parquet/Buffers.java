@@ -12,6 +12,10 @@ import java.util.List;
 final class Buffers {
     private static final int SMALLEST_BITS = 12;
     private static final int LARGEST_BITS = 24;
+
+    /** Larger buffers are not kept. */
+    static final int LARGEST = 1 << LARGEST_BITS;
+
     private static final long MAX_IDLE_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 32, 128 << 20);
 
     /** A stack for each power of two. */
@@ -29,7 +33,7 @@ final class Buffers {
 
     /** A buffer of at least this size. */
     static byte[] borrow(int size) {
-        if (size < 0 || size > 1 << LARGEST_BITS) {
+        if (size < 0 || size > LARGEST) {
             return new byte[size];
         }
         int bits = Math.max(SMALLEST_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(1, size) - 1));
@@ -46,7 +50,7 @@ final class Buffers {
     /** Takes a borrowed buffer back. Nothing may refer to it any more. */
     static void giveBack(byte[] buffer) {
         synchronized (IDLE) {
-            if (buffer.length <= 1 << LARGEST_BITS && idleBytes + buffer.length <= MAX_IDLE_BYTES) {
+            if (buffer.length <= LARGEST && idleBytes + buffer.length <= MAX_IDLE_BYTES) {
                 IDLE.get(Integer.numberOfTrailingZeros(buffer.length)).push(buffer);
                 idleBytes += buffer.length;
             }

@@ -111,7 +111,12 @@ interface ValueDecoder {
                 into.lengths[i] = length;
                 at += length;
             }
-            Arrays.fill(into.buffers, into.size, end, copy(first, at - first));
+            // A copy of a huge dictionary would double its memory, and so large a buffer is never lent again.
+            boolean inPlace = at - first > Buffers.LARGEST;
+            for (int i = into.size; inPlace && i < end; i++) {
+                into.starts[i] += page.arrayOffset() + first;
+            }
+            Arrays.fill(into.buffers, into.size, end, inPlace ? page.array() : copy(first, at - first));
             into.size = end;
             page.position(at);
         }

@@ -2,113 +2,164 @@ package dev.winnow.scan;
 
 import dev.winnow.Column;
 import dev.winnow.UsageException;
+import dev.winnow.data.Casts;
 import dev.winnow.data.Field;
 import dev.winnow.data.JavaValues;
+import dev.winnow.data.RowRanges;
 import dev.winnow.data.TableSchema;
 import dev.winnow.data.Type;
 import dev.winnow.data.Vector;
+import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Access;
 import dev.winnow.predicate.Reference;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a query returns. Thread-safe. */
 public final class Projection {
-    private final List<Column> columns;
-    private final List<Reference> references;
-    private final ZoneId zone;
+    /** Where a row came from. A table's own column of either name comes first. */
+    private static final Field FILE = Field.of("_file", Type.STRING, List.of());
+
+    private static final Field ROW = Field.of("_row", Type.integer(64), List.of());
+
+    private final List<Column> columns = new ArrayList<>();
+    private final List<Reference> references = new ArrayList<>();
+    private final TableSchema table;
+    private final JavaValues objects;
     private final Map<Field, List<Access>> accessBySchema = new ConcurrentHashMap<>();
 
-    private Projection(List<Column> columns, List<Reference> references, ZoneId zone) {
-        this.columns = List.copyOf(columns);
-        this.references = references;
-        this.zone = zone;
+    private Projection(TableSchema table, ZoneId zone) {
+        this.table = table;
+        objects = new JavaValues(zone);
     }
 
     public static Projection all(TableSchema table, ZoneId zone) {
-        List<Column> columns = new ArrayList<>();
-        List<Reference> references = new ArrayList<>();
+        Projection all = new Projection(table, zone);
         for (Field field : table.root().children()) {
-            columns.add(new Column(field.name(), field.sqlType()));
-            references.add(Reference.to(field));
+            all.add(field.name(), Reference.to(field));
         }
-        return new Projection(columns, references, zone);
+        return all;
     }
 
+    /** Columns, struct fields and map entries by their paths. A star stands for all columns. */
     public static Projection of(List<String> paths, TableSchema table, ZoneId zone) {
-        List<Column> columns = new ArrayList<>();
-        List<Reference> references = new ArrayList<>();
+        Projection some = new Projection(table, zone);
         for (String path : paths) {
+            some.add(path);
+        }
+        return some;
+    }
+
+    private void add(String path) {
+        boolean isColumn = table.root().child(path) != null;
+        if (!isColumn && path.equals("*")) {
+            table.root().children().forEach(field -> add(field.name(), Reference.to(field)));
+        } else if (!isColumn && path.equalsIgnoreCase(FILE.name())) {
+            add(FILE.name(), Reference.to(FILE));
+        } else if (!isColumn && path.equalsIgnoreCase(ROW.name())) {
+            add(ROW.name(), Reference.to(ROW));
+        } else {
             Reference reference = Reference.resolve(table.root(), path);
             if (reference.listDepth() > 0) {
                 throw new UsageException("Cannot select " + reference + ", which lies inside a list or map. Select "
                         + reference.column().name() + ".");
             }
-            String name = reference.isUnderRepeated() ? path : String.join(".", reference.names());
-            columns.add(new Column(name, reference.target().sqlType()));
-            references.add(reference);
+            add(reference.isUnderRepeated() ? path : String.join(".", reference.names()), reference);
         }
-        return new Projection(columns, references, zone);
+    }
+
+    private void add(String name, Reference reference) {
+        columns.add(new Column(name, reference.target().sqlType()));
+        references.add(reference);
     }
 
     public List<Column> columns() {
-        return columns;
+        return Collections.unmodifiableList(columns);
     }
 
-    /** How each column gets its values in a file. */
-    List<Output> in(TableFile file) {
-        List<Access> accesses = accessBySchema.computeIfAbsent(
-                file.schema(),
-                schema -> references.stream()
-                        .map(reference -> new Access(reference, schema, zone))
-                        .toList());
-        List<Output> outputs = new ArrayList<>(references.size());
-        for (int i = 0; i < references.size(); i++) {
-            Field column = references.get(i).column();
-            Access access = accesses.get(i);
-            if (file.partition().has(column)) {
-                outputs.add(new Constant(partitionValue(file.partition().value(column, column.type()), column)));
-            } else if (access.column() == null || access.target() == null) {
-                outputs.add(new Constant(null));
-            } else {
-                outputs.add(new Stored(
-                        access,
-                        access.column(),
-                        access.target(),
-                        references.get(i).target(),
-                        new JavaValues(zone)));
+    InFile in(TableFile file, Manifest manifest) {
+        return new InFile(file, manifest);
+    }
+
+    /** How the columns get their values in one file. */
+    final class InFile {
+        private final TableFile file;
+        private final Manifest manifest;
+        private final List<Access> accesses;
+
+        /** The file's columns that have to be read, each with its position among them. */
+        private final Map<Field, Integer> stored = new LinkedHashMap<>();
+
+        private InFile(TableFile file, Manifest manifest) {
+            this.file = file;
+            this.manifest = manifest;
+            accesses = accessBySchema.computeIfAbsent(
+                    file.schema(),
+                    schema -> references.stream()
+                            .map(reference -> new Access(reference, schema, objects.zone()))
+                            .toList());
+            for (int i = 0; i < accesses.size(); i++) {
+                if (accesses.get(i).target() != null
+                        && !file.partition().has(references.get(i).column())) {
+                    stored.putIfAbsent(accesses.get(i).column(), stored.size());
+                }
             }
         }
-        return outputs;
-    }
 
-    private static @Nullable Object partitionValue(@Nullable String text, Field column) {
-        if (text == null || column.type().kind() == Type.Kind.STRING) {
-            return text;
+        List<Field> stored() {
+            return List.copyOf(stored.keySet());
         }
-        return column.type().kind() == Type.Kind.DATE ? LocalDate.parse(text) : Long.valueOf(text);
-    }
 
-    sealed interface Output {}
-
-    record Constant(@Nullable Object value) implements Output {}
-
-    record Stored(Access access, Field column, Field target, Field tableTarget, JavaValues values) implements Output {
-        /** Converts a vector of {@link #column}. */
-        @Nullable
-        Object[] convert(Vector vector) {
-            Vector followed = access.follow(vector);
-            @Nullable Object[] converted = new Object[followed.size()];
-            for (int i = 0; i < converted.length; i++) {
-                converted[i] = values.get(followed, i, target, tableTarget);
+        /** The result's columns for some rows, from the vectors of {@link #stored}. */
+        Batch batch(Vector.Struct vectors, RowRanges rows) {
+            List<Batch.Values> values = new ArrayList<>(references.size());
+            for (int i = 0; i < references.size(); i++) {
+                Field column = references.get(i).column();
+                Field field = references.get(i).target();
+                Access access = accesses.get(i);
+                Field target = access.target();
+                if (target != null && !file.partition().has(column)) {
+                    Vector vector = vectors.children().get(Objects.requireNonNull(stored.get(access.column())));
+                    values.add(new Batch.Values(access.follow(vector), target, field, objects));
+                } else {
+                    values.add(new Batch.Values(unstored(column, field, rows), field, field, objects));
+                }
             }
-            return converted;
+            return new Batch(vectors.size(), values);
+        }
+
+        @SuppressWarnings("ReferenceEquality") // A table's own column may equal these two.
+        private Vector unstored(Field column, Field field, RowRanges rows) {
+            int size = (int) rows.rowCount();
+            if (column == ROW) {
+                long[] numbers = new long[size];
+                RowRanges.Cursor cursor = rows.cursor();
+                for (int slot = 0; slot < size; slot++, cursor.advance(1)) {
+                    numbers[slot] = cursor.row();
+                }
+                return new Vector.Longs(size, null, numbers);
+            }
+            Object constant = column == FILE ? manifest.locate(file) : partitionValue(column);
+            return new Casts(objects)
+                    .of(Collections.singletonList(constant), field)
+                    .select(new int[size], size);
+        }
+
+        private @Nullable Object partitionValue(Field column) {
+            String text = file.partition().has(column) ? file.partition().value(column, column.type()) : null;
+            if (text == null || column.type().kind() == Type.Kind.STRING) {
+                return text;
+            }
+            return column.type().kind() == Type.Kind.DATE ? LocalDate.parse(text) : Long.valueOf(text);
         }
     }
 }

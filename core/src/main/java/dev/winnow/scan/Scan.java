@@ -5,50 +5,42 @@ import dev.winnow.Row;
 import dev.winnow.Rows;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
-import dev.winnow.work.Pipeline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a plan's slices on all cores, and gives their rows in order. */
+/** The matches of a plan in file order, as column batches or, boxed, as rows. Either can be read once. */
 public final class Scan implements Rows {
     private final ReadPlan plan;
     private final Projection projection;
     private final Tally tally;
-    private final Pipeline<Batch> pipeline;
-
-    /** The slices that have more rows to give, and so hold a file open. */
-    private final Set<SliceScan> unfinished = ConcurrentHashMap.newKeySet();
-
-    private boolean iterated;
-
-    private record Batch(List<Row> rows, SliceScan scan) {}
+    private final List<TableFile.Slice> slices;
+    private @Nullable BatchStream<?> stream;
+    private boolean closed;
 
     public Scan(ReadPlan plan, Projection projection, Tally tally) {
-        this.tally = tally;
         this.plan = plan;
         this.projection = projection;
-        pipeline = new Pipeline<>(
-                slices(plan).stream()
-                        .<Callable<Batch>>map(slice -> () -> start(slice))
-                        .iterator(),
-                plan.manifest().data().storage().isRemote());
+        this.tally = tally;
+        slices = slices(plan);
     }
 
     public static long count(ReadPlan plan, Tally tally) {
+        Projection nothing = Projection.of(List.of(), plan.manifest().schema(), ZoneOffset.UTC);
         LongAdder total = new LongAdder();
         try {
             plan.manifest().data().storage().map(slices(plan), slice -> {
-                try (SliceScan scan = new SliceScan(plan, slice, tally, () -> false)) {
-                    total.add(scan.count());
+                try (OpenSlice open = new OpenSlice(plan, slice, nothing, tally, () -> false)) {
+                    total.add(open.count());
                     return true;
                 }
             });
@@ -71,21 +63,6 @@ public final class Scan implements Rows {
         return slices;
     }
 
-    private Batch start(TableFile.Slice slice) throws IOException {
-        SliceScan scan = new SliceScan(plan, slice, tally, pipeline::isClosed);
-        unfinished.add(scan);
-        return proceed(scan);
-    }
-
-    private Batch proceed(SliceScan scan) throws IOException {
-        List<Row> rows = scan.nextBatch(projection);
-        if (!scan.hasMore()) {
-            unfinished.remove(scan);
-            scan.close();
-        }
-        return new Batch(rows, scan);
-    }
-
     @Override
     public List<Column> columns() {
         return projection.columns();
@@ -96,62 +73,70 @@ public final class Scan implements Rows {
         return tally.bytesRead();
     }
 
-    @Override
-    public Iterator<Row> iterator() {
-        if (iterated) {
+    /** What a function makes of each batch. The function runs on all cores, and no batch is empty. */
+    public <T> Iterator<T> batches(Function<Batch, T> convert) {
+        if (stream != null) {
             throw new IllegalStateException("Rows can be iterated once. Ask the plan for them again.");
         }
-        iterated = true;
+        BatchStream<T> started = new BatchStream<>(plan, slices, projection, tally, convert);
+        stream = started;
+        return new Iterator<>() {
+            private @Nullable T ready;
+
+            @Override
+            public boolean hasNext() {
+                if (ready == null && !closed) {
+                    try {
+                        ready = started.next();
+                    } finally {
+                        if (ready == null) {
+                            close();
+                        }
+                    }
+                }
+                return ready != null;
+            }
+
+            @Override
+            public T next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                T next = Objects.requireNonNull(ready);
+                ready = null;
+                return next;
+            }
+        };
+    }
+
+    @Override
+    public Iterator<Row> iterator() {
+        List<Column> columns = columns();
+        Iterator<List<Row>> batches = batches(batch -> batch.rows(columns));
         return new Iterator<>() {
             private Iterator<Row> batch = Collections.emptyIterator();
 
             @Override
             public boolean hasNext() {
-                while (!batch.hasNext() && !pipeline.isClosed()) {
-                    batch = nextBatch().iterator();
-                }
-                return batch.hasNext();
+                return batch.hasNext() || batches.hasNext();
             }
 
             @Override
             public Row next() {
-                if (!hasNext()) {
-                    throw new NoSuchElementException();
+                if (!batch.hasNext()) {
+                    batch = batches.next().iterator();
                 }
                 return batch.next();
             }
         };
     }
 
-    private List<Row> nextBatch() {
-        Batch batch = null;
-        try {
-            batch = pipeline.next();
-            if (batch != null && batch.scan.hasMore()) {
-                SliceScan rest = batch.scan;
-                pipeline.resume(() -> proceed(rest));
-            }
-            return batch == null ? List.of() : batch.rows;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        } finally {
-            if (batch == null) {
-                close();
-            }
-        }
-    }
-
     @Override
     public void close() {
-        pipeline.close();
-        for (SliceScan scan : unfinished) {
-            try {
-                scan.close();
-            } catch (IOException e) {
-                // Nothing was written, and the other files must still be closed.
-            }
+        closed = true;
+        if (stream != null) {
+            stream.close();
         }
-        unfinished.clear();
         tally.end();
     }
 }

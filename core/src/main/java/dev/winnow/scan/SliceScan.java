@@ -1,180 +1,107 @@
 package dev.winnow.scan;
 
-import dev.winnow.Row;
 import dev.winnow.data.Field;
 import dev.winnow.data.RowRanges;
+import dev.winnow.data.Vector;
+import dev.winnow.data.Vectors;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
-import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
-import dev.winnow.plan.ReadPlan;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.RemoteSource;
+import dev.winnow.predicate.Condition;
 import dev.winnow.storage.Source;
-import dev.winnow.work.Workers;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one slice: first the predicate's columns, to find the exact rows, and then only those rows of the others, a
- * batch at a time. One thread at a time may use it.
+ * Reads one slice of an open file: first the predicate's columns, to find the exact rows, and then only those rows of
+ * the others. Every query and every engine reads through this. One thread at a time may use it.
  */
-final class SliceScan implements AutoCloseable {
-    /** Batches of wide or long rows are cut down, so that those that wait for the consumer stay small. */
-    private static final int BATCH_CELLS = 1 << 17;
-
-    private static final int BATCH_STORED_BYTES = 2 << 20;
-
-    private final ReadPlan plan;
+public final class SliceScan {
     private final TableFile.Slice slice;
-    private final DataFiles.Open file;
-    private final Tally tally;
-    private final BooleanSupplier stop;
+    private final Source source;
+    private final DataFile footer;
+    private RowRanges rows;
 
-    private @Nullable Batches batches;
+    /** The matches' values in the predicate's columns, while they are few. For many, decoding again costs little. */
+    private final List<Vector> kept = new ArrayList<>();
 
-    SliceScan(ReadPlan plan, TableFile.Slice slice, Tally tally, BooleanSupplier stop) {
-        this.plan = plan;
+    private List<Field> keptColumns = List.of();
+
+    public SliceScan(TableFile.Slice slice, Source source, DataFile footer) {
         this.slice = slice;
-        this.tally = tally;
-        this.stop = stop;
-        file = plan.open(slice.file(), slice.rows(), tally.meter);
+        this.source = source;
+        this.footer = footer;
+        rows = slice.rows();
     }
 
-    long count() {
-        return file.read((source, footer) -> {
-            RowFilter filter = new RowFilter(plan.condition(), slice.file());
-            return match(source, footer, filter, new Matches(filter, List.of(), 0), List.of())
-                    .rowCount();
-        });
+    /** Narrows the slice to the rows for which the condition is true, and returns them. Called at most once. */
+    public RowRanges filter(Condition condition) throws IOException {
+        return filter(new RowFilter(condition, slice.file()), () -> false);
     }
 
-    /** The next rows, of which there may be none. */
-    List<Row> nextBatch(Projection projection) {
-        return file.read((source, footer) -> {
-            if (batches == null) {
-                batches = new Batches(source, footer, projection);
-            }
-            return batches.next();
-        });
-    }
-
-    boolean hasMore() {
-        return batches != null && batches.left > 0;
-    }
-
-    private RowRanges match(
-            Source source, DataFile footer, RowFilter filter, Matches matches, List<Projection.Output> outputs)
-            throws IOException {
-        boolean fetched =
-                source.isRemote() && plan.expectsMatchIn(slice.file()) && fetchAll(source, footer, filter, outputs);
-        // With the pages on their way, asking the file's own filters could only add round trips.
-        RowRanges planned = plan.byFile(slice, source, footer, !fetched);
-        try (ColumnReaders readers = new ColumnReaders(source, footer, slice.group(), filter.columns(), planned)) {
-            RowRanges found = matches.find(filter, planned, readers, stop);
-            if (!stop.getAsBoolean()) {
-                tally.filtered(slice, planned, found);
-            }
-            return found;
+    RowRanges filter(RowFilter filter, BooleanSupplier stop) throws IOException {
+        if (filter.columns().isEmpty()) {
+            rows = filter.evaluate(List.of(), 1)[0] ? rows : RowRanges.NONE;
+            return rows;
         }
-    }
-
-    /** Asks for the output's pages together with the predicate's, which saves a round trip, unless they are large. */
-    private boolean fetchAll(Source source, DataFile footer, RowFilter filter, List<Projection.Output> outputs)
-            throws IOException {
-        Set<Field> columns = new LinkedHashSet<>(filter.columns());
-        for (Projection.Output output : outputs) {
-            if (output instanceof Projection.Stored stored) {
-                columns.add(stored.column());
-            }
-        }
-        List<Range> ranges = footer.dataRanges(source, slice.group(), List.copyOf(columns), slice.rows());
-        boolean small = Range.totalLength(ranges) <= RemoteSource.BATCH_BYTES;
-        if (small) {
-            source.expect(ranges);
-        }
-        return small;
-    }
-
-    @Override
-    public void close() throws IOException {
-        try (file) {
-            if (batches != null) {
-                batches.readers.close();
-            }
-        }
-    }
-
-    private final class Batches {
-        private final Projection projection;
-        private final List<Projection.Output> outputs;
-        private final Matches matches;
-        private final int batchRows;
-
-        /** The positions of the outputs that have to be read. */
-        private final List<Integer> unread = new ArrayList<>();
-
-        private final ColumnReaders readers;
-        private long left;
-
-        Batches(Source source, DataFile footer, Projection projection) throws IOException {
-            TableFile table = slice.file();
-            this.projection = projection;
-            outputs = projection.in(table);
-            long rowBytes = 1 + table.identity().size() / table.rowCount();
-            long affordable = Math.min(BATCH_CELLS / (outputs.size() + 1), BATCH_STORED_BYTES / rowBytes);
-            batchRows = (int) Math.max(1, Math.min(ColumnReader.BATCH_ROWS, affordable));
-            RowFilter filter = new RowFilter(plan.condition(), table);
-            matches = new Matches(filter, outputs, batchRows);
-            RowRanges rows = match(source, footer, filter, matches, outputs);
-            left = rows.rowCount();
-            List<Field> columns = new ArrayList<>();
-            for (int i = 0; i < outputs.size(); i++) {
-                if (outputs.get(i) instanceof Projection.Stored stored && matches.keptValues(i) == null) {
-                    unread.add(i);
-                    columns.add(stored.column());
+        RowRanges.Builder matches = new RowRanges.Builder();
+        RowRanges.Cursor cursor = rows.cursor();
+        int[] slots = new int[(int) Math.min(rows.rowCount(), ColumnReader.BATCH_ROWS)];
+        long count = 0;
+        long pinned = 0;
+        keptColumns = filter.columns();
+        try (ColumnReaders readers = new ColumnReaders(source, footer, slice.group(), filter.columns(), rows)) {
+            while (readers.hasNext() && !stop.getAsBoolean()) {
+                Vector.Struct batch = readers.next();
+                int found =
+                        record(filter.evaluate(batch.children(), batch.size()), batch.size(), cursor, slots, matches);
+                if (found > 0 && !keptColumns.isEmpty()) {
+                    count += found;
+                    // A selection shares the buffers of its whole batch.
+                    pinned += batch.bytes();
+                    kept.add(batch.select(slots, found));
+                    if (count > ColumnReader.BATCH_ROWS || pinned > ColumnReaders.BATCH_BYTES) {
+                        keptColumns = List.of();
+                        kept.clear();
+                    }
                 }
             }
-            readers = new ColumnReaders(source, footer, slice.group(), columns, rows);
         }
+        rows = matches.build();
+        return rows;
+    }
 
-        List<Row> next() throws IOException {
-            int size = (int) Math.min(left, batchRows);
-            left -= size;
-            if (size == 0 || stop.getAsBoolean()) {
-                return List.of();
-            }
-            // Columns decode side by side, which halves a lookup that has only this slice.
-            List<Integer> numbers = new ArrayList<>();
-            unread.forEach(unused -> numbers.add(numbers.size()));
-            List<@Nullable Object[]> read = Workers.map(
-                    numbers,
-                    number ->
-                            ((Projection.Stored) outputs.get(unread.get(number))).convert(readers.next(number, size)));
-            @Nullable Object[][] columns = new Object[outputs.size()][];
-            for (int column = 0, number = 0; column < columns.length; column++) {
-                List<@Nullable Object> known = outputs.get(column) instanceof Projection.Constant constant
-                        ? Collections.nCopies(size, constant.value())
-                        : matches.keptValues(column);
-                columns[column] = known == null ? read.get(number++) : known.toArray();
-            }
-            List<Row> batch = new ArrayList<>(size);
-            for (int row = 0; row < size; row++) {
-                @Nullable Object[] values = new Object[columns.length];
-                for (int column = 0; column < columns.length; column++) {
-                    values[column] = columns[column][row];
+    /** Notes the slot and the row of each flag that is set, and returns how many there are. */
+    private static int record(boolean[] flags, int size, RowRanges.Cursor cursor, int[] slots, RowRanges.Builder rows) {
+        int found = 0;
+        for (int slot = 0; slot < size; ) {
+            long offset = cursor.row() - slot;
+            int end = slot + cursor.advance(size - slot);
+            for (; slot < end; slot++) {
+                if (flags[slot]) {
+                    slots[found++] = slot;
+                    rows.add(offset + slot, offset + slot + 1);
                 }
-                batch.add(new Row(projection.columns(), Arrays.asList(values)));
             }
-            return batch;
         }
+        return found;
+    }
+
+    /** Opens some of the file's columns at the rows that are left. */
+    public ColumnReaders read(List<Field> columns) {
+        ColumnReaders readers = new ColumnReaders(source, footer, slice.group(), columns, rows);
+        if (!kept.isEmpty()) {
+            List<Vector> values = Vectors.concat(kept).children();
+            for (int column = 0; column < columns.size(); column++) {
+                int position = keptColumns.indexOf(columns.get(column));
+                if (position >= 0) {
+                    readers.provide(column, values.get(position));
+                }
+            }
+        }
+        return readers;
     }
 }

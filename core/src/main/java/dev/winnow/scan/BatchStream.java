@@ -1,0 +1,83 @@
+package dev.winnow.scan;
+
+import dev.winnow.manifest.TableFile;
+import dev.winnow.plan.ReadPlan;
+import dev.winnow.work.Pipeline;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads slices on all cores, and gives what a function makes of each batch, in order. For one consuming thread. */
+final class BatchStream<T> implements AutoCloseable {
+    private final Function<Batch, T> convert;
+    private final Pipeline<Step<T>> pipeline;
+
+    /** The slices that have more rows to give, and so hold a file open. */
+    private final Set<OpenSlice> unfinished = ConcurrentHashMap.newKeySet();
+
+    private record Step<T>(@Nullable T result, OpenSlice slice) {}
+
+    BatchStream(
+            ReadPlan plan,
+            List<TableFile.Slice> slices,
+            Projection projection,
+            Tally tally,
+            Function<Batch, T> convert) {
+        this.convert = convert;
+        pipeline = new Pipeline<>(
+                slices.stream()
+                        .<Callable<Step<T>>>map(
+                                slice -> () -> start(new OpenSlice(plan, slice, projection, tally, this::isClosed)))
+                        .iterator(),
+                plan.manifest().data().storage().isRemote());
+    }
+
+    private boolean isClosed() {
+        return pipeline.isClosed();
+    }
+
+    private Step<T> start(OpenSlice slice) {
+        unfinished.add(slice);
+        return proceed(slice);
+    }
+
+    private Step<T> proceed(OpenSlice slice) {
+        Batch batch = slice.next();
+        if (!slice.hasNext()) {
+            unfinished.remove(slice);
+            slice.close();
+        }
+        return new Step<>(batch.size() == 0 ? null : convert.apply(batch), slice);
+    }
+
+    /** The next result, or null after the last. */
+    @Nullable
+    T next() {
+        try {
+            for (Step<T> step = pipeline.next(); step != null; step = pipeline.next()) {
+                OpenSlice rest = step.slice;
+                if (rest.hasNext()) {
+                    pipeline.resume(() -> proceed(rest));
+                }
+                if (step.result != null) {
+                    return step.result;
+                }
+            }
+            return null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        pipeline.close();
+        unfinished.forEach(OpenSlice::close);
+        unfinished.clear();
+    }
+}

@@ -39,7 +39,7 @@ class MemoryTest {
     void longTextAfterShortText(DataWriter writer) throws Exception {
         String padding = "x".repeat(48_000);
         List<String> texts = IntStream.range(0, 4_300)
-                .mapToObj(row -> row < 300 ? "" : "<" + row + ">" + padding)
+                .mapToObj(row -> row < 150 ? "" : "<" + row + ">" + padding)
                 .toList();
         writer.writeParts(directory, List.of(Data.numbered("v", STRING, texts)));
 

@@ -34,8 +34,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Scans and looks up other writers' files. DuckDB is the oracle for Parquet, and orc-core's record reader for ORC. */
 class CorpusTest {
     /** The files that Winnow cannot read, and why. */
-    private static final Map<String, String> UNREADABLE =
-            Map.of("parquet/bloom_filter.xxhash.bin", "a bare Bloom filter, not a data file");
+    private static final Map<String, String> UNREADABLE = Map.of(
+            "parquet/bloom_filter.xxhash.bin",
+            "a bare Bloom filter, not a data file",
+            "others/no_columns.parquet",
+            "it has no columns");
 
     /** Where DuckDB cannot read a file as it is, a query in the file's folder that gives the same rows. */
     private static final Map<String, String> ORACLE_QUERIES = Map.of(
@@ -49,9 +52,9 @@ class CorpusTest {
             """
             SELECT * REPLACE (float16_plain AS float16_byte_stream_split, flba5_plain AS flba5_byte_stream_split,
                 decimal_plain AS decimal_byte_stream_split) FROM '%s/byte_stream_split_extended.gzip.parquet'""",
-            // Its driver returns a time modulo 24 hours, so it is asked for the milliseconds.
+            // It adds a day to a negative time, and all of col33 are negative.
             "negative-timetz.parquet",
-            "SELECT * REPLACE (epoch_ms(col32::TIME) AS col32, epoch_ms(col33::TIME) AS col33) FROM '%s/negative-timetz.parquet'",
+            "SELECT * REPLACE (epoch_ms(col32::TIME) AS col32, epoch_ms(col33::TIME) - 86400000 AS col33) FROM '%s/negative-timetz.parquet'",
             // It misreads a value that overflowed in Spark. The file's own notes say which was written.
             "int96_from_spark.parquet",
             "SELECT if(abs(year(a)) > 9999, TIMESTAMP '290000-12-30 23:00:00', a) FROM '%s/int96_from_spark.parquet'");
@@ -72,7 +75,7 @@ class CorpusTest {
             return files.map(root::relativize)
                     .filter(path -> path.getNameCount() == 2)
                     .map(path -> path.getName(0) + "/" + path.getName(1))
-                    .filter(name -> !UNREADABLE.containsKey(name))
+                    .filter(name -> !name.endsWith("/README.md") && !UNREADABLE.containsKey(name))
                     .sorted()
                     .toList();
         }

@@ -39,7 +39,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Random tables and predicates give the same rows with the index, without it, and in DuckDB. DuckDB gets the rows from
  * the generator, not from the files, so that its own pushdown plays no part.
  *
- * <p>Choose the rounds with {@code -Dwinnow.seed=FIRST -Dwinnow.rounds=COUNT}.
+ * <p>Choose the rounds with {@code -Dwinnow.seed=FIRST -Dwinnow.rounds=COUNT}, or run on new seeds for a time with
+ * {@code -Dwinnow.seconds=600}.
  */
 class DifferentialTest {
     private static final int PREDICATES = 15;
@@ -65,12 +66,22 @@ class DifferentialTest {
     private String step = "writing";
 
     static LongStream seeds() {
-        long first = Long.getLong("winnow.seed", 1);
-        return LongStream.range(first, first + Long.getLong("winnow.rounds", 16));
+        return seedsFor(0.8);
+    }
+
+    /** In a run for a given time, these take this share of it. */
+    private static LongStream seedsFor(double share) {
+        Long seconds = Long.getLong("winnow.seconds");
+        long now = System.currentTimeMillis();
+        long first = Long.getLong("winnow.seed", seconds == null ? 1 : now);
+        return seconds == null
+                ? LongStream.range(first, first + Long.getLong("winnow.rounds", 16))
+                : LongStream.iterate(
+                        first, seed -> System.currentTimeMillis() - now < 1000 * share * seconds, seed -> seed + 1);
     }
 
     static LongStream fewSeeds() {
-        return seeds().filter(seed -> seed % 2 == 0);
+        return seedsFor(0.2).filter(seed -> seed % 2 == 0);
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -126,12 +137,22 @@ class DifferentialTest {
         zone = random.pick(RandomWriters.ZONES);
         table = new CheckedTable(root, TableOptions.defaults().withTimeZone(zone));
         step = "indexing";
-        table.index(chooseIndexes());
+        List<IndexSpec> indexes = chooseIndexes();
+        model.addTwins();
+        if (random.oneIn(3)) {
+            model.spoilStatistics(model.storedColumns().stream()
+                    .map(Member::name)
+                    .filter(name -> indexedPaths.contains(Sql.name(name)))
+                    .toList());
+            table.withWrongStatistics();
+        }
+        table.index(indexes);
         checkQueries();
 
         step = "changing files";
         uncoveredFiles.add(model.add());
         uncoveredFiles.add(model.change());
+        uncoveredFiles.addAll(model.confuseTwins());
         if (random.oneIn(2)) {
             checkQueries();
             return;

@@ -53,6 +53,8 @@ public final class Coverage {
         upToDate = current;
         for (TableFile file : manifest.files()) {
             if (covered[file.number()].rowCount() < file.rowCount()) {
+                // Earlier rules found a wrong offset index only by reading every page, so they are sure of whole files.
+                covered[file.number()] = upToDate[file.number()];
                 incomplete.set(file.number());
             }
         }

@@ -216,7 +216,9 @@ public final class IndexedTable implements Table {
         // Refuses the same rates as creating an index does.
         fpp.ifPresent(IndexSpec.on("")::withFpp);
         checkOwner(false);
-        return upkeep(build).rebuild(names, fpp);
+        BuildReport report = upkeep(build).rebuild(names, fpp);
+        latest = null; // Its schemas came from the zone maps that the rebuild has replaced.
+        return report;
     }
 
     @Override

@@ -36,6 +36,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -116,23 +117,31 @@ final class Specimen {
 
     /** No checkout keeps a file's times, so they are left out of its identity. */
     static Table open(Path directory, TableOptions options) {
-        Storage local = new LocalStorage(directory.resolve("table"));
-        Storage timeless = (Storage) Proxy.newProxyInstance(
-                Storage.class.getClassLoader(),
-                new Class<?>[] {Storage.class},
-                (proxy, method, arguments) -> timeless(method.invoke(local, arguments)));
-        return new IndexedTable(new DataFiles(timeless, null), new LocalStorage(directory.resolve("index")), options);
+        return open(
+                directory.resolve("table"),
+                directory.resolve("index"),
+                options,
+                file -> new FileIdentity(file.path(), file.size(), 0, 0, 0));
     }
 
-    private static @Nullable Object timeless(@Nullable Object result) {
+    /** A table whose files have the identities that the function gives them. */
+    static Table open(Path table, Path index, TableOptions options, UnaryOperator<FileIdentity> identities) {
+        Storage local = new LocalStorage(table);
+        Storage disguised = (Storage) Proxy.newProxyInstance(
+                Storage.class.getClassLoader(),
+                new Class<?>[] {Storage.class},
+                (proxy, method, arguments) -> disguise(method.invoke(local, arguments), identities));
+        return new IndexedTable(new DataFiles(disguised, null), new LocalStorage(index), options);
+    }
+
+    private static @Nullable Object disguise(@Nullable Object result, UnaryOperator<FileIdentity> identities) {
         if (result instanceof List<?> list) {
             List<@Nullable Object> each = new ArrayList<>();
-            list.forEach(element -> each.add(timeless(element)));
+            list.forEach(element -> each.add(disguise(element, identities)));
             return each;
         }
         if (result instanceof Storage.Entry entry) {
-            FileIdentity file = entry.identity();
-            return new Storage.Entry(new FileIdentity(file.path(), file.size(), 0, 0, 0), entry.permission());
+            return new Storage.Entry(identities.apply(entry.identity()), entry.permission());
         }
         return result;
     }

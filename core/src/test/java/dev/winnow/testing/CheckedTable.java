@@ -27,6 +27,7 @@ public final class CheckedTable {
     private final Table indexed;
     private final Table plain;
     private final @Nullable Table far;
+    private boolean statisticsAreRight = true;
 
     public CheckedTable(Path location) {
         this(location, TableOptions.defaults());
@@ -49,6 +50,12 @@ public final class CheckedTable {
         return this;
     }
 
+    /** Only a build can catch a writer out, so such files are not read without the index. */
+    public CheckedTable withWrongStatistics() {
+        statisticsAreRight = false;
+        return this;
+    }
+
     /** The table that uses the index. */
     public Table table() {
         return indexed;
@@ -61,7 +68,9 @@ public final class CheckedTable {
     /** The matching rows, in {@link Values#comparable} form; all columns if none is named. */
     public List<List<@Nullable Object>> rows(Predicate predicate, List<String> columns) {
         List<List<@Nullable Object>> rows = read(indexed, predicate, columns);
-        assertSameRows("without the index", read(plain, predicate, columns), rows);
+        if (statisticsAreRight) {
+            assertSameRows("without the index", read(plain, predicate, columns), rows);
+        }
         if (far != null) {
             assertSameRows("read as if remote", rows(far.snapshot().plan(predicate), columns), rows);
         }

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.FileMetaData;
@@ -58,13 +59,30 @@ public final class Footers {
     /** Changes the page statistics of one column in the first row group. */
     public static void editColumnIndex(Path file, int column, Consumer<ColumnIndex> change) throws IOException {
         Footers parts = new Footers(file);
-        ColumnChunk chunk = firstChunk(parts.footer, column);
-        ColumnIndex index = Util.readColumnIndex(parts.from(chunk.getColumn_index_offset()));
-        change.accept(index);
-        int start = parts.body.size();
-        Util.writeColumnIndex(index, parts.body);
-        chunk.setColumn_index_offset(start).setColumn_index_length(parts.body.size() - start);
+        parts.editColumnIndex(firstChunk(parts.footer, column), change);
         parts.save(file);
+    }
+
+    /** Changes the page statistics of those of the chosen chunks that have them. */
+    public static void editColumnIndexes(Path file, Predicate<ColumnChunk> chosen, Consumer<ColumnIndex> change)
+            throws IOException {
+        Footers parts = new Footers(file);
+        for (RowGroup group : parts.footer.getRow_groups()) {
+            for (ColumnChunk chunk : group.getColumns()) {
+                if (chunk.isSetColumn_index_offset() && chosen.test(chunk)) {
+                    parts.editColumnIndex(chunk, change);
+                }
+            }
+        }
+        parts.save(file);
+    }
+
+    private void editColumnIndex(ColumnChunk chunk, Consumer<ColumnIndex> change) throws IOException {
+        ColumnIndex index = Util.readColumnIndex(from(chunk.getColumn_index_offset()));
+        change.accept(index);
+        int start = body.size();
+        Util.writeColumnIndex(index, body);
+        chunk.setColumn_index_offset(start).setColumn_index_length(body.size() - start);
     }
 
     /** Changes the offset index of every chunk that has one. */

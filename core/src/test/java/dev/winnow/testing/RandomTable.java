@@ -1,6 +1,7 @@
 package dev.winnow.testing;
 
 import static dev.winnow.testing.DataTypes.column;
+import static java.util.Objects.requireNonNull;
 
 import dev.winnow.testing.DataType.ListOf;
 import dev.winnow.testing.DataType.MapOf;
@@ -10,6 +11,7 @@ import dev.winnow.testing.DataType.StructOf;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,6 +42,7 @@ public final class RandomTable {
     /** The file that has every column in its widest type, and so decides the table's. It never changes. */
     private final String model;
 
+    private final List<String> twins = new ArrayList<>();
     private long rowsMade;
 
     /** A file, with its partition values and its rows as the table has them. */
@@ -92,14 +95,82 @@ public final class RandomTable {
 
     /** Deletes a file, or gives it other rows, and returns its path. */
     public String change() throws IOException {
-        String path = random.pick(
-                parts.keySet().stream().filter(other -> !other.equals(model)).toList());
+        String path = random.pick(parts.keySet().stream()
+                .filter(other -> !other.equals(model) && !twins.contains(other))
+                .toList());
         Files.delete(root.resolve(path));
         Part old = parts.remove(path);
         if (random.oneIn(2)) {
             write(old.folder(), path.substring(path.lastIndexOf('/') + 1), newRowCount(), false);
         }
         return path;
+    }
+
+    /** Adds two files of one name, size and time, in two folders side by side. They hold only ids. */
+    public void addTwins() throws IOException {
+        List<@Nullable Object> folder = newFolder(false);
+        String name = newName();
+        Stream.of("left/", "right/").forEach(side -> twins.add(folderName(folder) + side + name));
+        List<List<List<@Nullable Object>>> drawn = new ArrayList<>();
+        Twins.write(root.resolve(twins.get(0)), root.resolve(twins.get(1)), () -> {
+            List<List<@Nullable Object>> rows =
+                    Stream.generate(() -> newRow(folder)).limit(20).toList();
+            drawn.add(rows);
+            return Data.of(stored.get(0)).rows(rows.size(), row -> rows.get(row).subList(0, 1));
+        });
+        for (int i = 0; i < 2; i++) {
+            parts.put(twins.get(i), new Part(twins.get(i), folder, "a twin", drawn.get(drawn.size() - 2 + i)));
+        }
+    }
+
+    /** Puts the second twin in the place of the first, by a swap, a rename or a link. Returns the paths of both. */
+    public List<String> confuseTwins() throws IOException {
+        Part first = requireNonNull(parts.get(twins.get(0)));
+        Part second = requireNonNull(parts.get(twins.get(1)));
+        Path replaced = root.resolve(first.path());
+        Path other = root.resolve(second.path());
+        String how = random.pick(List.of("swap", "rename", "folder link", "file link", "hard link"));
+        parts.put(first.path(), new Part(first.path(), first.folder(), "a twin, by a " + how, second.rows()));
+        if (how.equals("swap")) {
+            Twins.swap(replaced.getParent(), other.getParent());
+            parts.put(second.path(), new Part(second.path(), second.folder(), "a twin", first.rows()));
+            return twins;
+        }
+        Files.delete(replaced);
+        switch (how) {
+            case "file link" -> Files.createSymbolicLink(replaced, other);
+            case "hard link" -> Files.createLink(replaced, other);
+            case "folder link" -> {
+                Files.delete(replaced.getParent());
+                Files.createSymbolicLink(replaced.getParent(), other.getParent());
+            }
+            default -> {
+                Files.move(other.getParent(), replaced.getParent(), StandardCopyOption.REPLACE_EXISTING);
+                parts.remove(second.path());
+            }
+        }
+        return twins;
+    }
+
+    /** Spoils the statistics of these columns in about half of the files. */
+    public void spoilStatistics(List<String> columns) throws IOException {
+        for (Part part : parts()) {
+            if (!twins.contains(part.path()) && random.oneIn(2)) {
+                StatisticsFault fault = random.pick(List.of(StatisticsFault.values()));
+                fault.apply(root.resolve(part.path()), name -> columns.stream().anyMatch(name::equalsIgnoreCase));
+                parts.put(
+                        part.path(),
+                        new Part(part.path(), part.folder(), part.description() + " " + fault, part.rows()));
+            }
+        }
+    }
+
+    private List<@Nullable Object> newRow(List<@Nullable Object> folder) {
+        List<@Nullable Object> row = new ArrayList<>(Data.list(new Object[stored.size()]));
+        // An odd multiplier scatters the ids without repeating one, so that no bounds can stand in for the index.
+        row.set(0, Values.decimal(++rowsMade * 0x9E3779B97F4A7C15L));
+        row.addAll(folder);
+        return row;
     }
 
     private int newRowCount() {
@@ -138,11 +209,7 @@ public final class RandomTable {
         DataWriter writer = new RandomWriters(random).like(random.pick(writers), columns, rowCount);
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (int i = 0; i < rowCount; i++) {
-            List<@Nullable Object> row = new ArrayList<>(Data.list(new Object[stored.size()]));
-            // An odd multiplier scatters the ids without repeating one, so that no bounds can stand in for the index.
-            row.set(0, Values.decimal(++rowsMade * 0x9E3779B97F4A7C15L));
-            row.addAll(folder);
-            rows.add(row);
+            rows.add(newRow(folder));
         }
         for (int i = 0; i < columns.size(); i++) {
             int position = positions.get(i);

@@ -3,6 +3,7 @@ package dev.winnow.upkeep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.winnow.BuildOptions;
 import dev.winnow.Predicate;
 import dev.winnow.Table;
 import dev.winnow.UsageException;
@@ -17,6 +18,8 @@ import java.util.Random;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,7 +44,10 @@ class BadTablesTest {
         "_spark_metadata/0, Spark streaming sink",
         "data/day=1/delta_0000001_0000001_0000/bucket_00000, Hive ACID",
         "base_0000005/bucket_00000, Hive ACID",
-        "data/inner/_delta_log/0.json, Delta"
+        "data/inner/_delta_log/0.json, Delta",
+        "snapshot/snapshot-1, Paimon",
+        "schema/schema-0, Paimon",
+        "main/t/ducklake-01979a5e-7d3c-7b1a-9f00-3c2d1e0f4a5b.parquet, DuckLake"
     })
     void refusesTablesThatALogGoverns(String sign, String format) throws IOException {
         create(sign, "x");
@@ -50,7 +56,13 @@ class BadTablesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"data/_delta_log/0.json, data/day=1, Delta", "metadata/v1.metadata.json, data/day=1, Iceberg"})
+    @CsvSource({
+        "data/_delta_log/0.json, data/day=1, Delta",
+        "metadata/v1.metadata.json, data/day=1, Iceberg",
+        "data/_delta_log/0.json, data/day=1/a.parquet, Delta",
+        "metadata/v1.metadata.json, data/day=1/a.parquet, Iceberg",
+        "data/snapshot/snapshot-1, data/day=1/a.parquet, Paimon"
+    })
     void refusesAPartOfSuchATable(String sign, String part, String format) throws IOException {
         create(sign, "x");
         assertRefused(() -> Table.open(orders.root.resolve(part)), format);
@@ -164,6 +176,58 @@ class BadTablesTest {
     void namesALoopOfLinks() throws IOException {
         Files.createSymbolicLink(orders.root.resolve("data/again"), orders.root);
         assertRefused(() -> orders.open().snapshot(), "without end");
+    }
+
+    @Test
+    void namesAnIndexedFileWhoseFirstBytesAreZeroed() throws IOException {
+        Table table = orders.write("000001_0", 1).open();
+        table.createIndex("id");
+        byte[] bytes = Files.readAllBytes(orders.root.resolve("000001_0"));
+        Arrays.fill(bytes, 0, 4, (byte) 0);
+        Files.write(orders.root.resolve("000001_0"), bytes);
+
+        assertThatThrownBy(() -> table.snapshot().plan("seq = 150").count())
+                .hasMessageContainingAll("000001_0", "damaged");
+        assertThat(table.verify(true, BuildOptions.defaults()))
+                .singleElement()
+                .asString()
+                .contains("000001_0");
+        assertThat(table.refresh().skipped()).singleElement().asString().contains("000001_0");
+    }
+
+    @Test
+    void namesALinkWhoseTargetIsAway() throws IOException {
+        Path disk = new Orders(directory.resolve("disk"), 100).append(1, 2).root;
+        Path link = Files.createSymbolicLink(orders.root.resolve("data/day=2"), disk);
+        Table table = orders.open();
+        table.createIndex("id");
+        Path away = Files.move(disk, directory.resolve("away"));
+
+        assertThatThrownBy(() -> table.snapshot().gate("id")).hasMessageContainingAll(link.toString(), "not there");
+        assertThatThrownBy(table::refresh).hasMessageContaining(link.toString());
+        Files.move(away, disk);
+        assertThat(table.refresh().filesIndexed()).isZero();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void namesAFolderWhoseNameIsLatin1() throws Exception {
+        // Java cannot spell the name, so a shell makes it.
+        String script = "cd \"$0\" && mv day=1 \"$(printf 'city=K\\366ln')\"";
+        assertThat(new ProcessBuilder(
+                                "sh", "-c", script, orders.root.resolve("data").toString())
+                        .start()
+                        .waitFor())
+                .isZero();
+        assertRefused(() -> orders.open().snapshot(), "city=K", "Rename it in UTF-8");
+    }
+
+    @Test
+    void readsDeepFoldersUpToTheLimit() {
+        Table table = orders.write("d/".repeat(255) + "b.parquet", 1).open();
+        assertThat(table.snapshot().plan("seq = 150").count()).isOne();
+        orders.write("d/".repeat(256) + "c.parquet", 2);
+        assertRefused(table::snapshot, "more than 256 deep");
     }
 
     private void assertRefused(ThrowingCallable call, String... words) {

@@ -13,11 +13,9 @@ import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.zip.CRC32C;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -85,24 +83,22 @@ class DamagedIndexTest {
     @Test
     void aNewerFormatIsPassedOverAndKept() throws IOException {
         Path file = only(".keys");
-        byte[] bytes = Files.readAllBytes(file);
-        ByteBuffer.wrap(bytes).putInt(bytes.length - 12, 99);
-        seal(bytes, bytes.length - 16, bytes.length - 8);
-        Files.write(file, bytes);
+        IndexBytes newer = IndexBytes.read(file);
+        ByteBuffer.wrap(newer.bytes()).putInt(newer.trailer().start() + 4, 99);
+        newer.save(newer.trailer());
 
         orders.assertExact(orders.open());
         assertThat(orders.warnings).singleElement().asString().contains("format 99", "Upgrade");
         assertThat(orders.open().refresh().filesIndexed()).isEqualTo(2);
-        assertThat(file).hasBinaryContent(bytes);
+        assertThat(file).hasBinaryContent(newer.bytes());
     }
 
     @Test
     void onlyADeepCheckFindsWrongKeysUnderARightChecksum() throws IOException {
-        byte[] bytes = Files.readAllBytes(only(".keys"));
-        int[] postings = blocks(bytes).get(0);
-        bytes[postings[0] + 20] ^= 4;
-        seal(bytes, postings[0], postings[1]);
-        Files.write(only(".keys"), bytes);
+        IndexBytes keys = IndexBytes.read(only(".keys"));
+        IndexBytes.Span postings = keys.blocks().get(0);
+        keys.bytes()[postings.start() + 20] ^= 4;
+        keys.save(postings);
 
         assertThat(orders.open().verify(false, ALL)).isEmpty();
         assertThat(orders.open().verify(true, ALL)).isNotEmpty().allMatch(line -> line.contains("disagrees"));
@@ -113,21 +109,20 @@ class DamagedIndexTest {
     @ValueSource(strings = {".def", ".keys", ".zones"})
     @Timeout(300)
     void fuzzedFilesGiveOnlyWinnowsOwnErrors(String kind) throws IOException {
-        Path file = only(kind);
-        byte[] whole = Files.readAllBytes(file);
-        List<int[]> blocks = blocks(whole);
+        IndexBytes whole = IndexBytes.read(only(kind));
+        List<IndexBytes.Span> blocks = whole.blocks();
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         for (int round = 0; round < FUZZ_ROUNDS; round++) {
-            byte[] bytes = whole.clone();
-            int[] block = blocks.get(random.nextInt(blocks.size()));
-            int at = random.nextInt(block[0], block[1]);
+            IndexBytes changed = whole.copy();
+            byte[] bytes = changed.bytes();
+            IndexBytes.Span block = blocks.get(random.nextInt(blocks.size()));
+            int at = random.nextInt(block.start(), block.end());
             if (random.nextInt(3) == 0) {
-                Arrays.fill(bytes, at, Math.min(block[1], at + random.nextInt(1, 10)), (byte) -random.nextInt(2));
+                Arrays.fill(bytes, at, Math.min(block.end(), at + random.nextInt(1, 10)), (byte) -random.nextInt(2));
             } else {
                 bytes[at] = (byte) random.nextInt();
             }
-            seal(bytes, block[0], block[1]);
-            Files.write(file, bytes);
+            changed.save(block);
             long allocated = threads.getCurrentThreadAllocatedBytes();
             try {
                 Table table = orders.open();
@@ -144,27 +139,24 @@ class DamagedIndexTest {
         assertThat(orders.warnings).isNotEmpty();
     }
 
-    /** The start and end of each block's content, found by where a checksum fits. */
-    private static List<int[]> blocks(byte[] file) {
-        List<int[]> blocks = new ArrayList<>();
-        for (int start = 4, end = 5; end + 4 <= file.length; end++) {
-            if (checksum(file, start, end) == ByteBuffer.wrap(file).getInt(end)) {
-                blocks.add(new int[] {start, end});
-                start = end + 4;
-                end = start;
-            }
-        }
-        return blocks;
-    }
+    @Test
+    void wholeBlocksOfAnotherTablesZoneMapsAreDamage(@TempDir Path elsewhere) throws IOException {
+        Orders other = new Orders(elsewhere, 20).write(Orders.name(0), 2).write(Orders.name(1), 3);
+        other.open().createIndex("id");
+        IndexBytes foreign = IndexBytes.read(other.indexFiles(".zones").get(0));
+        IndexBytes own = IndexBytes.read(only(".zones"));
+        // The bounds of the first column have the same place and length in both.
+        IndexBytes.Span bounds = own.blocks().stream()
+                .filter(foreign.blocks()::contains)
+                .filter(block -> block.end() - block.start() == 4 * (1 + 2 * (1 + Long.BYTES)))
+                .findFirst()
+                .orElseThrow();
+        System.arraycopy(
+                foreign.bytes(), bounds.start(), own.bytes(), bounds.start(), bounds.end() + 4 - bounds.start());
+        Files.write(own.file(), own.bytes());
 
-    private static void seal(byte[] file, int start, int end) {
-        ByteBuffer.wrap(file).putInt(end, checksum(file, start, end));
-    }
-
-    private static int checksum(byte[] file, int start, int end) {
-        CRC32C crc = new CRC32C();
-        crc.update(file, start, end - start);
-        return (int) crc.getValue();
+        orders.assertExact(orders.open());
+        assertThat(orders.open().verify(false, ALL)).singleElement().asString().contains(own.file() + " is damaged");
     }
 
     private Path only(String kind) {

@@ -3,12 +3,14 @@ package dev.winnow.upkeep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.winnow.BuildOptions;
 import dev.winnow.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -56,8 +58,7 @@ class PermissionsTest {
     void aGroupThatAnAccessListShutsOutCannotReadTheIndex() throws Exception {
         Path file = orders.root.resolve("a/1.parquet");
         chmod(file, "rw-------");
-        Process setfacl = new ProcessBuilder("sh", "-c", "setfacl -m u:12345:r \"$0\"", file.toString()).start();
-        assumeTrue(setfacl.waitFor() == 0, "Needs setfacl, and a disk with access control lists");
+        setfacl("u:12345:r", file);
         orders.open().createIndex("id");
         assertModes(orders.indexDirectory(), "rw-------");
     }
@@ -88,6 +89,41 @@ class PermissionsTest {
         chmod(orders.root.resolve("b"), "rwx------");
         orders.open().refresh();
         assertModes(orders.indexDirectory(), "rw-------");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a/1.parquet, false", "a/1.parquet, true", "b, false", "b, true"})
+    void aUserThatAnAccessListShutsOutCannotReadTheIndex(String path, boolean indexedBefore) throws Exception {
+        if (indexedBefore) {
+            orders.open().createIndex("id");
+        }
+        setfacl("u:12345:-", orders.root.resolve(path));
+        orders.open().createIndex("id");
+        assertModes(orders.indexDirectory(), "rw-------");
+    }
+
+    @Test
+    void aListOnTheTableItselfGuardsItsIndexToo() throws Exception {
+        setfacl("u:12345:-", orders.root);
+        orders.open().createIndex("id");
+        assertModes(orders.indexDirectory(), "rw-r--r--");
+    }
+
+    @Test
+    void rebuildFollowsDataThatBecomesPublicAgain() throws IOException {
+        Table table = orders.open();
+        table.createIndex("id");
+        chmod(orders.root.resolve("a/1.parquet"), "rw-------");
+        table.refresh();
+        assertModes(orders.indexDirectory(), "rw-------");
+        chmod(orders.root.resolve("a/1.parquet"), "rw-r--r--");
+        table.rebuild(List.of(), OptionalDouble.empty(), BuildOptions.defaults());
+        assertModes(orders.indexDirectory(), "rw-r--r--");
+    }
+
+    private static void setfacl(String entry, Path path) throws Exception {
+        Process setfacl = new ProcessBuilder("sh", "-c", "setfacl -m \"$0\" \"$1\"", entry, path.toString()).start();
+        assumeTrue(setfacl.waitFor() == 0, "Needs setfacl, and a disk with access control lists");
     }
 
     private static void chmod(Path path, String mode) throws IOException {

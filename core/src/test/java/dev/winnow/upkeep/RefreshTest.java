@@ -196,11 +196,15 @@ class RefreshTest {
         List<IndexSpec> both = List.of(IndexSpec.on("id"), IndexSpec.on("code"));
         assertThatThrownBy(() -> table.createIndex(both, cancelled)).isInstanceOf(CancellationException.class);
         orders.assertExact(table);
+        List<Path> finished = orders.indexFiles(".keys");
+        assertThat(table.snapshot().plan(Predicate.equal("id", Orders.id(77))).files())
+                .hasSize(1);
 
         List<String> steps = new ArrayList<>();
         table.createIndex(both, ALL.withProgress((step, done, total) -> steps.add(step)));
 
-        assertThat(steps).containsOnly("Indexing code");
+        assertThat(steps).containsOnly("Indexing code", "Reading footers");
+        assertThat(orders.indexFiles(".keys")).hasSize(2).containsAll(finished);
         orders.assertHealthy(table);
     }
 

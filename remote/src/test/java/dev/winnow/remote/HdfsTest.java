@@ -115,6 +115,22 @@ class HdfsTest extends StoreContract {
     }
 
     @Test
+    void tellsFilesOfOneSizeAndTimeApartByTheirIds() throws IOException {
+        byte[] bytes = Samples.DUCKDB.file(0, 10);
+        for (String day : List.of("/day=1/a", "/day=2/a")) {
+            put(table + day, bytes);
+            hdfs.setTimes(new Path("/" + table + day), 1_700_000_000_123L, -1);
+        }
+        open().createIndex("id");
+        assertThat(open().refresh().filesIndexed()).isZero();
+
+        hdfs.delete(new Path("/" + table + "/day=1"), true);
+        hdfs.rename(new Path("/" + table + "/day=2"), new Path("/" + table + "/day=1"));
+        assertThat(open().status().indexes().get(0).filesCovered()).isZero();
+        assertThat(open().refresh().filesIndexed()).isOne();
+    }
+
+    @Test
     void opensAnyFileSystemThatHadoopKnows() throws IOException {
         put(table + "/a", Samples.DUCKDB.file(0, 10));
         Table mounted = Table.open(

@@ -31,9 +31,6 @@ final class Compactor {
     /** A key segment with less than this share of live rows is rewritten. */
     private static final double MIN_LIVE_SHARE = 0.8;
 
-    /** S3 takes 5 GiB in one request. An upload in parts could be left half done. */
-    private static final long LARGEST_REMOTE_MERGE = 4L << 30;
-
     private final Manifest manifest;
     private final SegmentOutput output;
     private final Runner runner;
@@ -96,7 +93,7 @@ final class Compactor {
     private boolean fitsOneSegment(List<Coverage.Part> parts) {
         long bytes =
                 parts.stream().mapToLong(part -> part.segment().file().size()).sum();
-        if (output.store.storage().isRemote() && bytes > LARGEST_REMOTE_MERGE) {
+        if (bytes > output.store.storage().largestFile()) {
             return false;
         }
         long zones =

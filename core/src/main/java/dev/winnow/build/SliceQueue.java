@@ -3,6 +3,7 @@ package dev.winnow.build;
 import dev.winnow.index.KeySpec;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
+import dev.winnow.work.Latency;
 import dev.winnow.work.Network;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -35,18 +36,19 @@ final class SliceQueue implements AutoCloseable {
     }
 
     synchronized @Nullable Next poll() {
-        boolean remote = data.storage().isRemote();
-        while (started.size() < (remote ? Network.WIDTH / 2 : 1) && !waiting.isEmpty()) {
+        Latency latency = data.storage().latency();
+        while (started.size() < (latency.favorsPrefetching() ? Network.WIDTH / 2 : 1) && !waiting.isEmpty()) {
             TableFile.Slice slice = waiting.remove();
-            started.add(new Next(
-                    slice,
-                    remote ? Network.start(() -> fetch(slice)) : new FutureTask<>(() -> data.open(slice.file()))));
+            started.add(new Next(slice, latency.startEarly(() -> fetch(slice))));
         }
         return started.poll();
     }
 
     private DataFiles.Open fetch(TableFile.Slice slice) {
         DataFiles.Open file = data.open(slice.file());
+        if (!data.storage().latency().favorsPrefetching()) {
+            return file;
+        }
         try {
             return file.read((source, footer) -> {
                 new KeyReader(keys, slice, source, footer).announce();

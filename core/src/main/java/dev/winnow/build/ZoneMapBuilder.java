@@ -53,7 +53,7 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
             jobs.add(() -> read(some, columns));
         }
         try (Pipeline<List<Facts>> footers =
-                new Pipeline<>(jobs.iterator(), manifest.data().storage().isRemote())) {
+                new Pipeline<>(jobs.iterator(), manifest.data().storage().latency())) {
             for (List<Facts> next = footers.next(); next != null; ) {
                 try (ZoneMapWriter writer = new ZoneMapWriter(output.store)) {
                     for (; next != null && writer.size() < FULL_SEGMENT_BYTES; next = footers.next()) {

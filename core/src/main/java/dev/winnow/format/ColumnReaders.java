@@ -55,7 +55,7 @@ public final class ColumnReaders implements Closeable {
 
     /** Has a remote store fetch the pages of all the columns together. The first read does this if nobody has. */
     public void announce() throws IOException {
-        if (source.isRemote() && !announced) {
+        if (source.latency().favorsPrefetching() && !announced) {
             announced = true;
             List<Field> unread = lanes.stream()
                     .filter(lane -> lane.ready == null)

@@ -12,6 +12,7 @@ import dev.winnow.storage.Source;
 import dev.winnow.storage.SpooledDraft;
 import dev.winnow.storage.Storage;
 import dev.winnow.storage.Walk;
+import dev.winnow.work.Latency;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
@@ -199,8 +200,8 @@ public final class HadoopStorage implements Storage {
     }
 
     @Override
-    public boolean isRemote() {
-        return true;
+    public Latency latency() {
+        return Latency.HIGH;
     }
 
     @Override

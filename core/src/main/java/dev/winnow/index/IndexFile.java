@@ -3,11 +3,13 @@ package dev.winnow.index;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.index.UnusableIndexException.Fault;
+import dev.winnow.storage.CountingSource;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.IoFailures;
 import dev.winnow.storage.SharedCache;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
+import dev.winnow.work.Latency;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -51,9 +53,9 @@ public final class IndexFile {
         return identity.size();
     }
 
-    /** Whether blocks cost round trips, to the storage or to a shared cache. */
-    public boolean isRemote() {
-        return shared != null || storage.isRemote();
+    /** What a block costs, from the storage or from a shared cache. */
+    public Latency latency() {
+        return shared == null ? storage.latency() : Latency.HIGH;
     }
 
     /** When a segment was begun, in nanoseconds since 1970. */
@@ -135,7 +137,7 @@ public final class IndexFile {
 
         /** Announces blocks, so that a remote storage fetches them together. */
         void expect(List<Extent> blocks) {
-            if (storage.isRemote() && !blocks.isEmpty()) {
+            if (storage.latency().favorsPrefetching() && !blocks.isEmpty()) {
                 try {
                     source().expect(blocks.stream().map(Extent::range).toList());
                 } catch (IOException e) {
@@ -209,9 +211,7 @@ public final class IndexFile {
 
         private byte[] fetch(long offset, int length) {
             try {
-                byte[] bytes = source().read(offset, length);
-                meter.add(length);
-                return bytes;
+                return source().read(offset, length);
             } catch (IOException e) {
                 throw failure(e);
             }
@@ -219,7 +219,7 @@ public final class IndexFile {
 
         private Source source() throws IOException {
             if (source == null) {
-                source = storage.open(identity);
+                source = new CountingSource(storage.open(identity), meter);
             }
             return source;
         }

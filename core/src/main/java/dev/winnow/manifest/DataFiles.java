@@ -13,6 +13,7 @@ import dev.winnow.storage.Range;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
 import dev.winnow.storage.UnreachableException;
+import dev.winnow.work.Latency;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.Arrays;
@@ -156,7 +157,7 @@ public final class DataFiles {
         try {
             source = new CountingSource(storage.open(identity), meter);
             // This only fails early. The check that counts follows each read.
-            if (!storage.isRemote()) {
+            if (storage.latency() == Latency.LOW) {
                 checkUnchanged(identity);
             }
             DataFile footer = footer(identity, source, recorded);
@@ -182,9 +183,7 @@ public final class DataFiles {
             return footer;
         }
         boolean settled = file.nanosUntilSettled() == 0;
-        if (source.isRemote()) {
-            source.expect(FileFormat.openingRanges(source.size(), recorded.metadataRanges()));
-        }
+        source.prefetch(() -> FileFormat.openingRanges(source.size(), recorded.metadataRanges()));
         // Asked for first, so that it travels together with the footer.
         byte[] pageMap = recorded.pageMap();
         // A file that was named on its own must be data, whatever its name.

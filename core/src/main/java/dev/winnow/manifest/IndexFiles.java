@@ -5,6 +5,7 @@ import dev.winnow.index.IndexStore.Stored;
 import dev.winnow.index.UnusableIndexException;
 import dev.winnow.storage.IoFailures;
 import dev.winnow.storage.UnreachableException;
+import dev.winnow.work.Latency;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -68,8 +69,8 @@ public final class IndexFiles {
         }
     }
 
-    public boolean isRemote() {
-        return store.storage().isRemote();
+    public Latency latency() {
+        return store.storage().latency();
     }
 
     public List<Stored> files() {
@@ -108,7 +109,7 @@ public final class IndexFiles {
         try {
             files.addAll(store.list());
             files.removeIf(file -> excluded.contains(file.name()) || !wanted.test(file.name()));
-            if (isRemote()) {
+            if (latency().favorsPrefetching()) {
                 openAll(files);
             }
         } catch (IOException e) {

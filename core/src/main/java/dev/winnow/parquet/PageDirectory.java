@@ -4,7 +4,6 @@ import dev.winnow.data.RowRanges;
 import dev.winnow.storage.Range;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.UnreachableException;
-import dev.winnow.work.Network;
 import dev.winnow.work.Workers;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -81,9 +80,7 @@ final class PageDirectory {
         if (claimed != null && vouchedFor.get(chunk.number())) {
             known = new Found(claimed, Verdict.AGREES);
         } else {
-            if (source.isRemote()) {
-                source.expect(ChunkRanges.headers(chunk, claimed));
-            }
+            source.prefetch(() -> ChunkRanges.headers(chunk, claimed));
             PageLocations walked = PageLocations.walk(source, chunk);
             known = new Found(walked, walked.firstRows() == null ? Verdict.NOT_COMPARED : compare(claimed, walked));
         }
@@ -147,18 +144,13 @@ final class PageDirectory {
      */
     byte[] write(Source source, List<Chunk> chunks) throws IOException {
         Workers.Job<Chunk, PageLocations> check = chunk -> toRecord(source, chunk);
-        List<PageLocations> outcomes = new ArrayList<>();
-        if (source.isRemote()) {
+        if (source.latency().favorsPrefetching()) {
             expectHeaders(source, chunks);
-            // Without a claim, each header tells where the next one lies, so only chunks can be walked side by side.
-            outcomes.addAll(Network.map(chunks, check));
-        } else if (chunks.stream().allMatch(Chunk::hasOneValuePerRow)) {
-            for (Chunk chunk : chunks) {
-                outcomes.add(toRecord(source, chunk));
-            }
-        } else {
-            outcomes.addAll(Workers.map(chunks, check));
         }
+        // Only a chunk with lists has to be decoded, which is worth a core.
+        List<PageLocations> outcomes = chunks.stream().allMatch(Chunk::hasOneValuePerRow)
+                ? source.latency().overlap(chunks, check)
+                : source.latency().map(chunks, check);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(bytes);
         out.writeByte(CHECKED);

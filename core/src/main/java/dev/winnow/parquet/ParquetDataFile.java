@@ -13,7 +13,6 @@ import dev.winnow.format.Embedding;
 import dev.winnow.format.NativeFilters;
 import dev.winnow.storage.Range;
 import dev.winnow.storage.Source;
-import dev.winnow.work.Network;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -193,17 +192,9 @@ public final class ParquetDataFile implements DataFile {
 
     @Override
     public boolean offsetIndexesAgree(Source source, int group, List<Field> columns) throws IOException {
-        List<Chunk> chunks = chunks(group, columns);
-        if (source.isRemote()) {
-            return !Network.map(chunks, chunk -> directory.offsetIndexAgrees(source, chunk))
-                    .contains(false);
-        }
-        for (Chunk chunk : chunks) {
-            if (!directory.offsetIndexAgrees(source, chunk)) {
-                return false;
-            }
-        }
-        return true;
+        return !source.latency()
+                .overlap(chunks(group, columns), chunk -> directory.offsetIndexAgrees(source, chunk))
+                .contains(false);
     }
 
     @Override

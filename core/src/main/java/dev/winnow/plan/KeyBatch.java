@@ -3,7 +3,6 @@ package dev.winnow.plan;
 import dev.winnow.index.IndexFile;
 import dev.winnow.key.Keys;
 import dev.winnow.manifest.Coverage;
-import dev.winnow.work.Network;
 import dev.winnow.work.Workers;
 import java.util.Arrays;
 import java.util.List;
@@ -43,15 +42,11 @@ final class KeyBatch {
 
     private void probe(Coverage coverage, int start, int end, boolean[] answers) {
         List<Coverage.Part> parts = coverage.parts();
-        if (parts.size() > 1 && parts.get(0).segment().file().isRemote()) {
-            Network.mapUnchecked(parts, part -> {
+        if (!parts.isEmpty()) {
+            parts.get(0).segment().file().latency().overlapUnchecked(parts, part -> {
                 probe(part, start, end, answers);
                 return true;
             });
-            return;
-        }
-        for (Coverage.Part part : parts) {
-            probe(part, start, end, answers);
         }
     }
 

@@ -3,8 +3,6 @@ package dev.winnow.plan;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.KeySegment;
 import dev.winnow.key.Probe;
-import dev.winnow.work.Network;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -55,14 +53,9 @@ public class Prober {
     }
 
     private static List<BitSet> forEach(List<KeySegment> segments, Function<KeySegment, BitSet> probe) {
-        if (segments.size() > 1 && segments.get(0).file().isRemote()) {
-            return Network.mapUnchecked(segments, probe::apply);
-        }
-        List<BitSet> zones = new ArrayList<>();
-        for (KeySegment segment : segments) {
-            zones.add(probe.apply(segment));
-        }
-        return zones;
+        return segments.isEmpty()
+                ? List.of()
+                : segments.get(0).file().latency().overlapUnchecked(segments, probe::apply);
     }
 
     public static BitSet probe(KeySegment segment, long[] keys, LongAdder meter) {

@@ -11,7 +11,7 @@ import dev.winnow.manifest.Manifest;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.Reference;
-import dev.winnow.work.Network;
+import dev.winnow.work.Latency;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -43,15 +43,13 @@ final class Probes {
     private final IdentityHashMap<Condition, List<Hits>> hits = new IdentityHashMap<>();
     private final List<Attempt> attempts = new ArrayList<>();
 
-    Probes(Condition condition, Manifest manifest, IndexView view, Prober prober, LongAdder meter, boolean sideBySide) {
+    Probes(Condition condition, Manifest manifest, IndexView view, Prober prober, LongAdder meter, Latency latency) {
         this.manifest = manifest;
         this.view = view;
         visit(condition, List.of());
-        List<Attempt> made =
-                sideBySide ? Network.mapUnchecked(requests, request -> attempt(request, prober, meter)) : null;
+        attempts.addAll(latency.overlapUnchecked(requests, request -> attempt(request, prober, meter)));
         for (int i = 0; i < requests.size(); i++) {
-            Attempt attempt = made == null ? attempt(requests.get(i), prober, meter) : made.get(i);
-            attempts.add(attempt);
+            Attempt attempt = attempts.get(i);
             if (attempt.hits != null) {
                 hits.computeIfAbsent(requests.get(i).condition, unused -> new ArrayList<>())
                         .add(attempt.hits);

@@ -14,6 +14,7 @@ import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.ValueSet;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.Source;
+import dev.winnow.work.Latency;
 import dev.winnow.work.Network;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -82,11 +83,16 @@ public final class ReadPlan {
         trust = scope.trust;
         zoneMapsByFile = view.zoneMaps(manifest);
         // Probing comes first, so that a lookup does nothing for the files that it does not hit.
-        FutureTask<Boolean> zoneMapBlocks = index.isRemote() ? Network.start(() -> prefetchZoneMaps(view)) : null;
+        FutureTask<Boolean> zoneMapBlocks = index.latency().startEarly(() -> prefetchZoneMaps(view));
         // An engine's prober may need the calling thread, which names its job.
         probes = new Probes(
-                condition, manifest, view, scope.prober, meter, index.isRemote() && scope.prober.equals(Prober.HERE));
-        if (zoneMapBlocks != null) {
+                condition,
+                manifest,
+                view,
+                scope.prober,
+                meter,
+                scope.prober.equals(Prober.HERE) ? index.latency() : Latency.LOW);
+        if (index.latency().favorsPrefetching()) {
             Network.joinUnchecked(zoneMapBlocks);
         }
         BitSet candidates = probes.files(condition);

@@ -128,7 +128,7 @@ public final class Rewriter {
     }
 
     private @Nullable Path localSource() {
-        return source.data().storage().isRemote() ? null : Path.of(source.data().location());
+        return source.data().storage().isLocalDisk() ? Path.of(source.data().location()) : null;
     }
 
     private void stage(Staging staging, ReadPermission permission, Job job) throws IOException {

@@ -34,7 +34,7 @@ final class BatchStream<T> implements AutoCloseable {
                         .<Callable<Step<T>>>map(
                                 slice -> () -> start(new OpenSlice(plan, slice, projection, tally, this::isClosed)))
                         .iterator(),
-                plan.manifest().data().storage().isRemote());
+                plan.manifest().data().storage().latency());
     }
 
     private boolean isClosed() {

@@ -1,5 +1,6 @@
 package dev.winnow.storage;
 
+import dev.winnow.work.Latency;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -18,8 +19,8 @@ public record CountingSource(Source source, LongAdder bytes) implements Source {
     }
 
     @Override
-    public boolean isRemote() {
-        return source.isRemote();
+    public Latency latency() {
+        return source.latency();
     }
 
     @Override

@@ -32,6 +32,11 @@ public final class LocalStorage implements Storage {
     }
 
     @Override
+    public boolean isLocalDisk() {
+        return true;
+    }
+
+    @Override
     public List<Entry> list(Filter filter) throws IOException {
         return Walk.list(filter, () -> new LocalWalk(root, filter).walk());
     }

@@ -1,5 +1,6 @@
 package dev.winnow.storage;
 
+import dev.winnow.work.Latency;
 import dev.winnow.work.Network;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -73,8 +74,8 @@ public abstract class RemoteSource implements Source {
     }
 
     @Override
-    public final boolean isRemote() {
-        return true;
+    public final Latency latency() {
+        return Latency.HIGH;
     }
 
     @Override

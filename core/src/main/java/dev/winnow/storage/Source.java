@@ -1,5 +1,6 @@
 package dev.winnow.storage;
 
+import dev.winnow.work.Latency;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -7,6 +8,12 @@ import java.util.List;
 
 /** An open file. Several threads may read it at once. */
 public interface Source extends Closeable {
+    /** Reads that are about to be made. */
+    @FunctionalInterface
+    interface Reads {
+        List<Range> ranges() throws IOException;
+    }
+
     long size();
 
     /** Reads exactly {@code length} bytes, or fails. */
@@ -18,13 +25,19 @@ public interface Source extends Closeable {
         return bytes;
     }
 
-    /** Whether reads cost round trips, so that announcing them is worth the work. */
-    default boolean isRemote() {
-        return false;
+    default Latency latency() {
+        return Latency.LOW;
     }
 
     /** Announces reads, and returns at once. Only a hint: reads need not keep to it, and it never fails. */
     default void expect(List<Range> ranges) {}
+
+    /** The same, but works the ranges out only if announcing them pays. */
+    default void prefetch(Reads reads) throws IOException {
+        if (latency().favorsPrefetching()) {
+            expect(reads.ranges());
+        }
+    }
 
     /** The length of a range that lies within the file, so that a damaged one never causes a huge allocation. */
     default int checkedLength(long position, long length) throws EOFException {

@@ -1,6 +1,6 @@
 package dev.winnow.storage;
 
-import dev.winnow.work.Network;
+import dev.winnow.work.Latency;
 import dev.winnow.work.Workers;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -96,14 +96,23 @@ public interface Storage {
         return false;
     }
 
-    /** Whether each call costs a round trip. */
-    default boolean isRemote() {
+    default Latency latency() {
+        return Latency.LOW;
+    }
+
+    /** The size up to which files should grow. S3 takes 5 GiB in one request, and an upload in parts could be left half done. */
+    default long largestFile() {
+        return latency() == Latency.HIGH ? 4L << 30 : Long.MAX_VALUE;
+    }
+
+    /** Whether {@link #locate} gives paths that any program here can open. */
+    default boolean isLocalDisk() {
         return false;
     }
 
     /** Applies a job that uses this storage to each item, with as many at once as pays. */
     default <T, R> List<R> map(List<T> items, Workers.Job<? super T, R> job) throws IOException {
-        return isRemote() ? Network.map(items, job) : Workers.map(items, job);
+        return latency().map(items, job);
     }
 
     /** Starts a file, and makes the root if it is missing. */

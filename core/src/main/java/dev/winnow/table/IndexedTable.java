@@ -41,6 +41,7 @@ import dev.winnow.plan.PartitionFilter;
 import dev.winnow.rewrite.Rewriter;
 import dev.winnow.storage.SharedCache;
 import dev.winnow.storage.Storage;
+import dev.winnow.work.Latency;
 import dev.winnow.work.Network;
 import java.time.Duration;
 import java.util.List;
@@ -109,7 +110,7 @@ public final class IndexedTable implements Table {
 
     @Override
     public Plan plan(Predicate predicate) {
-        if (!data.storage().isRemote()) {
+        if (data.storage().latency() == Latency.LOW) {
             return snapshot().plan(predicate);
         }
         PartitionFilter partitions = new PartitionFilter(predicate, options.timeZone());
@@ -127,7 +128,7 @@ public final class IndexedTable implements Table {
     }
 
     private Listings list(java.util.function.Predicate<String> neededDirectories) {
-        if (!data.storage().isRemote()) {
+        if (data.storage().latency() == Latency.LOW) {
             return new Listings(listIndex(warnings), data.list(neededDirectories));
         }
         // If the data is out of reach too, that is the one thing to say.

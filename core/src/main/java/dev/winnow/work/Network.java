@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
-import java.util.function.Function;
 
 /**
  * Threads for jobs that mostly wait for a remote store, and so gain from running many more at once than there are
@@ -27,14 +26,6 @@ public final class Network {
     /** Like {@link Workers#map}. */
     public static <T, R> List<R> map(List<T> items, Workers.Job<? super T, R> job) throws IOException {
         return Workers.map(items, job, POOL, WIDTH);
-    }
-
-    public static <T, R> List<R> mapUnchecked(List<T> items, Function<? super T, R> job) {
-        try {
-            return map(items, job::apply);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     public static <R> FutureTask<R> start(Callable<R> job) {

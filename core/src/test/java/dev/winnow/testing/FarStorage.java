@@ -9,6 +9,7 @@ import dev.winnow.storage.RemoteSource;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
 import dev.winnow.table.IndexedTable;
+import dev.winnow.work.Latency;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,8 +27,8 @@ public record FarStorage(Storage near) implements Storage {
     }
 
     @Override
-    public boolean isRemote() {
-        return true;
+    public Latency latency() {
+        return Latency.HIGH;
     }
 
     /** Another spelling, so that the footers that were cached for the local table are not used. */

@@ -6,6 +6,7 @@ import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.SpooledDraft;
 import dev.winnow.storage.Storage;
+import dev.winnow.work.Latency;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
@@ -77,8 +78,8 @@ final class S3Storage implements Storage {
     }
 
     @Override
-    public boolean isRemote() {
-        return true;
+    public Latency latency() {
+        return Latency.HIGH;
     }
 
     /** One request uploads the whole file, and the store keeps nothing of a request that breaks off. */

@@ -7,6 +7,7 @@ import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.RemoteSource;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
+import dev.winnow.work.Latency;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoInput;
@@ -51,8 +52,8 @@ final class TrinoStorage implements Storage {
     }
 
     @Override
-    public boolean isRemote() {
-        return true;
+    public Latency latency() {
+        return Latency.HIGH;
     }
 
     @Override

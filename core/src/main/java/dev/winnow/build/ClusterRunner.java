@@ -43,7 +43,7 @@ record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) i
         for (List<TableFile> share : shares(files, file -> ROWS_PER_OPEN)) {
             Map<FileIdentity, List<Measurement>> measured = new HashMap<>();
             share.forEach(file -> measured.put(file.identity(), output.measurementsOf(file.identity())));
-            tasks.add(new Task(share.stream().map(TableFile::identity).toList(), output.permission, runner -> {
+            tasks.add(new Task(share.stream().map(TableFile::identity).toList(), output, runner -> {
                 measured.forEach(runner.output()::measured);
                 runner.mapZones(runner.manifest().files(), columns);
             }));
@@ -66,7 +66,7 @@ record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) i
             }
             tasks.add(new Task(
                     rows.stream().map(Rows::file).distinct().toList(),
-                    output.permission,
+                    output,
                     runner -> runner.indexKeys(Definition.of(definition), sizing, slices(rows, runner.manifest()))));
         }
         run("Indexing " + index.name(), tasks);
@@ -127,7 +127,7 @@ record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) i
     }
 
     private boolean merge(String name, Task.Step step) throws IOException {
-        return run(name, List.of(new Task(List.of(), output.permission, step)));
+        return run(name, List.of(new Task(List.of(), output, step)));
     }
 
     /** Returns whether any segment was published. */

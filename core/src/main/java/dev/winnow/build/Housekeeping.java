@@ -11,7 +11,6 @@ import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.IndexFiles;
 import dev.winnow.manifest.IndexView;
 import dev.winnow.storage.IoFailures;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -121,7 +120,8 @@ public record Housekeeping(IndexStore store) {
         for (Stored file : files) {
             if (file.isKeySegment() && FileNames.indexOf(file.name()).equals(FileNames.indexOf(damaged.name()))) {
                 try {
-                    store.define(file.keySegment(new LongAdder()).definition(), file.permission());
+                    store.readableBy(file.entry().permission())
+                            .define(file.keySegment(new LongAdder()).definition());
                     return true;
                 } catch (UnusableIndexException e) {
                     if (e.fault() == Fault.UNREADABLE) {
@@ -134,13 +134,10 @@ public record Housekeeping(IndexStore store) {
     }
 
     /** Takes read access away from whoever has lost it to some of the data. Never gives any. */
-    void restrictTo(ReadPermission permission) throws IOException {
+    void narrowTo(Storage guarded) throws IOException {
         for (Stored file : store.list()) {
-            ReadPermission allowed = file.permission().and(permission);
             try {
-                if (allowed.group() != file.permission().group()) {
-                    storage().share(file.name(), allowed);
-                }
+                guarded.narrow(file.entry());
             } catch (NoSuchFileException e) {
                 // Another process has merged it away.
             }

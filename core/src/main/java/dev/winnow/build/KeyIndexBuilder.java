@@ -121,7 +121,7 @@ final class KeyIndexBuilder {
             }
             try (KeySegmentWriter writer = new KeySegmentWriter(output.store, definition, bits, zones)) {
                 writer.add(KeySegmentWriter.Blocks.of(postings, zones));
-                output.wrote(writer.publish(output.permission));
+                output.wrote(writer.publish());
             }
             zones = new Zones();
             postings.truncate(0);

@@ -84,7 +84,7 @@ final class KeyMerger {
                 writer.add(blocks);
                 output.job.advance(1);
             }
-            output.wrote(writer.publish(output.permission));
+            output.wrote(writer.publish());
         }
     }
 

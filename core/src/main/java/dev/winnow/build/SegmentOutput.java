@@ -6,7 +6,6 @@ import dev.winnow.index.IndexStore;
 import dev.winnow.manifest.StoreFailure;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.ReadPermission;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -19,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Where one build writes, and its record of what it wrote, read and had to leave. Thread-safe. */
 final class SegmentOutput {
     final IndexStore store;
-    final ReadPermission permission;
+
     final Job job;
 
     private final boolean strict;
@@ -29,9 +28,9 @@ final class SegmentOutput {
     private final Map<Integer, String> skipped = new TreeMap<>();
 
     /** A strict build fails on a file that cannot be read; any other leaves it for the next. */
-    SegmentOutput(IndexStore store, ReadPermission permission, Job job, boolean strict) {
+    SegmentOutput(IndexStore store, Job job, boolean strict) {
         this.store = store;
-        this.permission = permission;
+
         this.job = job;
         this.strict = strict;
     }

@@ -22,7 +22,7 @@ public final class Task implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final List<FileIdentity> files;
-    private final long permission;
+    private final ReadPermission readers;
     private final Step step;
 
     @FunctionalInterface
@@ -43,9 +43,9 @@ public final class Task implements Serializable {
             Map<FileIdentity, List<Measurement>> measurements)
             implements Serializable {}
 
-    Task(List<FileIdentity> files, ReadPermission permission, Step step) {
+    Task(List<FileIdentity> files, SegmentOutput output, Step step) {
         this.files = files;
-        this.permission = permission.group();
+        readers = output.store.storage().permission();
         this.step = step;
     }
 
@@ -56,10 +56,8 @@ public final class Task implements Serializable {
      */
     public Outcome run(DataFiles data, IndexStore store, int slots, BooleanSupplier cancelled) throws IOException {
         Job job = new Job(BuildOptions.defaults().withCancellation(cancelled), ZoneOffset.UTC);
-        SegmentOutput output = new SegmentOutput(store, new ReadPermission(permission), job, false);
-        List<Storage.Entry> listing = files.stream()
-                .map(file -> new Storage.Entry(file, output.permission))
-                .toList();
+        SegmentOutput output = new SegmentOutput(store.readableBy(readers), job, false);
+        List<Storage.Entry> listing = files.stream().map(Storage.Entry::new).toList();
         Manifest manifest = new Manifest(data, listing, Map.of());
         for (TableFile file : manifest.files()) {
             WinnowException failure = file.failure();

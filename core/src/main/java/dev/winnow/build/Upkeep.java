@@ -21,15 +21,14 @@ import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
 import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
@@ -181,7 +180,7 @@ public final class Upkeep {
                     .orElse(0)));
             manifest = new Manifest(data, listing, mapped);
             output = new SegmentOutput(
-                    store, manifest.permissionIn(store.storage(), this::clearedFor), job, kind == Kind.CREATE);
+                    store.readableBy(manifest.readersIn(store.storage(), this::zoneMapFile)), job, kind == Kind.CREATE);
             Runner local = sparing
                     ? new LocalRunner(manifest, output, 1, Memory.postingsPerTask(1))
                     : new LocalRunner(manifest, output);
@@ -205,32 +204,22 @@ public final class Upkeep {
             return definitions;
         }
 
-        /** The files whose zone maps this permission may read, which an earlier build has therefore found open to it. */
-        private Set<FileIdentity> clearedFor(ReadPermission permission) {
-            Set<String> open = before.files().stream()
-                    .filter(file -> file.permission().equals(permission))
-                    .map(IndexStore.Stored::name)
-                    .collect(Collectors.toSet());
-            Set<FileIdentity> cleared = new HashSet<>();
-            mapped.forEach((file, entry) -> {
-                if (open.contains(entry.segment().file().name())) {
-                    cleared.add(file);
-                }
-            });
-            return cleared;
+        private Optional<Storage.Entry> zoneMapFile(FileIdentity file) {
+            return Optional.ofNullable(mapped.get(file))
+                    .map(entry -> entry.segment().file().entry());
         }
 
         void define(List<Definition> wanted) throws IOException {
             boolean moved = !store.table().isEmpty() && !store.table().equals(before.use(IndexView::owner));
             for (Definition index : definitions) {
                 if (moved && wanted.stream().noneMatch(other -> other.keys().equals(index.keys()))) {
-                    store.define(index, output.permission);
+                    output.store.define(index);
                 }
             }
             for (Definition index : wanted) {
                 // A rebuild also gives the definition back to those who may read the data again.
                 if (moved || kind == Kind.REBUILD || !definitions.contains(index)) {
-                    store.define(index, output.permission);
+                    output.store.define(index);
                 }
             }
         }
@@ -250,7 +239,7 @@ public final class Upkeep {
                 view.zoneMaps(manifest);
                 return view;
             }));
-            housekeeping.restrictTo(output.permission);
+            housekeeping.narrowTo(output.store.storage());
             List<TableFile> read = output.filesRead(manifest.files());
             IndexFiles after = IndexFiles.all(store, warnings);
             return new BuildReport(

@@ -62,7 +62,7 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
                         }
                     }
                     if (writer.size() > 0) {
-                        output.wrote(writer.publish(output.permission));
+                        output.wrote(writer.publish());
                     }
                 }
             }
@@ -135,7 +135,7 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
                     }
                 }
             }
-            output.wrote(writer.publish(output.permission));
+            output.wrote(writer.publish());
         }
     }
 }

@@ -4,7 +4,6 @@ import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.storage.IoFailures;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,8 +37,8 @@ final class FilterFiles {
         try (Storage.Draft draft = directory.create()) {
             filter.writeTo(draft);
             draft.sync();
-            // Whoever can read a filter can test guesses against it, which for passwords is nearly the list.
-            draft.publish(String.valueOf(target.getFileName()), ReadPermission.OWNER);
+            // It stays private: whoever can read a filter can test guesses against it.
+            draft.publish(String.valueOf(target.getFileName()));
         } catch (IOException e) {
             throw cannotWrite(file, e);
         }

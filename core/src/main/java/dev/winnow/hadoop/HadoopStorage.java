@@ -20,9 +20,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -48,13 +50,19 @@ public final class HadoopStorage implements Storage {
 
     private final FileSystem files;
     private final Path root;
+    private final ReadPermission permission;
 
     private record Directory(String prefix, ReadPermission permission, long modified) {}
 
     /** The root names its file system in full. */
     public HadoopStorage(FileSystem files, Path root) {
+        this(files, root, ReadPermission.OWNER);
+    }
+
+    private HadoopStorage(FileSystem files, Path root, ReadPermission permission) {
         this.files = files;
         this.root = root;
+        this.permission = permission;
     }
 
     /** Opens a location by the Hadoop files on the class path, and by these settings before those. */
@@ -214,7 +222,7 @@ public final class HadoopStorage implements Storage {
         Upload() throws IOException {}
 
         @Override
-        public void publish(String path, ReadPermission permission) throws IOException {
+        public void publish(String path) throws IOException {
             Calls.run(resolve(path), target -> {
                 FSDataOutputStream out = files.create(target, /* overwrite= */ true);
                 try {
@@ -250,9 +258,9 @@ public final class HadoopStorage implements Storage {
         public void sync() {}
 
         @Override
-        public void publish(String path, ReadPermission permission) throws IOException {
+        public void publish(String path) throws IOException {
             Calls.run(draft, unused -> out.close());
-            share(name, permission);
+            share(name);
             published = Calls.get(resolve(path), this::rename);
             if (!published) {
                 throw new IOException("renaming a file to " + path + " was refused");
@@ -307,7 +315,17 @@ public final class HadoopStorage implements Storage {
     }
 
     @Override
-    public void share(String path, ReadPermission permission) throws IOException {
+    public ReadPermission permission() {
+        return permission;
+    }
+
+    @Override
+    public Storage readableBy(ReadPermission readers) {
+        return new HadoopStorage(files, root, readers);
+    }
+
+    @Override
+    public void share(String path) throws IOException {
         FileStatus status = status(path);
         int allowed =
                 permission.equals(ReadPermission.EVERYONE) ? 0755 : permission.equals(groupOf(status)) ? 0750 : 0700;
@@ -317,16 +335,17 @@ public final class HadoopStorage implements Storage {
 
     /** Whoever reaches an index inside its table reaches the table. From elsewhere, every step to it counts. */
     @Override
-    public ReadPermission permissionFrom(Storage other) throws IOException {
+    public ReadPermission readersOf(
+            List<Entry> listed, Storage other, Function<FileIdentity, Optional<Entry>> madeBefore) throws IOException {
         // Another file system has other users and groups, and an object store's modes are made up.
         if (!(other instanceof HadoopStorage hadoop && hadoop.files.getUri().equals(files.getUri()))) {
             return ReadPermission.OWNER;
         }
-        ReadPermission permission = ReadPermission.EVERYONE;
+        ReadPermission readers = ReadPermission.EVERYONE.and(listed);
         boolean inside = other.locate("").startsWith(locate("") + "/");
         for (Path step = root; !inside && step != null; step = step.getParent()) {
-            permission = permission.and(permissionOf(Calls.get(step, files::getFileStatus)));
+            readers = readers.and(permissionOf(Calls.get(step, files::getFileStatus)));
         }
-        return permission;
+        return readers;
     }
 }

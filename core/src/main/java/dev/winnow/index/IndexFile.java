@@ -32,6 +32,7 @@ public final class IndexFile {
     private static final AtomicLong NEXT_ID = new AtomicLong();
 
     private final Storage storage;
+    private final Storage.Entry entry;
     private final FileIdentity identity;
     private final @Nullable SharedCache shared;
     private final long id = NEXT_ID.getAndIncrement();
@@ -39,10 +40,15 @@ public final class IndexFile {
     /** Known once the trailer has been read, which comes before any block. */
     private volatile int version;
 
-    IndexFile(Storage storage, FileIdentity identity, @Nullable SharedCache shared) {
+    IndexFile(Storage storage, Storage.Entry entry, @Nullable SharedCache shared) {
         this.shared = shared;
         this.storage = storage;
-        this.identity = identity;
+        this.entry = entry;
+        identity = entry.identity();
+    }
+
+    public Storage.Entry entry() {
+        return entry;
     }
 
     public String name() {

@@ -1,6 +1,5 @@
 package dev.winnow.index;
 
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -40,7 +39,7 @@ final class IndexFileWriter implements Closeable {
      *
      * @param durable whether to wait for the disk; a segment need not, as a torn one fails its checksum and is rebuilt
      */
-    String publish(IndexOutput footer, ReadPermission permission, boolean durable) throws IOException {
+    String publish(IndexOutput footer, boolean durable) throws IOException {
         int footerLength = block(footer.toBytes()).length();
         byte[] trailer = ByteBuffer.allocate(2 * Integer.BYTES)
                 .putInt(footerLength)
@@ -54,7 +53,7 @@ final class IndexFileWriter implements Closeable {
         if (durable) {
             draft.sync();
         }
-        draft.publish(name, permission);
+        draft.publish(name);
         return name;
     }
 

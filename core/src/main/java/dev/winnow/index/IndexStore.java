@@ -45,6 +45,11 @@ public final class IndexStore {
         return table;
     }
 
+    /** The same directory, in which new files are published for these readers. */
+    public IndexStore readableBy(ReadPermission readers) {
+        return new IndexStore(storage.readableBy(readers), table, shared);
+    }
+
     public Storage storage() {
         return storage;
     }
@@ -63,9 +68,7 @@ public final class IndexStore {
             for (int i = entries.size() - 1; i >= 0; i--) {
                 Storage.Entry entry = entries.get(i);
                 Stored earlier = known.get(entry.identity());
-                Stored file = earlier != null
-                        ? earlier
-                        : new Stored(new IndexFile(storage, entry.identity(), shared), entry.permission());
+                Stored file = earlier != null ? earlier : new Stored(new IndexFile(storage, entry, shared));
                 files.add(file);
                 listed.put(entry.identity(), file);
             }
@@ -80,12 +83,12 @@ public final class IndexStore {
     }
 
     /** Creates or replaces the definition of the index with these keys. */
-    public void define(Definition definition, ReadPermission permission) throws IOException {
+    public void define(Definition definition) throws IOException {
         try (IndexFileWriter out = new IndexFileWriter(
                 storage, FileNames.definition(definition.keys().id()))) {
             IndexOutput footer = new IndexOutput();
             definition.write(footer);
-            out.publish(footer.text(table), permission, true);
+            out.publish(footer.text(table), true);
         }
     }
 
@@ -94,14 +97,13 @@ public final class IndexStore {
     /** A listed file, and what has been learned about it. */
     public static final class Stored {
         private final IndexFile file;
-        private final ReadPermission permission;
+
         private @Nullable Object content;
         private @Nullable UnusableIndexException lastingFailure;
         private boolean verified;
 
-        private Stored(IndexFile file, ReadPermission permission) {
+        private Stored(IndexFile file) {
             this.file = file;
-            this.permission = permission;
         }
 
         public String name() {
@@ -112,8 +114,8 @@ public final class IndexStore {
             return file.size();
         }
 
-        public ReadPermission permission() {
-            return permission;
+        public Storage.Entry entry() {
+            return file.entry();
         }
 
         public boolean isDefinition() {

@@ -1,6 +1,5 @@
 package dev.winnow.index;
 
-import dev.winnow.storage.ReadPermission;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -61,7 +60,7 @@ public final class KeySegmentWriter implements Closeable {
     }
 
     /** Returns the segment's name. */
-    public String publish(ReadPermission permission) throws IOException {
+    public String publish() throws IOException {
         if (!page.isEmpty()) {
             endPage();
         }
@@ -69,7 +68,7 @@ public final class KeySegmentWriter implements Closeable {
         definition.write(footer);
         zones.write(footer.number(bits).number(postings));
         Directory.write(root, footer);
-        return out.publish(footer, permission, false);
+        return out.publish(footer, false);
     }
 
     private void endPage() throws IOException {

@@ -4,7 +4,6 @@ import dev.winnow.data.Bounds;
 import dev.winnow.data.Field;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.Range;
-import dev.winnow.storage.ReadPermission;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -75,7 +74,7 @@ public final class ZoneMapWriter implements Closeable {
     }
 
     /** Returns the segment's name. */
-    public String publish(ReadPermission permission) throws IOException {
+    public String publish() throws IOException {
         IndexOutput footer = new IndexOutput().number(ReaderRules.CURRENT).number(families.size());
         for (Map.Entry<Field, Family> family : families.entrySet()) {
             Schemas.write(family.getKey(), footer);
@@ -91,7 +90,7 @@ public final class ZoneMapWriter implements Closeable {
                 file.checks.write(footer.extent(file.pageMap));
             });
         }
-        return out.publish(footer, permission, false);
+        return out.publish(footer, false);
     }
 
     @Override

@@ -60,9 +60,7 @@ public final class Manifest {
     /** Files that the zone maps know, for an engine that has its own partition values: folders mean nothing here. */
     public static Manifest ofMapped(
             DataFiles data, List<FileIdentity> files, Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
-        List<Storage.Entry> listing = files.stream()
-                .map(file -> new Storage.Entry(file, ReadPermission.OWNER))
-                .toList();
+        List<Storage.Entry> listing = files.stream().map(Storage.Entry::new).toList();
         return new Manifest(data, listing, zoneMaps, List.of(), false);
     }
 
@@ -167,18 +165,11 @@ public final class Manifest {
     }
 
     /** Who may read what is made from these files and kept in another storage: those who can read them all. */
-    public ReadPermission permissionIn(Storage destination) throws IOException {
-        return permissionIn(destination, permission -> Set.of());
-    }
-
-    /** The same, given for an permission the files that it was shown to have the right to read before. */
-    public ReadPermission permissionIn(Storage destination, Function<ReadPermission, Set<FileIdentity>> cleared)
+    public ReadPermission readersIn(Storage destination, Function<FileIdentity, Optional<Storage.Entry>> madeBefore)
             throws IOException {
-        ReadPermission permission = data.storage().permissionFrom(destination);
-        for (Storage.Entry entry : listing) {
-            permission = file(entry.identity()) == null ? permission : permission.and(entry.permission());
-        }
-        return data.storage().confirm(permission, listing, cleared.apply(permission), destination);
+        List<Storage.Entry> read =
+                listing.stream().filter(entry -> file(entry.identity()) != null).toList();
+        return data.storage().readersOf(read, destination, madeBefore);
     }
 
     public List<TableFile> files() {

@@ -9,9 +9,7 @@ import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
-import dev.winnow.storage.LocalStorage;
 import dev.winnow.storage.Range;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.work.Workers;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -30,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns the names on the way to each column that gets a filter
  */
-record FileCopier(List<List<String>> columns, double fpp, ReadPermission permission, Job job) {
+record FileCopier(List<List<String>> columns, double fpp, Job job) {
     private static final int BUFFER_BYTES = 256 << 10;
 
     void copy(Manifest from, Path table) throws IOException {
@@ -69,7 +67,6 @@ record FileCopier(List<List<String>> columns, double fpp, ReadPermission permiss
             out.flush();
             channel.force(false);
         }
-        new LocalStorage(table).share(file.identity().path(), permission);
     }
 
     private List<Field> leaves(Field schema) {

@@ -3,9 +3,9 @@ package dev.winnow.rewrite;
 import dev.winnow.UsageException;
 import dev.winnow.build.Job;
 import dev.winnow.index.FileNames;
+import dev.winnow.manifest.Manifest;
 import dev.winnow.storage.LocalStorage;
 import dev.winnow.storage.Location;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -67,20 +68,21 @@ final class RemoteStaging implements Closeable {
         }
     }
 
-    void copy(Path table, ReadPermission permission, Job job) throws IOException {
+    void copy(Path table, Manifest source, Job job) throws IOException {
         // Writing the files may have taken hours, and an upload replaces whatever has its name.
         requireEmpty();
         List<Storage.Entry> files = new LocalStorage(table).list((path, name) -> true);
         job.begin("Uploading", files.size());
         // This makes the directory, which is closed to others before any folder's name shows in it.
         target.create().close();
-        target.share("", permission);
+        Storage guarded = target.readableBy(source.readersIn(target, file -> Optional.empty()));
+        guarded.share("");
         target.map(files, file -> {
             String path = file.identity().path();
-            try (Storage.Draft draft = target.create()) {
+            try (Storage.Draft draft = guarded.create()) {
                 Files.copy(table.resolve(path), draft);
                 started.add(path);
-                draft.publish(path, permission);
+                draft.publish(path);
             }
             job.advance(1);
             return true;

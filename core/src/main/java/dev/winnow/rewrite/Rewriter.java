@@ -20,7 +20,6 @@ import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
 import dev.winnow.storage.IoFailures;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import dev.winnow.storage.UnreachableException;
 import dev.winnow.text.Names;
@@ -90,12 +89,11 @@ public final class Rewriter {
     public BuildReport write(Path target) {
         Job job = new Job(build, tableOptions.timeZone());
         try (Staging staging = new Staging(localSource(), target)) {
-            // Clustering mixes the files, so one permission serves all.
-            ReadPermission permission = source.permissionIn(new LocalStorage(staging.parent()));
-            stage(staging, permission, job);
+            stage(staging, job);
+            staging.shareLike(source);
             BuildReport report = index(staging.table().toString());
             job.checkCancelled();
-            staging.publish(permission);
+            staging.publish();
             return report;
         } catch (IOException e) {
             throw cannotWrite(target.toString(), e);
@@ -108,8 +106,8 @@ public final class Rewriter {
         Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "winnow-" + UUID.randomUUID());
         try (RemoteStaging upload = new RemoteStaging(source.data().location(), target);
                 Staging staging = new Staging(null, scratch)) {
-            stage(staging, ReadPermission.OWNER, job);
-            upload.copy(staging.table(), source.permissionIn(target), job);
+            stage(staging, job);
+            upload.copy(staging.table(), source, job);
             BuildReport report = index(target.locate(""));
             upload.keep();
             return report;
@@ -131,14 +129,14 @@ public final class Rewriter {
         return source.data().storage().isLocalDisk() ? Path.of(source.data().location()) : null;
     }
 
-    private void stage(Staging staging, ReadPermission permission, Job job) throws IOException {
+    private void stage(Staging staging, Job job) throws IOException {
         Manifest rows = source;
         if (options.arranger().isPresent()) {
             Path location = localSource();
             if (location == null) {
                 // The engine then needs no settings for the store, and sorts the very versions that were listed.
                 location = staging.download();
-                new FileCopier(List.of(), options.fpp(), ReadPermission.OWNER, job).copy(source, location);
+                new FileCopier(List.of(), options.fpp(), job).copy(source, location);
             }
             job.begin("Clustering", 1);
             try {
@@ -149,7 +147,7 @@ public final class Rewriter {
             }
             rows = arranged(staging.workspace());
         }
-        new FileCopier(filtered, options.fpp(), permission, job).copy(rows, staging.table());
+        new FileCopier(filtered, options.fpp(), job).copy(rows, staging.table());
     }
 
     private Manifest arranged(Path directory) {

@@ -1,8 +1,10 @@
 package dev.winnow.rewrite;
 
 import dev.winnow.UsageException;
+import dev.winnow.manifest.Manifest;
 import dev.winnow.storage.LocalStorage;
 import dev.winnow.storage.ReadPermission;
+import dev.winnow.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,7 @@ final class Staging implements Closeable {
     /** The folders above the target that were missing, innermost first. */
     private final List<Path> madeParents = new ArrayList<>();
 
+    private Storage folder;
     private boolean published;
 
     /** The source is null if it is not on a local disk. */
@@ -40,7 +44,7 @@ final class Staging implements Closeable {
         }
         Files.createDirectories(parent());
         scratch = Files.createTempDirectory(parent(), ".winnow-rewrite-");
-        Files.createDirectory(table());
+        folder = new LocalStorage(Files.createDirectory(table()));
     }
 
     /** Follows the links in the part of a path that exists. */
@@ -77,13 +81,25 @@ final class Staging implements Closeable {
         return scratch.resolve("arranged");
     }
 
-    /** Lets nobody beyond the permission into the table, since even its folders' names are data, and gives it its name. */
-    void publish(ReadPermission permission) throws IOException {
-        ReadPermission allowed = permission;
-        if (Files.exists(target)) {
-            allowed = allowed.and(new LocalStorage(target).permissionFrom(new LocalStorage(parent())));
+    /** Opens the table and its files to those who can read all of the source and could enter the empty target. */
+    void shareLike(Manifest source) throws IOException {
+        Storage parent = new LocalStorage(parent());
+        // Clustering mixes the files, so one permission serves all.
+        ReadPermission readers = source.readersIn(parent, file -> Optional.empty());
+        Storage table = new LocalStorage(table()).readableBy(readers);
+        for (Storage.Entry file : table.list((path, name) -> true)) {
+            table.share(file.identity().path());
         }
-        new LocalStorage(scratch).share("table", allowed);
+        if (Files.exists(target)) {
+            readers = readers.and(new LocalStorage(target).readersOf(List.of(), parent, file -> Optional.empty()));
+        }
+        // Even the names of its folders are data.
+        folder = table.readableBy(readers);
+    }
+
+    /** Gives the table its name. */
+    void publish() throws IOException {
+        folder.share("");
         // A rename replaces an empty directory, and fails if anything has been put into it since the check.
         Files.move(table(), target, StandardCopyOption.ATOMIC_MOVE);
         published = true;

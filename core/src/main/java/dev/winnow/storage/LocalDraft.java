@@ -29,20 +29,22 @@ final class LocalDraft extends Storage.Draft {
     private static final int ATTEMPTS = 5;
 
     private final Path file;
+    private final ReadPermission permission;
     private final FileChannel channel;
 
-    private LocalDraft(Path file) throws IOException {
+    private LocalDraft(Path file, ReadPermission permission) throws IOException {
+        this.permission = permission;
         this.file = file;
         channel = FileChannel.open(file, WRITE);
     }
 
-    static LocalDraft create(Path directory) throws IOException {
+    static LocalDraft create(Path directory, ReadPermission permission) throws IOException {
         for (int attempt = 1; ; attempt++) {
             try {
                 if (!Files.isDirectory(directory)) {
                     Files.createDirectories(directory);
                 }
-                LocalDraft draft = new LocalDraft(Files.createTempFile(directory, OWN_PREFIX, ".tmp"));
+                LocalDraft draft = new LocalDraft(Files.createTempFile(directory, OWN_PREFIX, ".tmp"), permission);
                 draft.lock();
                 return draft;
             } catch (NoSuchFileException e) {
@@ -106,7 +108,7 @@ final class LocalDraft extends Storage.Draft {
     }
 
     @Override
-    public void publish(String path, ReadPermission permission) throws IOException {
+    public void publish(String path) throws IOException {
         LocalAttributes.share(file, permission);
         Files.move(file, file.resolveSibling(path), StandardCopyOption.ATOMIC_MOVE);
     }

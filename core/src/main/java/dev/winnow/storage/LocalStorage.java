@@ -12,7 +12,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A directory on a local or mounted disk. Symbolic links are followed. */
@@ -21,9 +23,15 @@ public final class LocalStorage implements Storage {
     private static final int LARGEST_READ = 256 * 1024;
 
     private final Path root;
+    private final ReadPermission permission;
 
     public LocalStorage(Path root) {
+        this(root, ReadPermission.OWNER);
+    }
+
+    private LocalStorage(Path root, ReadPermission permission) {
         this.root = root;
+        this.permission = permission;
     }
 
     @Override
@@ -90,7 +98,7 @@ public final class LocalStorage implements Storage {
 
     @Override
     public Draft create() throws IOException {
-        return LocalDraft.create(root);
+        return LocalDraft.create(root, permission);
     }
 
     @Override
@@ -115,26 +123,41 @@ public final class LocalStorage implements Storage {
     }
 
     @Override
-    public void share(String path, ReadPermission permission) throws IOException {
+    public ReadPermission permission() {
+        return permission;
+    }
+
+    @Override
+    public Storage readableBy(ReadPermission readers) {
+        return new LocalStorage(root, readers);
+    }
+
+    @Override
+    public void share(String path) throws IOException {
         LocalAttributes.share(root.resolve(path), permission);
     }
 
-    /** An access control list may shut out the file's group, or anyone by name, whatever the mode says. */
     @Override
-    public ReadPermission confirm(
-            ReadPermission listed, List<Entry> files, Set<FileIdentity> cleared, Storage destination)
+    public ReadPermission readersOf(
+            List<Entry> files, Storage destination, Function<FileIdentity, Optional<Entry>> madeBefore)
             throws IOException {
+        Path index = destination instanceof LocalStorage local ? nearestReal(local.root.toAbsolutePath()) : null;
+        ReadPermission listed = permissionOfPath(root.toRealPath(), index).and(files);
         if (!LocalAttributes.UNIX || listed.equals(ReadPermission.OWNER)) {
             return listed;
         }
+        // An access control list may shut out the file's group, or anyone by name, whatever the mode says.
         Set<Path> ends = new HashSet<>();
         for (Entry file : files) {
             // Setting a list changes a file's identity, but not that of the files in a directory.
             FileIdentity identity = file.identity();
-            ends.add(root.resolve(cleared.contains(identity) ? identity.directory() : identity.path())
+            boolean cleared = madeBefore
+                    .apply(identity)
+                    .filter(made -> made.permission().equals(listed))
+                    .isPresent();
+            ends.add(root.resolve(cleared ? identity.directory() : identity.path())
                     .toAbsolutePath());
         }
-        Path index = destination instanceof LocalStorage local ? nearestReal(local.root.toAbsolutePath()) : null;
         Set<Path> steps = new HashSet<>();
         for (Path end : ends) {
             addSteps(nearestReal(end), steps);
@@ -155,12 +178,6 @@ public final class LocalStorage implements Storage {
         while (step != null && steps.add(step)) {
             step = step.getParent();
         }
-    }
-
-    @Override
-    public ReadPermission permissionFrom(Storage other) throws IOException {
-        Path from = other instanceof LocalStorage local ? local.root.toAbsolutePath() : null;
-        return permissionOfPath(root.toRealPath(), nearestReal(from));
     }
 
     /** Asks once for each step, since another process may remove an empty index directory at any moment. */

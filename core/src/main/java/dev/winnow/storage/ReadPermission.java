@@ -1,11 +1,14 @@
 package dev.winnow.storage;
 
+import java.io.Serializable;
+import java.util.List;
+
 /**
  * Who, besides its owner, may read a file.
  *
  * @param group the id of the one group that may, unless this is {@link #EVERYONE} or {@link #OWNER}
  */
-public record ReadPermission(long group) {
+public record ReadPermission(long group) implements Serializable {
     public static final ReadPermission EVERYONE = new ReadPermission(-1);
     public static final ReadPermission OWNER = new ReadPermission(-2);
 
@@ -15,5 +18,10 @@ public record ReadPermission(long group) {
             return other;
         }
         return other.group == EVERYONE.group ? this : OWNER;
+    }
+
+    /** Those who are also certain to read all these files. */
+    public ReadPermission and(List<Storage.Entry> files) {
+        return files.stream().map(Storage.Entry::permission).reduce(this, ReadPermission::and);
     }
 }

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A directory tree. Paths are relative to its root and have forward slashes. Thread-safe. */
@@ -21,6 +23,11 @@ public interface Storage {
     record Entry(FileIdentity identity, ReadPermission permission, long movedAt) {
         public Entry(FileIdentity identity, ReadPermission permission) {
             this(identity, permission, 0);
+        }
+
+        /** For a store that does not say who may read the file. */
+        public Entry(FileIdentity identity) {
+            this(identity, ReadPermission.OWNER);
         }
     }
 
@@ -59,7 +66,7 @@ public interface Storage {
         public abstract void sync() throws IOException;
 
         /** Gives the whole file its name in one step, replacing any file of that name. */
-        public abstract void publish(String path, ReadPermission permission) throws IOException;
+        public abstract void publish(String path) throws IOException;
 
         @Override
         public void write(int value) throws IOException {
@@ -127,21 +134,35 @@ public interface Storage {
     /** Deletes the root if nothing is in it. */
     void deleteIfEmpty() throws IOException;
 
-    /** Lets exactly this permission read a file, as far as the storage allows; never a wider one. */
-    void share(String path, ReadPermission permission) throws IOException;
-
-    /**
-     * Narrows the permission that the listing gave these files by what a listing cannot show.
-     *
-     * @param cleared the versions of files that were confirmed for this permission before
-     * @param destination where the permission will read what is made from the files
-     */
-    default ReadPermission confirm(
-            ReadPermission listed, List<Entry> files, Set<FileIdentity> cleared, Storage destination)
-            throws IOException {
-        return listed;
+    /** Who may read the files that this publishes. A store without permissions of its own keeps the methods from here on. */
+    default ReadPermission permission() {
+        return ReadPermission.OWNER;
     }
 
-    /** Of those who can reach the other storage's root, the ones who can reach this one's. */
-    ReadPermission permissionFrom(Storage other) throws IOException;
+    /** The same tree, in which files are published for exactly these readers, or else for fewer. */
+    default Storage readableBy(ReadPermission readers) {
+        return this;
+    }
+
+    /** Gives a file or folder that is already there this storage's {@link #permission}. */
+    default void share(String path) throws IOException {}
+
+    /** Takes a listed file away from those who are outside this storage's {@link #permission}. Gives it to nobody. */
+    default void narrow(Entry file) throws IOException {
+        ReadPermission allowed = file.permission().and(permission());
+        if (allowed.group() != file.permission().group()) {
+            readableBy(allowed).share(file.identity().path());
+        }
+    }
+
+    /**
+     * Of those who can reach the destination's root, the ones who are sure to be able to read all these files.
+     *
+     * @param madeBefore for a version of a file, a file in the destination that was made from it under this same check
+     */
+    default ReadPermission readersOf(
+            List<Entry> files, Storage destination, Function<FileIdentity, Optional<Entry>> madeBefore)
+            throws IOException {
+        return ReadPermission.OWNER;
+    }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.winnow.key.Keys;
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.ReadPermission;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -128,7 +127,7 @@ class KeySegmentTest {
         IndexStore store = new IndexStore(new LocalStorage(directory));
         try (KeySegmentWriter writer = new KeySegmentWriter(store, INDEX, bits, zones)) {
             writer.add(KeySegmentWriter.Blocks.of(postings, zones));
-            writer.publish(ReadPermission.OWNER);
+            writer.publish();
         }
         return store.list().get(0).keySegment(new LongAdder());
     }

@@ -4,7 +4,6 @@ import dev.winnow.Table;
 import dev.winnow.TableOptions;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.RemoteSource;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
@@ -78,15 +77,5 @@ public record FarStorage(Storage near) implements Storage {
     @Override
     public void deleteIfEmpty() throws IOException {
         near.deleteIfEmpty();
-    }
-
-    @Override
-    public void share(String path, ReadPermission permission) throws IOException {
-        near.share(path, permission);
-    }
-
-    @Override
-    public ReadPermission permissionFrom(Storage other) {
-        return ReadPermission.OWNER;
     }
 }

@@ -1,6 +1,5 @@
 package dev.winnow.upkeep;
 
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
 import java.io.IOException;
@@ -98,9 +97,9 @@ record FailingStorage(Storage real, Faults faults) implements Storage {
             }
 
             @Override
-            public void publish(String path, ReadPermission permission) throws IOException {
+            public void publish(String path) throws IOException {
                 faults.next(true);
-                draft.publish(path, permission);
+                draft.publish(path);
             }
 
             @Override
@@ -127,17 +126,5 @@ record FailingStorage(Storage real, Faults faults) implements Storage {
     public void deleteIfEmpty() throws IOException {
         faults.next(false);
         real.deleteIfEmpty();
-    }
-
-    @Override
-    public void share(String path, ReadPermission permission) throws IOException {
-        faults.next(false);
-        real.share(path, permission);
-    }
-
-    @Override
-    public ReadPermission permissionFrom(Storage other) throws IOException {
-        faults.next(false);
-        return real.permissionFrom(((FailingStorage) other).real);
     }
 }

@@ -1,7 +1,6 @@
 package dev.winnow.s3;
 
 import dev.winnow.storage.Location;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Storage;
 import dev.winnow.storage.UnreachableException;
 import dev.winnow.work.Network;
@@ -90,8 +89,7 @@ final class S3Listing {
                 unwanted++;
             } else if (nameStart < path.length() && filter.accepts(path, path.substring(nameStart))) {
                 entries.add(new Storage.Entry(
-                        S3Storage.identity(path, object.size(), object.lastModified(), object.eTag()),
-                        ReadPermission.OWNER));
+                        S3Storage.identity(path, object.size(), object.lastModified(), object.eTag())));
             }
         }
         return unwanted;

@@ -2,7 +2,6 @@ package dev.winnow.s3;
 
 import dev.winnow.storage.FileIdentity;
 import dev.winnow.storage.Location;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.SpooledDraft;
 import dev.winnow.storage.Storage;
@@ -52,7 +51,7 @@ final class S3Storage implements Storage {
                     () -> encryption.read(key -> client.headObject(request ->
                             key.addTo(request).bucket(object.authority()).key(object.path()))));
             long size = Objects.requireNonNullElse(head.contentLength(), 0L);
-            return new Entry(identity(path, size, head.lastModified(), head.eTag()), ReadPermission.OWNER);
+            return new Entry(identity(path, size, head.lastModified(), head.eTag()));
         } catch (NoSuchFileException e) {
             return null;
         }
@@ -87,7 +86,7 @@ final class S3Storage implements Storage {
     public Draft create() throws IOException {
         return new SpooledDraft() {
             @Override
-            public void publish(String path, ReadPermission permission) throws IOException {
+            public void publish(String path) throws IOException {
                 Location object = root.resolve(path);
                 RequestBody body = RequestBody.fromContentProvider(this::contents, size(), "application/octet-stream");
                 Requests.send(
@@ -122,13 +121,4 @@ final class S3Storage implements Storage {
     /** A prefix is gone with its last object. */
     @Override
     public void deleteIfEmpty() {}
-
-    @Override
-    public void share(String path, ReadPermission permission) {}
-
-    /** The policy is not known, so an index of this data on a disk or in HDFS is for its owner alone. */
-    @Override
-    public ReadPermission permissionFrom(Storage other) {
-        return ReadPermission.OWNER;
-    }
 }

@@ -100,7 +100,7 @@ public final class TableIndexes {
 
     /** A definition holds no value of the data, and the first build narrows its permission all the same. */
     private void write(Definition definition) throws IOException {
-        store.define(definition, ReadPermission.EVERYONE);
+        store.readableBy(ReadPermission.EVERYONE).define(definition);
     }
 
     public void drop(List<Definition> definitions) throws IOException {

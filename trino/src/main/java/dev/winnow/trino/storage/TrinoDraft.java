@@ -1,6 +1,5 @@
 package dev.winnow.trino.storage;
 
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.SpooledDraft;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
@@ -24,7 +23,7 @@ final class TrinoDraft extends SpooledDraft {
     }
 
     @Override
-    public void publish(String path, ReadPermission permission) throws IOException {
+    public void publish(String path) throws IOException {
         Location target = directory.appendPath(path);
         if (!TrinoStorage.isObjectStore(directory)) {
             Location draft = directory.appendPath(PREFIX + UUID.randomUUID() + ".tmp");

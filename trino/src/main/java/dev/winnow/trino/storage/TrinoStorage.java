@@ -3,7 +3,6 @@ package dev.winnow.trino.storage;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.RemoteSource;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
@@ -70,7 +69,7 @@ final class TrinoStorage implements Storage {
         Listing listing = new Listing(files.listFiles(resolve(directory)), root);
         for (FileIdentity file = listing.next(); file != null; file = listing.next()) {
             if (acceptsEachName(filter, file.path())) {
-                entries.add(new Entry(file, ReadPermission.EVERYONE));
+                entries.add(new Entry(file));
             }
         }
         return entries;
@@ -95,7 +94,7 @@ final class TrinoStorage implements Storage {
         }
         try {
             TrinoInputFile file = files.newInputFile(resolve(path));
-            return new Entry(Listing.identity(path, file.length(), file.lastModified()), ReadPermission.EVERYONE);
+            return new Entry(Listing.identity(path, file.length(), file.lastModified()));
         } catch (FileNotFoundException e) {
             return null;
         }
@@ -109,7 +108,7 @@ final class TrinoStorage implements Storage {
         Listing listing = new Listing(files.listFilesStartingFrom(resolve(directory), from), root);
         for (FileIdentity file = listing.next(); file != null; file = listing.next()) {
             if (file.path().equals(path)) {
-                return new Entry(file, ReadPermission.EVERYONE);
+                return new Entry(file);
             }
             if (file.path().compareTo(first) > 0 && !file.path().startsWith(first)) {
                 break;
@@ -176,13 +175,4 @@ final class TrinoStorage implements Storage {
     /** Trino can only delete a directory with all that is in it, which by then may be another writer's. */
     @Override
     public void deleteIfEmpty() {}
-
-    @Override
-    public void share(String path, ReadPermission permission) {}
-
-    @Override
-    public ReadPermission permissionFrom(Storage other) {
-        // Who can reach a local disk says nothing of who may read this store.
-        return other instanceof TrinoStorage ? ReadPermission.EVERYONE : ReadPermission.OWNER;
-    }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.inject.Guice;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.storage.Source;
 import dev.winnow.storage.Storage;
 import io.trino.filesystem.Location;
@@ -29,7 +28,7 @@ class TrinoStorageTest {
         for (byte value : new byte[] {1, 2}) {
             try (Storage.Draft draft = storage.create()) {
                 draft.write(new byte[] {0, value, 0});
-                draft.publish("a", ReadPermission.EVERYONE);
+                draft.publish("a");
             }
         }
         try (Storage.Draft discarded = storage.create()) {

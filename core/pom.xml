@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
     </dependency>
@@ -138,6 +143,7 @@
               <sourceFileIncludes>
                 <include>dev/winnow/*.java</include>
                 <include>dev/winnow/filter/*.java</include>
+                <include>dev/winnow/spi/**/*.java</include>
               </sourceFileIncludes>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>

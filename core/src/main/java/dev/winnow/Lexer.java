@@ -1,6 +1,6 @@
 package dev.winnow;
 
-import dev.winnow.text.Names;
+import dev.winnow.spi.text.Names;
 import java.util.List;
 
 /** Cuts a predicate into tokens, one at a time. */

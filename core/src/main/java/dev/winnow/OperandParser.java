@@ -1,8 +1,8 @@
 package dev.winnow;
 
 import dev.winnow.Lexer.Kind;
-import dev.winnow.text.Names;
-import dev.winnow.text.Spellings;
+import dev.winnow.spi.text.Names;
+import dev.winnow.spi.text.Spellings;
 import java.math.BigDecimal;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

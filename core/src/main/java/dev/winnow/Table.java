@@ -1,10 +1,12 @@
 package dev.winnow;
 
+import dev.winnow.spi.source.TableSource;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.table.TableLocation;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.util.ServiceLoader;
 import java.util.function.Consumer;
 
 /**
@@ -21,20 +23,18 @@ public interface Table {
 
     /** Takes a path, or a location such as {@code s3://bucket/table} or {@code hdfs://host/table}. */
     static Table open(String location, TableOptions options) {
-        return ServiceLoader.load(Opener.class, Table.class.getClassLoader())
-                .findFirst()
-                .orElseThrow(() -> new WinnowException(
-                        "Winnow's META-INF/services file is missing. Merge service files when you shade the jar."))
-                .open(location, options);
+        return new SourcedTable(TableLocation.of(location, options), options);
+    }
+
+    /** Opens the table that a source supplies, with its index in this directory. See {@link dev.winnow.spi}. */
+    static Table open(TableSource source, Storage indexDirectory, TableOptions options) {
+        return new SourcedTable(new TableLocation(source, indexDirectory, null), options);
     }
 
     /** Lists the table's files as they are now. */
     Snapshot snapshot();
 
-    /**
-     * Plans one query on the files as they are now. In a remote store, the partitions that the predicate rules out are
-     * not listed, so a column that only they have is not among the result's unless it is named.
-     */
+    /** Plans one query on the files as they are now. */
     Plan plan(Predicate predicate);
 
     /** Creates and builds one index for each column. */
@@ -118,9 +118,4 @@ public interface Table {
 
     /** The same for a path or a remote location. There the files appear one by one, and a failure deletes them. */
     BuildReport rewrite(String target, RewriteOptions rewrite, BuildOptions options);
-
-    /** Links this package to its implementation. Not for applications. */
-    interface Opener {
-        Table open(String location, TableOptions options);
-    }
 }

@@ -95,7 +95,7 @@ public final class Advisor {
 
     private Study studyWorkload(List<Predicate> workload) {
         Rehearsal rehearsal = new Rehearsal(manifest, zoneMaps, binder, job);
-        Stream<Shape> shapes = workload.stream().map(each -> Shape.of(binder.bind(each), manifest.schema()));
+        Stream<Shape> shapes = workload.stream().map(each -> Shape.of(binder.bind(each)));
         return new Study(
                 manifest,
                 indexes,

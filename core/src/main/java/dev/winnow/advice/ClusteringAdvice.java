@@ -5,7 +5,7 @@ import dev.winnow.Advice.Step;
 import dev.winnow.advice.CostModel.Held;
 import dev.winnow.log.Shape;
 import dev.winnow.log.Shape.Operator;
-import dev.winnow.text.Names;
+import dev.winnow.spi.text.Names;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.winnow.advice;
 
 import dev.winnow.Predicate;
 import dev.winnow.build.Job;
-import dev.winnow.data.RowRanges;
 import dev.winnow.log.Shape;
 import dev.winnow.manifest.IndexFiles;
 import dev.winnow.manifest.Manifest;
@@ -12,6 +11,7 @@ import dev.winnow.plan.ReadPlan.FileRows;
 import dev.winnow.predicate.Binder;
 import dev.winnow.predicate.Condition;
 import dev.winnow.scan.SliceScan;
+import dev.winnow.spi.data.RowRanges;
 import dev.winnow.work.Workers;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -61,7 +61,7 @@ record Rehearsal(Manifest manifest, IndexFiles zoneMaps, Binder binder, Job job)
     }
 
     private Shape shapeOf(Condition condition) {
-        return Shape.of(condition, manifest.schema());
+        return Shape.of(condition);
     }
 
     private Observation observe(Condition condition, double weight, int examples, long zoneRows, Random random) {

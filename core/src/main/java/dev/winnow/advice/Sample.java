@@ -2,11 +2,11 @@ package dev.winnow.advice;
 
 import dev.winnow.build.Job;
 import dev.winnow.data.Bounds;
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.DataFile;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
+import dev.winnow.spi.data.RowRanges;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

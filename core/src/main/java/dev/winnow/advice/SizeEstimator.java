@@ -4,7 +4,6 @@ import dev.winnow.IndexEstimate;
 import dev.winnow.build.Job;
 import dev.winnow.build.KeyReader;
 import dev.winnow.build.SegmentSizing;
-import dev.winnow.data.RowRanges;
 import dev.winnow.index.Definition;
 import dev.winnow.index.KeySegmentWriter;
 import dev.winnow.index.Postings;
@@ -12,6 +11,7 @@ import dev.winnow.index.Zones;
 import dev.winnow.key.Keys;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
+import dev.winnow.spi.data.RowRanges;
 import dev.winnow.work.Workers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -98,7 +98,7 @@ public record SizeEstimator(Manifest manifest, Job job) {
                 .sum();
         double bytes = (blocks + BYTES_PER_ZONE * zones.count()) * scale + files + FIXED_BYTES;
         double encoding =
-                Math.scalb((double) postings.size(), thinning) * NANOS_PER_POSTING * ENCODINGS / Workers.COUNT;
+                Math.scalb((double) postings.size(), thinning) * NANOS_PER_POSTING * ENCODINGS / Workers.count();
         return new IndexEstimate(
                 index.name(), Math.round(bytes), Duration.ofNanos((long) ((readNanos + encoding) * scale)));
     }

@@ -3,14 +3,16 @@ package dev.winnow.build;
 import static java.util.Objects.requireNonNull;
 
 import dev.winnow.WinnowException;
-import dev.winnow.data.RowRanges;
+import dev.winnow.index.ClusterTask;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.manifest.Coverage;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.work.Cluster;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -43,7 +45,7 @@ record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) i
         for (List<TableFile> share : shares(files, file -> ROWS_PER_OPEN)) {
             Map<FileIdentity, List<Measurement>> measured = new HashMap<>();
             share.forEach(file -> measured.put(file.identity(), output.measurementsOf(file.identity())));
-            tasks.add(new Task(share.stream().map(TableFile::identity).toList(), output, runner -> {
+            tasks.add(new Task(share.stream().map(TableFile::identity).toList(), manifest, output, runner -> {
                 measured.forEach(runner.output()::measured);
                 runner.mapZones(runner.manifest().files(), columns);
             }));
@@ -66,6 +68,7 @@ record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) i
             }
             tasks.add(new Task(
                     rows.stream().map(Rows::file).distinct().toList(),
+                    manifest,
                     output,
                     runner -> runner.indexKeys(Definition.of(definition), sizing, slices(rows, runner.manifest()))));
         }
@@ -89,7 +92,7 @@ record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) i
         Map<String, int[]> fileNumbers = new LinkedHashMap<>();
         inputs.forEach(part -> fileNumbers.put(part.segment().file().name(), part.fileNumbers()));
         return merge("Merging " + index.name(), runner -> {
-            Map<String, IndexStore.Stored> stored = byName(runner.output().store);
+            Map<String, IndexStore.Stored> stored = runner.output().store.byName();
             if (stored.keySet().containsAll(fileNumbers.keySet())) {
                 List<Coverage.Part> parts = new ArrayList<>();
                 fileNumbers.forEach((name, numbers) -> parts.add(
@@ -108,7 +111,7 @@ record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) i
                     entries.stream().map(ZoneMapSegment.Entry::identity).collect(Collectors.toSet()));
         }
         return merge("Merging zone maps", runner -> {
-            Map<String, IndexStore.Stored> stored = byName(runner.output().store);
+            Map<String, IndexStore.Stored> stored = runner.output().store.byName();
             if (stored.keySet().containsAll(live.keySet())) {
                 List<List<ZoneMapSegment.Entry>> entries = new ArrayList<>();
                 live.forEach((name, files) ->
@@ -120,21 +123,15 @@ record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) i
         });
     }
 
-    private static Map<String, IndexStore.Stored> byName(IndexStore store) throws IOException {
-        Map<String, IndexStore.Stored> stored = new HashMap<>();
-        store.list().forEach(file -> stored.put(file.name(), file));
-        return stored;
-    }
-
     private boolean merge(String name, Task.Step step) throws IOException {
-        return run(name, List.of(new Task(List.of(), output, step)));
+        return run(name, List.of(new Task(List.of(), manifest, output, step)));
     }
 
     /** Returns whether any segment was published. */
     private boolean run(String step, List<Task> tasks) throws IOException {
         output.job.begin(step, tasks.size());
         boolean published = false;
-        for (Task.Outcome outcome : cluster.run(step, tasks)) {
+        for (Task.Outcome outcome : ClusterTask.runAll(cluster, step, tasks, Task.Outcome.class)) {
             published |= !outcome.written().isEmpty();
             outcome.written().forEach(output::wrote);
             outcome.measurements().forEach(output::measured);

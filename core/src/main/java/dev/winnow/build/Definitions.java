@@ -3,13 +3,13 @@ package dev.winnow.build;
 import dev.winnow.ColumnPath;
 import dev.winnow.IndexSpec;
 import dev.winnow.UsageException;
-import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
-import dev.winnow.data.Type.Kind;
 import dev.winnow.index.Definition;
 import dev.winnow.index.KeySpec;
 import dev.winnow.predicate.Reference;
-import dev.winnow.text.Names;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type.Kind;
+import dev.winnow.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -128,6 +128,10 @@ public final class Definitions {
             IndexSpec spec, List<Reference> parts, boolean oneOfMany, TableSchema table, List<Definition> existing) {
         KeySpec keys = KeySpec.ofFormat1(
                 parts.stream().map(Reference::names).toList(), spec.prefix().orElse(0));
+        List<List<Integer>> ids = parts.stream().map(Reference::fieldIds).toList();
+        if (!ids.contains(List.<Integer>of())) {
+            keys = new KeySpec(keys.columns(), keys.scheme(), ids);
+        }
         String suffix = oneOfMany ? "_" + parts.get(0).target().name() : "";
         String name = spec.name().map(given -> given + suffix).orElse(null);
         for (Definition index : existing) {

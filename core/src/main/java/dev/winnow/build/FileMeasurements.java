@@ -1,12 +1,12 @@
 package dev.winnow.build;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.index.Checks;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.manifest.TableFile;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.winnow.build;
 
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Extremes;
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
-import dev.winnow.data.Vector;
 import dev.winnow.format.DataFile;
 import dev.winnow.manifest.TableFile;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.Iterator;
 

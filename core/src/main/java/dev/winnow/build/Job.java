@@ -30,8 +30,14 @@ public final class Job {
         this.zone = zone;
     }
 
-    /** The files in the partitions that the job is limited to. */
+    /** The files that the job is limited to. */
     public List<TableFile> scope(Manifest manifest) {
+        return inPartitions(manifest).stream()
+                .filter(file -> options.files().test(file.identity().path()))
+                .toList();
+    }
+
+    private List<TableFile> inPartitions(Manifest manifest) {
         if (options.partitions().isEmpty() || manifest.files().isEmpty()) {
             return manifest.files();
         }

@@ -2,7 +2,6 @@ package dev.winnow.build;
 
 import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
-import dev.winnow.data.RowRanges;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.KeySegment;
@@ -12,6 +11,7 @@ import dev.winnow.key.Keys;
 import dev.winnow.manifest.Coverage;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
+import dev.winnow.spi.data.RowRanges;
 import dev.winnow.work.Workers;
 import java.util.ArrayList;
 import java.util.BitSet;

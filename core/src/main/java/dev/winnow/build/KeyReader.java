@@ -1,8 +1,5 @@
 package dev.winnow.build;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
-import dev.winnow.data.Vector;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
 import dev.winnow.index.KeySpec;
@@ -10,7 +7,10 @@ import dev.winnow.key.KeyScheme;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Access;
 import dev.winnow.predicate.Reference;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.storage.Source;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.ZoneOffset;

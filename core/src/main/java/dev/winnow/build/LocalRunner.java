@@ -23,7 +23,7 @@ record LocalRunner(Manifest manifest, SegmentOutput output, int cores, int posti
     }
 
     LocalRunner(Manifest manifest, SegmentOutput output) {
-        this(manifest, output, Workers.COUNT, Memory.postingsPerWorker());
+        this(manifest, output, Workers.count(), Memory.postingsPerWorker());
     }
 
     @Override

@@ -3,14 +3,14 @@ package dev.winnow.build;
 import static java.util.Objects.requireNonNull;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Access;
 import dev.winnow.predicate.Reference;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.ZoneOffset;

@@ -15,7 +15,7 @@ final class Memory {
     private Memory() {}
 
     static int postingsPerWorker() {
-        return postingsPerShare(Workers.COUNT);
+        return Workers.areSupplied() ? postingsPerTask(Workers.count()) : postingsPerShare(Workers.count());
     }
 
     /** Half as much as a build of its own, since the engine that runs the task counts on most of the heap. */

@@ -5,7 +5,7 @@ import dev.winnow.WinnowException;
 import dev.winnow.index.IndexStore;
 import dev.winnow.manifest.StoreFailure;
 import dev.winnow.manifest.TableFile;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.storage.FileIdentity;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -1,12 +1,12 @@
 package dev.winnow.build;
 
 import dev.winnow.WinnowException;
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.index.Definition;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
+import dev.winnow.spi.data.RowRanges;
 import java.io.Serializable;
 import java.util.concurrent.atomic.LongAdder;
 

@@ -3,7 +3,7 @@ package dev.winnow.build;
 import dev.winnow.index.KeySpec;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
-import dev.winnow.work.Latency;
+import dev.winnow.spi.work.Latency;
 import dev.winnow.work.Network;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -49,7 +49,7 @@ public final class Statuses {
             narrowest =
                     part.liveShare() > 0 ? Math.min(narrowest, part.segment().bits()) : narrowest;
         }
-        int lacking = coverage.unknownFiles();
+        int lacking = coverage.filesDue();
         boolean outdated = coverage.parts().stream()
                 .anyMatch(part -> part.liveShare() > 0 && !part.segment().isCurrent());
         boolean outgrown = definition.fpp().isPresent()

@@ -2,14 +2,17 @@ package dev.winnow.build;
 
 import dev.winnow.BuildOptions;
 import dev.winnow.WinnowException;
+import dev.winnow.index.ClusterTask;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.UnusableIndexException;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.ReadPermission;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.source.SourceSnapshot;
+import dev.winnow.spi.source.TableSource;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.ReadPermission;
+import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.ZoneOffset;
@@ -18,12 +21,15 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 
 /** A share of a build, for another process. It names files and rows, and publishes its segments itself. */
-public final class Task implements Serializable {
+final class Task implements ClusterTask<Task.Outcome> {
     private static final long serialVersionUID = 1L;
 
     private final List<FileIdentity> files;
     private final ReadPermission readers;
+    private final boolean immutableFiles;
     private final Step step;
+
+    private record Share(Storage storage, SourceSnapshot snapshot, boolean hasImmutableFiles) implements TableSource {}
 
     @FunctionalInterface
     interface Step extends Serializable {
@@ -36,29 +42,26 @@ public final class Task implements Serializable {
      * @param written the names of the segments that it published
      * @param skipped why it left each of these files out
      */
-    public record Outcome(
+    record Outcome(
             List<String> written,
             List<FileIdentity> read,
             Map<FileIdentity, String> skipped,
             Map<FileIdentity, List<Measurement>> measurements)
             implements Serializable {}
 
-    Task(List<FileIdentity> files, SegmentOutput output, Step step) {
+    Task(List<FileIdentity> files, Manifest table, SegmentOutput output, Step step) {
+        immutableFiles = table.data().source().hasImmutableFiles();
         this.files = files;
         readers = output.store.storage().permission();
         this.step = step;
     }
 
-    /**
-     * Does the work.
-     *
-     * @param slots how many tasks share this process's heap
-     */
-    public Outcome run(DataFiles data, IndexStore store, int slots, BooleanSupplier cancelled) throws IOException {
+    @Override
+    public Outcome run(Storage data, IndexStore store, int slots, BooleanSupplier cancelled) throws IOException {
         Job job = new Job(BuildOptions.defaults().withCancellation(cancelled), ZoneOffset.UTC);
         SegmentOutput output = new SegmentOutput(store.readableBy(readers), job, false);
         List<Storage.Entry> listing = files.stream().map(Storage.Entry::new).toList();
-        Manifest manifest = new Manifest(data, listing, Map.of());
+        Manifest manifest = new Manifest(new DataFiles(new Share(data, () -> listing, immutableFiles)), () -> listing);
         for (TableFile file : manifest.files()) {
             WinnowException failure = file.failure();
             if (failure != null) {

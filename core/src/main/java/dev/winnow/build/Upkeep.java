@@ -20,8 +20,10 @@ import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.source.SourceSnapshot;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.spi.work.Cluster;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,8 +48,6 @@ public final class Upkeep {
     private final Housekeeping housekeeping;
     private @Nullable Cluster cluster;
     private @Nullable QueryLog log;
-    private boolean sparing;
-    private Predicate<String> paths = path -> true;
 
     private enum Kind {
         CREATE,
@@ -69,20 +69,8 @@ public final class Upkeep {
     }
 
     /** Has a cluster read the keys and write the segments. This process then reads only listings and footers. */
-    public Upkeep on(Cluster others) {
+    public Upkeep on(@Nullable Cluster others) {
         cluster = others;
-        return this;
-    }
-
-    /** Reads keys with one thread and one buffer, for a server whose heap and cores are meant for other work. */
-    public Upkeep sparingly() {
-        sparing = true;
-        return this;
-    }
-
-    /** Covers only the files with these relative paths, for an engine that picks partitions by its own rules. */
-    public Upkeep limitedTo(Predicate<String> chosen) {
-        paths = chosen;
         return this;
     }
 
@@ -167,7 +155,15 @@ public final class Upkeep {
             before = IndexFiles.all(store, warnings);
             known = before.files().stream().map(IndexStore.Stored::name).collect(Collectors.toSet());
             definitions = before.use(IndexView::definitions);
-            List<Storage.Entry> listing = data.list();
+            SourceSnapshot snapshot = data.snapshot();
+            // Older snapshots' files are not indexed, but what is known of them must not count as dead.
+
+            List<Storage.Entry> listing = new ArrayList<>(snapshot.files());
+            List<Storage.Entry> older = snapshot.retainedFiles();
+            Set<FileIdentity> retained = older.isEmpty()
+                    ? Set.of()
+                    : before.use(view -> view.zoneMaps(older)).keySet();
+            older.stream().filter(file -> retained.contains(file.identity())).forEach(listing::add);
             // A rebuild believes nothing that is recorded, so that it mends whatever may be wrong with that.
             mapped = new HashMap<>(kind == Kind.REBUILD ? Map.of() : before.use(view -> view.zoneMaps(listing)));
             mapped.values().removeIf(entry -> !entry.segment().isCurrent());
@@ -178,17 +174,15 @@ public final class Upkeep {
                     .mapToLong(FileIdentity::nanosUntilSettled)
                     .max()
                     .orElse(0)));
-            manifest = new Manifest(data, listing, mapped);
+            manifest = new Manifest(data, snapshot, listing, mapped, true);
             output = new SegmentOutput(
                     store.readableBy(manifest.readersIn(store.storage(), this::zoneMapFile)), job, kind == Kind.CREATE);
-            Runner local = sparing
-                    ? new LocalRunner(manifest, output, 1, Memory.postingsPerTask(1))
-                    : new LocalRunner(manifest, output);
-            runner = cluster == null ? local : new ClusterRunner(cluster, manifest, output);
+            runner = cluster == null ? new LocalRunner(manifest, output) : new ClusterRunner(cluster, manifest, output);
             for (TableFile file : job.scope(manifest)) {
-                if (!paths.test(file.identity().path())) {
+                if (retained.contains(file.identity())) {
                     continue;
                 }
+
                 if (file.failure() == null) {
                     scope.add(file);
                 } else {

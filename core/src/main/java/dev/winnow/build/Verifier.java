@@ -11,8 +11,7 @@ import dev.winnow.manifest.IndexFiles;
 import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
-import dev.winnow.storage.IoFailures;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.storage.IoFailures;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -45,8 +44,7 @@ public record Verifier(DataFiles data, IndexStore store, Job job) {
             }
             if (deep) {
                 IndexFiles index = new IndexFiles(store, whole::contains, problems::add);
-                List<Storage.Entry> listing = data.list();
-                Manifest manifest = new Manifest(data, listing, index.use(view -> view.zoneMaps(listing)));
+                Manifest manifest = new Manifest(data, data.snapshot(), index);
                 manifest.files().stream()
                         .map(TableFile::failure)
                         .filter(Objects::nonNull)

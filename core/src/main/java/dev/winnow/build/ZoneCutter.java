@@ -1,8 +1,8 @@
 package dev.winnow.build;
 
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.DataFile.Page;
 import dev.winnow.index.Zones;
+import dev.winnow.spi.data.RowRanges;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,8 +2,6 @@ package dev.winnow.build;
 
 import dev.winnow.WinnowException;
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
 import dev.winnow.format.DataFile;
 import dev.winnow.index.Checks;
 import dev.winnow.index.IndexFile;
@@ -13,8 +11,10 @@ import dev.winnow.index.ZoneMapWriter.Facts;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
 import dev.winnow.work.Pipeline;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -52,8 +52,7 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
             List<TableFile> some = files.subList(i, Math.min(files.size(), i + FILES_PER_JOB));
             jobs.add(() -> read(some, columns));
         }
-        try (Pipeline<List<Facts>> footers =
-                new Pipeline<>(jobs.iterator(), manifest.data().storage().latency())) {
+        try (Pipeline<List<Facts>> footers = manifest.data().storage().latency().pipeline(jobs.iterator())) {
             for (List<Facts> next = footers.next(); next != null; ) {
                 try (ZoneMapWriter writer = new ZoneMapWriter(output.store)) {
                     for (; next != null && writer.size() < FULL_SEGMENT_BYTES; next = footers.next()) {

@@ -1,5 +1,7 @@
 package dev.winnow.data;
 
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.time.LocalDate;

@@ -3,9 +3,14 @@ package dev.winnow.data;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.WinnowException;
-import dev.winnow.data.Type.Kind;
-import dev.winnow.text.Names;
-import dev.winnow.text.ValueText;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.JavaValues;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Type.Kind;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.text.Names;
+import dev.winnow.spi.text.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;

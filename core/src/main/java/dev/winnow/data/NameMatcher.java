@@ -1,5 +1,6 @@
 package dev.winnow.data;
 
+import dev.winnow.spi.data.Field;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,7 +1,10 @@
 package dev.winnow.data;
 
-import dev.winnow.data.Type.Kind;
-import dev.winnow.text.Spellings;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Partition;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Type.Kind;
+import dev.winnow.spi.text.Spellings;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;

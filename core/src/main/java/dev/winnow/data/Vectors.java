@@ -1,5 +1,6 @@
 package dev.winnow.data;
 
+import dev.winnow.spi.data.Vector;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,9 +2,9 @@ package dev.winnow.filter;
 
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
-import dev.winnow.storage.IoFailures;
+import dev.winnow.spi.storage.IoFailures;
+import dev.winnow.spi.storage.Storage;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -2,11 +2,11 @@ package dev.winnow.format;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
-import dev.winnow.data.Vector;
 import dev.winnow.data.Vectors;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.storage.Source;
 import dev.winnow.work.Workers;
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,8 +20,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColumnReaders implements Closeable {
     /** What a batch should take. Each core has a few at a time. */
-    public static final long BATCH_BYTES =
-            Math.max(256 << 10, Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 64 / Workers.COUNT));
+    public static final long BATCH_BYTES = Math.max(
+            256 << 10,
+            Math.min(
+                    4 << 20,
+                    Runtime.getRuntime().maxMemory() / 64 / Runtime.getRuntime().availableProcessors()));
 
     /** Sizes show only after decoding, so a sudden run of huge values can pass the bound by this many rows. */
     private static final int STEP_OF_STRINGS = 128;

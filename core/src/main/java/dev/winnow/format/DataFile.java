@@ -1,11 +1,11 @@
 package dev.winnow.format;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
-import dev.winnow.text.Names;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.winnow.format;
 
 import dev.winnow.Inspection;
-import dev.winnow.data.Field;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

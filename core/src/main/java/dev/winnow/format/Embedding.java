@@ -1,7 +1,7 @@
 package dev.winnow.format;
 
-import dev.winnow.data.Field;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

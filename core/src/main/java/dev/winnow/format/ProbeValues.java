@@ -1,6 +1,6 @@
 package dev.winnow.format;
 
-import dev.winnow.data.Vector;
+import dev.winnow.spi.data.Vector;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,6 +1,6 @@
 package dev.winnow.hadoop;
 
-import dev.winnow.storage.UnreachableException;
+import dev.winnow.spi.storage.UnreachableException;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.winnow.hadoop;
 
-import dev.winnow.storage.RemoteSource;
+import dev.winnow.spi.storage.RemoteSource;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

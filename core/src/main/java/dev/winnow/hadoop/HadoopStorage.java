@@ -5,14 +5,14 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.Location;
-import dev.winnow.storage.ReadPermission;
-import dev.winnow.storage.Source;
-import dev.winnow.storage.SpooledDraft;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Location;
+import dev.winnow.spi.storage.ReadPermission;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.storage.SpooledDraft;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.spi.work.Latency;
 import dev.winnow.storage.Walk;
-import dev.winnow.work.Latency;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
@@ -119,7 +119,7 @@ public final class HadoopStorage implements Storage {
                 for (FileStatus child : listings.get(i)) {
                     String name = child.getPath().getName();
                     String path = level.get(i).prefix + name;
-                    if (filter.accepts(path, name) && (!child.isDirectory() || filter.needs(path))) {
+                    if (filter.accepts(path, name)) {
                         ReadPermission permission = level.get(i).permission.and(permissionOf(child));
                         if (child.isDirectory()) {
                             next.add(new Directory(path + "/", permission, child.getModificationTime()));

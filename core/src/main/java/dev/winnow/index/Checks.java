@@ -1,6 +1,6 @@
 package dev.winnow.index;
 
-import dev.winnow.data.Field;
+import dev.winnow.spi.data.Field;
 import java.util.ArrayList;
 import java.util.List;
 

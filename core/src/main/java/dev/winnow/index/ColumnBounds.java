@@ -1,8 +1,8 @@
 package dev.winnow.index;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Codes;
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type;
 import java.util.Arrays;
 
 /** A block of the zone maps: one field's bounds in each row group of the files that share a schema. */

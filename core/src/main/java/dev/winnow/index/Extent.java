@@ -1,6 +1,6 @@
 package dev.winnow.index;
 
-import dev.winnow.storage.Range;
+import dev.winnow.spi.storage.Range;
 
 /** Where a block lies in an index file. The length includes its checksum. */
 record Extent(long offset, int length) {

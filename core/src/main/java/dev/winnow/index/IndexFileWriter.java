@@ -1,6 +1,6 @@
 package dev.winnow.index;
 
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.storage.Storage;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;

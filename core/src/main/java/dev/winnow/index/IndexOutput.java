@@ -2,7 +2,7 @@ package dev.winnow.index;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.storage.FileIdentity;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;

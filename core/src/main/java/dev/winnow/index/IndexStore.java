@@ -1,10 +1,10 @@
 package dev.winnow.index;
 
 import dev.winnow.index.UnusableIndexException.Fault;
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.ReadPermission;
-import dev.winnow.storage.SharedCache;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.ReadPermission;
+import dev.winnow.spi.storage.SharedCache;
+import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,6 +76,10 @@ public final class IndexStore {
             known = listed;
         }
         return files;
+    }
+
+    public Map<String, Stored> byName() throws IOException {
+        return list().stream().collect(Collectors.toMap(Stored::name, file -> file));
     }
 
     /** Whether the index with this {@link KeySpec#id} has a definition file now. */

@@ -2,10 +2,10 @@ package dev.winnow.index;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.winnow.IndexSpec;
-import dev.winnow.data.Field;
 import dev.winnow.key.KeyScheme;
 import dev.winnow.predicate.Reference;
-import dev.winnow.text.Names;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.text.Names;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -53,7 +53,9 @@ public record KeySpec(List<List<String>> columns, KeyScheme scheme, List<List<In
 
     /** One part of the key in the schema of a table or a file; null if that lacks it. */
     public @Nullable Reference find(Field root, int part) {
-        return Reference.find(root, columns.get(part));
+        return fieldIds.isEmpty()
+                ? Reference.find(root, columns.get(part))
+                : Reference.find(root, columns.get(part), fieldIds.get(part));
     }
 
     /** The parts as predicates spell them. */

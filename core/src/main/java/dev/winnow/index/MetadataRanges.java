@@ -1,6 +1,6 @@
 package dev.winnow.index;
 
-import dev.winnow.storage.Range;
+import dev.winnow.spi.storage.Range;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package dev.winnow.index;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
 import dev.winnow.format.DataFile;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
 import java.util.List;
 
 /** Stores a file's schema, so that queries can be bound without opening its footer. */

@@ -2,8 +2,8 @@ package dev.winnow.index;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.SharedCache;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.SharedCache;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;

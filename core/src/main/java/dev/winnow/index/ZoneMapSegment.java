@@ -3,9 +3,9 @@ package dev.winnow.index;
 import static java.util.Objects.requireNonNull;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Field;
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.Range;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Range;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package dev.winnow.index;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Field;
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.Range;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Range;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.winnow.index;
 
-import dev.winnow.data.RowRanges;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.FileIdentity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.winnow.key;
 
 import dev.winnow.IndexSpec;
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
-import dev.winnow.data.Vector;
 import dev.winnow.predicate.ValueSet;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
 import java.util.List;
 import java.util.stream.Stream;
 

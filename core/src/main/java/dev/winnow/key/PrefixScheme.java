@@ -1,8 +1,8 @@
 package dev.winnow.key;
 
 import dev.winnow.IndexSpec;
-import dev.winnow.data.Type;
 import dev.winnow.predicate.ValueSet;
+import dev.winnow.spi.data.Type;
 import java.util.List;
 
 /** One key for the first bytes of each string. */

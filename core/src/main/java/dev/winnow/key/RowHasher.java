@@ -1,6 +1,6 @@
 package dev.winnow.key;
 
-import dev.winnow.data.Vector;
+import dev.winnow.spi.data.Vector;
 import java.util.List;
 
 /** Makes one key of each row's parts. A row with a null part has none. */

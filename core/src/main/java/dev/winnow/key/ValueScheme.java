@@ -1,9 +1,9 @@
 package dev.winnow.key;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
 import dev.winnow.predicate.ValueSet;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
 import java.util.List;
 
 /** One key for each whole value. */

@@ -1,10 +1,10 @@
 package dev.winnow.log;
 
 import dev.winnow.WinnowException;
-import dev.winnow.data.Field;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
+import dev.winnow.spi.data.Field;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

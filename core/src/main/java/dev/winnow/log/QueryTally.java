@@ -1,6 +1,5 @@
 package dev.winnow.log;
 
-import dev.winnow.data.RowRanges;
 import dev.winnow.index.Zones;
 import dev.winnow.log.Entry.Extent;
 import dev.winnow.log.Entry.Outcome;
@@ -9,6 +8,7 @@ import dev.winnow.plan.ProbeMetrics;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.plan.ReadPlan.FileRows;
 import dev.winnow.scan.Tally;
+import dev.winnow.spi.data.RowRanges;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +99,7 @@ final class QueryTally extends Tally {
     private Entry.Query query(Extent planned, Extent unaided, Outcome outcome, long falseZones) {
         return new Entry.Query(
                 System.currentTimeMillis(),
-                Shape.of(plan.condition(), plan.manifest().schema()),
+                Shape.of(plan.condition()),
                 recorder.table(),
                 unaided,
                 planned,

@@ -46,6 +46,10 @@ public final class Recorder {
         return files;
     }
 
+    public QueryLog.History history() {
+        return log == null ? QueryLog.History.NONE : log.read();
+    }
+
     public void check(Definition gate) {
         if (log != null) {
             log.add(() ->
@@ -62,7 +66,7 @@ public final class Recorder {
         return whole;
     }
 
-    long chargeSharedBytes() {
+    public long chargeSharedBytes() {
         long fetched = index.bytesRead();
         return Math.max(0, fetched - sharedBytesCharged.getAndSet(fetched));
     }

@@ -2,12 +2,12 @@ package dev.winnow.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
 import dev.winnow.key.KeyScheme;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.ValueSet;
+import dev.winnow.spi.data.Field;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -65,13 +65,16 @@ public record Shape(Operator operator, List<String> column, int values, int pref
         return junction.nodes() > MAX_NODES ? UNKNOWN : junction;
     }
 
-    public static Shape of(Condition condition, TableSchema table) {
+    public static Shape of(Condition condition) {
         if (condition instanceof BoundPredicate predicate) {
-            return of(predicate, table);
+            return of(predicate, predicate.table());
+        }
+        if (!condition.parts().isEmpty() && condition.parts().get(0) instanceof Condition.InFiles first) {
+            return of(first.part()); // The other schemas have the same filter in other types.
         }
         List<Shape> parts = new ArrayList<>();
         for (Condition part : condition.parts()) {
-            parts.add(of(part, table));
+            parts.add(of(part));
         }
         return junction(condition instanceof Condition.All ? Operator.AND : Operator.OR, parts);
     }

@@ -1,10 +1,11 @@
 package dev.winnow.manifest;
 
-import dev.winnow.data.RowRanges;
 import dev.winnow.index.Definition;
 import dev.winnow.index.KeySegment;
 import dev.winnow.index.Zones;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.predicate.Reference;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.FileIdentity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -20,6 +21,7 @@ public final class Coverage {
     private final RowRanges[] covered;
     private final RowRanges[] upToDate;
     private final BitSet incomplete = new BitSet();
+    private final BitSet constant = new BitSet();
     private final int unknownFiles;
 
     /**
@@ -56,11 +58,28 @@ public final class Coverage {
                 // Earlier rules found a wrong offset index only by reading every page, so they are sure of whole files.
                 covered[file.number()] = upToDate[file.number()];
                 incomplete.set(file.number());
+            } else if (hasConstantKey(file, manifest)) {
+                constant.set(file.number());
             }
         }
+        incomplete.or(constant);
         BitSet unknown = manifest.unreadable();
         unknown.or(incomplete);
         unknownFiles = unknown.cardinality();
+    }
+
+    /** Segments have only the keys that a file stores, so they say nothing of a value that its table supplies. */
+    private boolean hasConstantKey(TableFile file, Manifest manifest) {
+        for (int part = 0;
+                manifest.snapshot().schema().isPresent()
+                        && part < definition.keys().columns().size();
+                part++) {
+            Reference key = definition.keys().find(manifest.schema().root(), part);
+            if (key != null && file.partition().constant(key.column(), file.schema()) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Part part(KeySegment segment, Manifest manifest, FileMatcher matcher) {
@@ -99,6 +118,9 @@ public final class Coverage {
 
     /** The rows of a file that no segment speaks for. */
     public RowRanges uncovered(TableFile file) {
+        if (constant.get(file.number())) {
+            return file.allRows();
+        }
         return incomplete.get(file.number()) ? file.allRows().minus(covered[file.number()]) : RowRanges.NONE;
     }
 
@@ -115,5 +137,10 @@ public final class Coverage {
     /** How many files may hold a key that the index lacks: those, and the unreadable ones, whose rows nobody knows. */
     public int unknownFiles() {
         return unknownFiles;
+    }
+
+    /** How many of those a refresh could cover. */
+    public int filesDue() {
+        return unknownFiles - constant.cardinality();
     }
 }

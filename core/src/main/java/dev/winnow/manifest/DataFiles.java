@@ -5,24 +5,24 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
 import dev.winnow.format.DataFile;
+import dev.winnow.spi.source.SourceSnapshot;
+import dev.winnow.spi.source.TableSource;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.IoFailures;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.spi.storage.UnreachableException;
+import dev.winnow.spi.work.Latency;
 import dev.winnow.storage.CountingSource;
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.IoFailures;
 import dev.winnow.storage.ListingException;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
-import dev.winnow.storage.Storage;
-import dev.winnow.storage.UnreachableException;
-import dev.winnow.work.Latency;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A table's data files: lists them, opens the very version that was listed, and names the file in each failure. */
@@ -34,9 +34,8 @@ public final class DataFiles {
             .<List<Object>, DataFile>weigher((key, footer) -> (int) Math.min(Integer.MAX_VALUE, footer.weight()))
             .build();
 
+    private final TableSource table;
     private final Storage storage;
-    private final @Nullable String onlyFile;
-    private final @Nullable Set<String> named;
 
     /** Work on an open file. */
     @FunctionalInterface
@@ -58,20 +57,13 @@ public final class DataFiles {
         }
     }
 
-    /** The table is the storage's whole tree, or the one file in it with this name. */
-    public DataFiles(Storage storage, @Nullable String onlyFile) {
-        this(storage, onlyFile, null);
+    public DataFiles(TableSource table) {
+        this.table = table;
+        storage = table.storage();
     }
 
-    private DataFiles(Storage storage, @Nullable String onlyFile, @Nullable Set<String> named) {
-        this.storage = storage;
-        this.onlyFile = onlyFile;
-        this.named = named;
-    }
-
-    /** The table is those of these files that exist, for an engine that knows from a log which files count. */
-    public static DataFiles named(Storage storage, Set<String> paths) {
-        return new DataFiles(storage, null, paths);
+    public TableSource source() {
+        return table;
     }
 
     public Storage storage() {
@@ -79,27 +71,12 @@ public final class DataFiles {
     }
 
     public String location() {
-        return storage.locate(onlyFile == null ? "" : onlyFile);
+        return table.location();
     }
 
-    public List<Storage.Entry> list() {
-        return list(directory -> true);
-    }
-
-    /** May leave out the files of the directories that are not needed. */
-    public List<Storage.Entry> list(Predicate<String> neededDirectories) {
+    public SourceSnapshot snapshot() {
         try {
-            if (named != null) {
-                return DataListing.list(storage, named);
-            }
-            if (onlyFile == null) {
-                return DataListing.list(storage, neededDirectories);
-            }
-            Storage.Entry entry = storage.stat(onlyFile);
-            if (entry == null) {
-                throw new TableChangedException(location());
-            }
-            return List.of(entry);
+            return table.snapshot();
         } catch (UnreachableException e) {
             throw new StoreFailure("list " + location(), e);
         } catch (ListingException e) {
@@ -186,8 +163,7 @@ public final class DataFiles {
         source.prefetch(() -> FileFormat.openingRanges(source.size(), recorded.metadataRanges()));
         // Asked for first, so that it travels together with the footer.
         byte[] pageMap = recorded.pageMap();
-        // A file that was named on its own must be data, whatever its name.
-        footer = FileFormat.open(source, onlyFile == null ? file.path() : ".parquet");
+        footer = FileFormat.open(source, table.mayHaveStrayFiles() ? file.path() : ".parquet");
         if (footer != null) {
             footer.usePageMap(pageMap);
             checkAfterReading(file);
@@ -205,6 +181,10 @@ public final class DataFiles {
     }
 
     private void checkUnchanged(FileIdentity file) throws IOException {
+        if (table.hasImmutableFiles()) {
+            return;
+        }
+
         Storage.Entry now = storage.stat(file.path());
         if (now == null || !now.identity().equals(file)) {
             throw new TableChangedException(storage.locate(file.path()));
@@ -235,7 +215,9 @@ public final class DataFiles {
         String remedy = cause instanceof AccessDeniedException ? "Get the right to read it" : "Replace it";
         return new WinnowException(
                 "Cannot read " + storage.locate(file.path()) + ": " + reason + ". " + remedy
-                        + (onlyFile == null ? ", or move it out of the table." : ", or name another file."),
+                        + (location().equals(storage.locate(file.path()))
+                                ? ", or name another file."
+                                : ", or move it out of the table."),
                 cause);
     }
 

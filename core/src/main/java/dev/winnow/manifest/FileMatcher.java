@@ -1,8 +1,8 @@
 package dev.winnow.manifest;
 
 import dev.winnow.index.Segment;
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Storage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

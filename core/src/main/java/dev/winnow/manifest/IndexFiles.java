@@ -3,9 +3,9 @@ package dev.winnow.manifest;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.IndexStore.Stored;
 import dev.winnow.index.UnusableIndexException;
-import dev.winnow.storage.IoFailures;
-import dev.winnow.storage.UnreachableException;
-import dev.winnow.work.Latency;
+import dev.winnow.spi.storage.IoFailures;
+import dev.winnow.spi.storage.UnreachableException;
+import dev.winnow.spi.work.Latency;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -71,6 +71,10 @@ public final class IndexFiles {
 
     public Latency latency() {
         return store.storage().latency();
+    }
+
+    public IndexStore store() {
+        return store;
     }
 
     public List<Stored> files() {

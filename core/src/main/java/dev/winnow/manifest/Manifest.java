@@ -1,15 +1,16 @@
 package dev.winnow.manifest;
 
 import dev.winnow.WinnowException;
-import dev.winnow.data.Field;
-import dev.winnow.data.Partition;
 import dev.winnow.data.TableSchema;
-import dev.winnow.data.Type;
 import dev.winnow.format.DataFile;
 import dev.winnow.index.ZoneMapSegment;
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.ReadPermission;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Partition;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.source.SourceSnapshot;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.ReadPermission;
+import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -27,16 +28,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The data files of one listing, with their schemas and row groups. These come from the zone maps where they cover a
+ * The data files of one snapshot, with their schemas and row groups. These come from the zone maps where they cover a
  * file and from its footer where not, so a manifest is the same with an index and without. Immutable.
  */
 public final class Manifest {
     private static final Field NO_COLUMNS = Field.of("", Type.STRUCT, List.of());
 
     private final DataFiles data;
+    private final SourceSnapshot snapshot;
     private final List<Storage.Entry> listing;
     private final List<TableFile> files = new ArrayList<>();
-    private final Map<FileIdentity, TableFile> byIdentity;
+    private final Map<String, TableFile> byPath;
     private final BitSet unreadable = new BitSet();
     private final TableSchema schema;
     private final boolean settled;
@@ -44,68 +46,66 @@ public final class Manifest {
     private record Shape(
             Field schema, long[] groupStarts, @Nullable WinnowException failure) {}
 
-    public Manifest(DataFiles data, List<Storage.Entry> listing, Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
-        this(data, listing, zoneMaps, List.of());
+    /** Reads every footer. */
+    public Manifest(DataFiles data, SourceSnapshot snapshot) {
+        this(data, snapshot, snapshot.files(), Map.of(), true);
     }
 
-    /** A part of a table. The partitions that were left out still count for the types of the partition columns. */
+    public Manifest(DataFiles data, SourceSnapshot snapshot, IndexFiles index) {
+        this(data, snapshot, snapshot.files(), index.use(view -> view.zoneMaps(snapshot.files())), true);
+    }
+
+    /**
+     * Describes some files of a snapshot.
+     *
+     * @param readsFooters if false, no data file is opened, and the files that the zone maps lack are left out
+     */
     public Manifest(
             DataFiles data,
-            List<Storage.Entry> listing,
-            Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps,
-            List<Partition> leftOut) {
-        this(data, listing, zoneMaps, leftOut, true);
-    }
-
-    /** Files that the zone maps know, for an engine that has its own partition values: folders mean nothing here. */
-    public static Manifest ofMapped(
-            DataFiles data, List<FileIdentity> files, Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
-        List<Storage.Entry> listing = files.stream().map(Storage.Entry::new).toList();
-        return new Manifest(data, listing, zoneMaps, List.of(), false);
-    }
-
-    private Manifest(
-            DataFiles data,
+            SourceSnapshot snapshot,
             List<Storage.Entry> listing,
             Map<FileIdentity, ZoneMapSegment.Entry> recorded,
-            List<Partition> leftOut,
-            boolean folders) {
+            boolean readsFooters) {
         this.data = data;
+        this.snapshot = snapshot;
         this.listing = listing;
-        byIdentity = new HashMap<>(2 * listing.size());
-        Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps = folders ? stillReadAlike(recorded) : recorded;
+        byPath = new HashMap<>(2 * listing.size());
+        Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps = readsFooters ? stillReadAlike(recorded) : recorded;
         List<FileIdentity> unmapped = new ArrayList<>();
         for (Storage.Entry entry : listing) {
-            if (!zoneMaps.containsKey(entry.identity())) {
+            if (readsFooters && !zoneMaps.containsKey(entry.identity())) {
                 unmapped.add(entry.identity());
             }
         }
         settled = unmapped.stream().allMatch(file -> file.nanosUntilSettled() == 0);
         Map<Field, Field> shared = new ConcurrentHashMap<>();
         Iterator<Optional<Shape>> footers = readFooters(unmapped, shared).iterator();
-        Map<String, Partition> partitions = new LinkedHashMap<>();
+        Set<Partition> partitions = new LinkedHashSet<>();
         Set<Field> schemas = new LinkedHashSet<>();
         for (Storage.Entry entry : listing) {
             FileIdentity identity = entry.identity();
             ZoneMapSegment.Entry mapped = zoneMaps.get(identity);
+            if (mapped == null && !readsFooters) {
+                continue;
+            }
             Shape shape = mapped == null
                     ? footers.next().orElse(null)
                     : new Shape(mapped.schema(), mapped.groupStarts(), null);
             if (shape != null) {
-                Partition partition =
-                        partitions.computeIfAbsent(folders ? identity.directory() : "", Partition::ofDirectory);
+                Partition partition = snapshot.partition(identity);
+                partitions.add(partition);
                 Field fileSchema = shared.computeIfAbsent(shape.schema, first -> first);
                 TableFile file =
                         new TableFile(files.size(), identity, partition, fileSchema, shape.groupStarts, shape.failure);
                 unreadable.set(file.number(), shape.failure != null);
                 schemas.add(fileSchema);
                 files.add(file);
-                byIdentity.put(identity, file);
+                byPath.put(identity.path(), file);
             }
         }
-        List<Partition> allPartitions = new ArrayList<>(partitions.values());
-        allPartitions.addAll(leftOut);
-        schema = TableSchema.of(schemas, allPartitions);
+        schema = snapshot.schema().isPresent()
+                ? new TableSchema(snapshot.schema().get(), List.copyOf(schemas), Map.of())
+                : TableSchema.of(schemas, partitions);
     }
 
     /** Other rules may have mapped types otherwise, so a schema of theirs counts only if one of its files still has it. */
@@ -147,13 +147,24 @@ public final class Manifest {
         }
     }
 
-    /** Whether this manifest also describes a later listing, so that nothing need be worked out again. */
-    public boolean stillDescribes(List<Storage.Entry> later) {
-        boolean same = settled && unreadable.isEmpty() && later.size() == listing.size();
+    /** Whether this manifest also describes a later snapshot, so that nothing need be worked out again. */
+    public boolean stillDescribes(SourceSnapshot later) {
+        if (!settled || !unreadable.isEmpty()) {
+            return false;
+        }
+        if (later.id().isPresent() || snapshot.id().isPresent()) {
+            return later.id().equals(snapshot.id());
+        }
+        List<Storage.Entry> files = later.files();
+        boolean same = files.size() == listing.size();
         for (int i = 0; same && i < listing.size(); i++) {
-            same = listing.get(i).identity().equals(later.get(i).identity());
+            same = listing.get(i).identity().equals(files.get(i).identity());
         }
         return same;
+    }
+
+    public SourceSnapshot snapshot() {
+        return snapshot;
     }
 
     public DataFiles data() {
@@ -201,7 +212,12 @@ public final class Manifest {
     }
 
     public @Nullable TableFile file(FileIdentity identity) {
-        return byIdentity.get(identity);
+        TableFile file = file(identity.path());
+        return file != null && file.identity().equals(identity) ? file : null;
+    }
+
+    public @Nullable TableFile file(String path) {
+        return byPath.get(path);
     }
 
     /** The numbers of the files whose footers cannot be read. */
@@ -215,7 +231,7 @@ public final class Manifest {
 
     /** The schema, for a job that makes no sense without one. */
     public TableSchema requireSchema() {
-        if (schema.fileSchemas().stream().allMatch(NO_COLUMNS::equals)) {
+        if (snapshot.schema().isEmpty() && schema.fileSchemas().stream().allMatch(NO_COLUMNS::equals)) {
             WinnowException failure = files.isEmpty() ? null : files.get(0).failure();
             throw failure != null
                     ? failure

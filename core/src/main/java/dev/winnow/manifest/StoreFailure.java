@@ -1,8 +1,8 @@
 package dev.winnow.manifest;
 
 import dev.winnow.WinnowException;
-import dev.winnow.storage.IoFailures;
-import dev.winnow.storage.UnreachableException;
+import dev.winnow.spi.storage.IoFailures;
+import dev.winnow.spi.storage.UnreachableException;
 
 /** A remote store is out of reach. Unlike a file that cannot be read, that ends whatever job meets it. */
 public final class StoreFailure extends WinnowException {

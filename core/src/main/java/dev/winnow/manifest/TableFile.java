@@ -1,10 +1,10 @@
 package dev.winnow.manifest;
 
 import dev.winnow.WinnowException;
-import dev.winnow.data.Field;
-import dev.winnow.data.Partition;
-import dev.winnow.data.RowRanges;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Partition;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.FileIdentity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

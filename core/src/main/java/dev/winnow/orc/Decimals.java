@@ -1,7 +1,7 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Codes;
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

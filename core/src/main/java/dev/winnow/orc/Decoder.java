@@ -1,7 +1,7 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Vector;
 import dev.winnow.format.ColumnReader;
+import dev.winnow.spi.data.Vector;
 import java.io.IOException;
 
 /** Collects the values of one column for a batch. A column stores nothing for the rows in which its parent is null. */

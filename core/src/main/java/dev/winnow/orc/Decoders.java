@@ -1,7 +1,7 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Vector;
 import dev.winnow.format.ColumnReader;
+import dev.winnow.spi.data.Vector;
 import java.io.IOException;
 
 /** Collects strings that are stored as numbers of a dictionary's entries. It loads entries only up to the last used. */

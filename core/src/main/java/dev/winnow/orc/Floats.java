@@ -1,6 +1,6 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Type;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,6 +1,6 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Vector;
+import dev.winnow.spi.data.Vector;
 import java.io.IOException;
 import java.util.Arrays;
 

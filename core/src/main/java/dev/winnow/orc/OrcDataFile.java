@@ -1,15 +1,15 @@
 package dev.winnow.orc;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.format.DataFile;
 import dev.winnow.format.Details;
 import dev.winnow.format.Embedding;
 import dev.winnow.format.NativeFilters;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.winnow.orc;
 
 import dev.winnow.Inspection;
-import dev.winnow.data.Field;
 import dev.winnow.format.Details;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.List;
 import org.apache.orc.OrcProto;

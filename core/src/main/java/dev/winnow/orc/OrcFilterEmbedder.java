@@ -1,9 +1,10 @@
 package dev.winnow.orc;
 
 import com.google.protobuf.ByteString;
-import dev.winnow.data.Field;
 import dev.winnow.format.Embedding;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.CopiedTimestamps;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -14,6 +15,11 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.ListColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.MapColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
@@ -88,7 +94,7 @@ final class OrcFilterEmbedder {
                 VectorizedRowBatch batch = reader.getSchema().createRowBatch();
                 while (rows.nextBatch(batch)) {
                     int size = batch.size;
-                    CopiedTimestamps.correct(tail.isFromPrestoOrTrino(), size, batch.cols);
+                    correctTimestamps(tail.isFromPrestoOrTrino(), size, batch.cols);
                     writer.addRowBatch(batch);
                     embedding.progress().accept(size);
                 }
@@ -151,6 +157,24 @@ final class OrcFilterEmbedder {
                 }
             }
             return full;
+        }
+    }
+
+    private static void correctTimestamps(boolean fromTrino, int size, ColumnVector... vectors) {
+        for (ColumnVector vector : vectors) {
+            if (vector instanceof TimestampColumnVector times) {
+                for (int i = 0; i < (times.isRepeating ? 1 : size); i++) {
+                    if (times.noNulls || !times.isNull[i]) {
+                        times.time[i] = CopiedTimestamps.millis(times.time[i], times.nanos[i], fromTrino);
+                    }
+                }
+            } else if (vector instanceof StructColumnVector struct) {
+                correctTimestamps(fromTrino, size, struct.fields);
+            } else if (vector instanceof ListColumnVector list) {
+                correctTimestamps(fromTrino, list.childCount, list.child);
+            } else if (vector instanceof MapColumnVector map) {
+                correctTimestamps(fromTrino, map.childCount, map.keys, map.values);
+            }
         }
     }
 }

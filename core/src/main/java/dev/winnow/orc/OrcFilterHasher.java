@@ -3,9 +3,9 @@ package dev.winnow.orc;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Codes;
-import dev.winnow.data.Type;
 import dev.winnow.format.ProbeValues;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;

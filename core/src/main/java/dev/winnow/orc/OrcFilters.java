@@ -1,12 +1,12 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Codes;
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
-import dev.winnow.data.Type;
 import dev.winnow.format.NativeFilters;
 import dev.winnow.format.ProbeValues;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;

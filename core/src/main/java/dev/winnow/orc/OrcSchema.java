@@ -1,8 +1,8 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
 import dev.winnow.format.DataFile;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

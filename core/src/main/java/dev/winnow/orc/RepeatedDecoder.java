@@ -1,7 +1,7 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Vector;
 import dev.winnow.format.ColumnReader;
+import dev.winnow.spi.data.Vector;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.winnow.orc;
 
-import dev.winnow.storage.Source;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;

@@ -1,9 +1,9 @@
 package dev.winnow.orc;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Codes;
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,6 +1,6 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Codes;
+import dev.winnow.spi.data.Codes;
 import java.util.Arrays;
 import org.apache.orc.OrcProto;
 import org.jspecify.annotations.Nullable;

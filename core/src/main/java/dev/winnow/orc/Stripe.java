@@ -1,8 +1,8 @@
 package dev.winnow.orc;
 
 import com.google.protobuf.InvalidProtocolBufferException;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
-import dev.winnow.data.Vector;
 import dev.winnow.format.ColumnReader;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.winnow.orc;
 
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -3,8 +3,8 @@ package dev.winnow.orc;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.protobuf.InvalidProtocolBufferException;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.winnow.orc;
 
-import dev.winnow.data.Codes;
 import dev.winnow.data.HybridCalendar;
+import dev.winnow.spi.data.Codes;
 import java.io.IOException;
 import java.util.TimeZone;
 

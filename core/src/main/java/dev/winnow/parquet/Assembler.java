@@ -1,10 +1,10 @@
 package dev.winnow.parquet;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
-import dev.winnow.data.Vector;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.parquet.ParquetSchema.Levels;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

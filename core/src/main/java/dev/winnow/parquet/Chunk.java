@@ -1,7 +1,7 @@
 package dev.winnow.parquet;
 
 import dev.winnow.format.DataFile;
-import dev.winnow.storage.Range;
+import dev.winnow.spi.storage.Range;
 import java.io.IOException;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;

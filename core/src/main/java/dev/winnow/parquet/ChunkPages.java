@@ -2,7 +2,7 @@ package dev.winnow.parquet;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import dev.winnow.storage.Source;
+import dev.winnow.spi.storage.Source;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,8 +1,8 @@
 package dev.winnow.parquet;
 
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.DataFile;
-import dev.winnow.storage.Range;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Range;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

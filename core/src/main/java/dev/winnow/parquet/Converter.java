@@ -2,9 +2,9 @@ package dev.winnow.parquet;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import dev.winnow.data.Codes;
-import dev.winnow.data.Type;
-import dev.winnow.data.Vector;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
 import java.nio.ByteBuffer;
 
 /** Turns stored values into vectors of their logical type. Pages and statistics both pass through here. */

@@ -1,6 +1,6 @@
 package dev.winnow.parquet;
 
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Type;
 import org.apache.parquet.format.SchemaElement;
 
 /**

@@ -1,7 +1,7 @@
 package dev.winnow.parquet;
 
 import dev.winnow.data.HybridCalendar;
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Type;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;

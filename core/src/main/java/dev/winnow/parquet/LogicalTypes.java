@@ -1,6 +1,7 @@
 package dev.winnow.parquet;
 
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Type;
+import java.util.UUID;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;

@@ -1,7 +1,7 @@
 package dev.winnow.parquet;
 
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
 import java.io.ByteArrayInputStream;
 import java.io.DataInput;
 import java.io.DataOutput;

@@ -1,10 +1,10 @@
 package dev.winnow.parquet;
 
 import dev.winnow.Inspection;
-import dev.winnow.data.Field;
 import dev.winnow.filter.SplitBlockFilter;
 import dev.winnow.format.Details;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

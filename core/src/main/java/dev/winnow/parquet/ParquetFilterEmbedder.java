@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.winnow.format.ColumnReader;
 import dev.winnow.format.Embedding;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.storage.Source;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

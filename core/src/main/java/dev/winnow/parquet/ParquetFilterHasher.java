@@ -1,10 +1,10 @@
 package dev.winnow.parquet;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Codes;
-import dev.winnow.data.Type;
 import dev.winnow.filter.BloomFilter;
 import dev.winnow.format.ProbeValues;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type;
 import java.math.BigInteger;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;

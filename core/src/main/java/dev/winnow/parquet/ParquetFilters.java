@@ -1,10 +1,10 @@
 package dev.winnow.parquet;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.NativeFilters;
 import dev.winnow.format.ProbeValues;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.util.Map;

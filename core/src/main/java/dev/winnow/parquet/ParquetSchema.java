@@ -2,9 +2,9 @@ package dev.winnow.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
 import dev.winnow.format.DataFile;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -3,7 +3,7 @@ package dev.winnow.parquet;
 import static dev.winnow.filter.SplitBlockFilter.BLOCK_BYTES;
 
 import dev.winnow.filter.SplitBlockFilter;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.storage.Source;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package dev.winnow.parquet;
 
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Type;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;

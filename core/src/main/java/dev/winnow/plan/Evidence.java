@@ -1,9 +1,9 @@
 package dev.winnow.plan;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.BoundPredicate;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
 import java.io.IOException;
 
 /** A source of bounds. */

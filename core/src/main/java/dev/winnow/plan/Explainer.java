@@ -2,7 +2,7 @@ package dev.winnow.plan;
 
 import dev.winnow.Explanation;
 import dev.winnow.Explanation.Stage;
-import dev.winnow.data.RowRanges;
+import dev.winnow.index.KeySpec;
 import dev.winnow.index.Zones;
 import dev.winnow.key.Probe;
 import dev.winnow.manifest.Manifest;
@@ -11,7 +11,8 @@ import dev.winnow.plan.ReadPlan.FileRows;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.Reference;
-import dev.winnow.text.Names;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.text.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -92,10 +93,11 @@ public final class Explainer {
         Set<String> used = new HashSet<>();
         Set<List<String>> indexed = new HashSet<>();
         for (Probes.Attempt attempt : plan.probes().attempts()) {
-            attempt.index().keys().columns().forEach(column -> {
-                Reference reference = Reference.find(manifest.schema().root(), column);
-                indexed.add(reference == null ? column : reference.names());
-            });
+            KeySpec keys = attempt.index().keys();
+            for (int part = 0; part < keys.columns().size(); part++) {
+                Reference reference = keys.find(manifest.schema().root(), part);
+                indexed.add(reference == null ? keys.columns().get(part) : reference.names());
+            }
             if (attempt.hits() != null) {
                 used.add(attempt.index().name());
             }
@@ -114,7 +116,7 @@ public final class Explainer {
                 notes.add(predicate.reference()
                         + " has no index, so only the files' own statistics and filters can rule rows out.");
             }
-            int prefix = plan.probes().of(predicate).isEmpty() ? fixedPrefix(predicate, manifest) : 0;
+            int prefix = plan.probes().of(predicate).isEmpty() ? fixedPrefix(predicate) : 0;
             if (prefix > 0) {
                 notes.add("A prefix index on " + predicate.reference() + " can look up the start that this test fixes."
                         + " Run winnow index with --prefix " + prefix + " or less.");
@@ -128,11 +130,11 @@ public final class Explainer {
     }
 
     /** The leading bytes that a pattern or a range of strings fixes in every file; 0 if an index could not use any. */
-    private static int fixedPrefix(BoundPredicate predicate, Manifest manifest) {
+    private static int fixedPrefix(BoundPredicate predicate) {
         if (predicate.isOnPartition()) {
             return 0;
         }
-        return manifest.schema().fileSchemas().stream()
+        return predicate.table().fileSchemas().stream()
                 .map(predicate::in)
                 .filter(binding -> binding.access().target() != null)
                 .mapToInt(binding -> binding.values().commonPrefixLength(LONGEST_SUGGESTED_PREFIX))

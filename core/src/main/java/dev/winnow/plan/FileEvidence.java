@@ -1,11 +1,11 @@
 package dev.winnow.plan;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.DataFile;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.BoundPredicate;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.winnow.plan;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.NativeFilters;
 import dev.winnow.format.ProbeValues;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.ValueSet;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.winnow.plan;
 
-import dev.winnow.data.RowRanges;
 import dev.winnow.index.KeySegment;
 import dev.winnow.index.Zones;
 import dev.winnow.key.Probe;
 import dev.winnow.manifest.Coverage;
 import dev.winnow.manifest.TableFile;
+import dev.winnow.spi.data.RowRanges;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -12,7 +12,7 @@ import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.predicate.Binder;
 import dev.winnow.predicate.Reference;
-import dev.winnow.text.Names;
+import dev.winnow.spi.text.Names;
 import dev.winnow.work.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;

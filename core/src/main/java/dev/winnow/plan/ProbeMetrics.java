@@ -1,10 +1,11 @@
 package dev.winnow.plan;
 
-import dev.winnow.data.RowRanges;
 import dev.winnow.index.Definition;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan.FileRows;
 import dev.winnow.predicate.Condition;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.source.Trust;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;

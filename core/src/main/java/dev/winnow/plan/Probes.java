@@ -1,8 +1,6 @@
 package dev.winnow.plan;
 
-import dev.winnow.data.Field;
 import dev.winnow.data.TableSchema;
-import dev.winnow.data.Type;
 import dev.winnow.index.Definition;
 import dev.winnow.index.KeySpec;
 import dev.winnow.key.Probe;
@@ -11,7 +9,9 @@ import dev.winnow.manifest.Manifest;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.Reference;
-import dev.winnow.work.Latency;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.work.Latency;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -81,7 +81,7 @@ final class Probes {
                                 predicate,
                                 index,
                                 predicate.reference(),
-                                probe(predicate, index.keys(), 0, manifest.schema())));
+                                probe(predicate, index.keys(), 0, predicate.table())));
                     }
                 }
             }
@@ -108,7 +108,7 @@ final class Probes {
             Probe probe = new Probe.Unusable("it needs = or IN on each of its columns, joined by AND");
             for (BoundPredicate predicate : known) {
                 if (!probe.isUsable() && isOn(predicate, index, part)) {
-                    probe = probe(predicate, index.keys(), part, manifest.schema());
+                    probe = probe(predicate, index.keys(), part, predicate.table());
                 }
             }
             parts.add(probe);
@@ -152,8 +152,8 @@ final class Probes {
         return Probe.or(probes);
     }
 
-    private boolean isOn(BoundPredicate predicate, Definition index, int part) {
-        return isOn(predicate, index.keys(), part, manifest.schema());
+    private static boolean isOn(BoundPredicate predicate, Definition index, int part) {
+        return isOn(predicate, index.keys(), part, predicate.table());
     }
 
     /** A folder's value overrides what a file stores, so an index says nothing of a partition column. */

@@ -1,10 +1,10 @@
 package dev.winnow.plan;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +27,9 @@ record Pruner(@Nullable Probes probes, Evidence evidence) {
         }
         if (condition instanceof BoundPredicate predicate) {
             return narrowByTest(predicate, file, rows);
+        }
+        if (condition instanceof Condition.InFiles some) {
+            return some.schema().equals(file.schema()) ? narrow(some.part(), file, rows) : RowRanges.NONE;
         }
         if (condition instanceof Condition.All) {
             for (Condition part : condition.parts()) {

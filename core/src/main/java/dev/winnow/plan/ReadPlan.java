@@ -1,7 +1,5 @@
 package dev.winnow.plan;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.DataFile;
 import dev.winnow.format.ProbeValues;
 import dev.winnow.index.ZoneMapSegment;
@@ -12,9 +10,12 @@ import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.ValueSet;
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.Source;
-import dev.winnow.work.Latency;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.source.Trust;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.work.Latency;
 import dev.winnow.work.Network;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,7 +28,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.LongAdder;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that may match a condition, by partitions, zone maps and the Bloom indexes. The last stage, each file's own
@@ -39,7 +39,7 @@ public final class ReadPlan {
     private final Manifest manifest;
     private final IndexFiles index;
     private final Condition condition;
-    private final LongAdder meter;
+    private final LongAdder meter = new LongAdder();
     private final Trust trust;
     private final Map<FileIdentity, ZoneMapSegment.Entry> zoneMapsByFile;
     private final Probes probes;
@@ -67,31 +67,18 @@ public final class ReadPlan {
         }
     }
 
-    /**
-     * What an engine decides about a plan.
-     *
-     * @param files the numbers of the files to plan, or null for all
-     * @param meter counts the bytes of index blocks that are fetched
-     */
-    public record Scope(@Nullable BitSet files, Prober prober, Trust trust, LongAdder meter) {}
-
-    private ReadPlan(Manifest manifest, IndexFiles index, IndexView view, Condition condition, Scope scope) {
+    private ReadPlan(
+            Manifest manifest, IndexFiles index, IndexView view, Condition condition, Prober prober, Trust trust) {
         this.manifest = manifest;
         this.index = index;
         this.condition = condition;
-        meter = scope.meter;
-        trust = scope.trust;
+        this.trust = trust;
         zoneMapsByFile = view.zoneMaps(manifest);
         // Probing comes first, so that a lookup does nothing for the files that it does not hit.
         FutureTask<Boolean> zoneMapBlocks = index.latency().startEarly(() -> prefetchZoneMaps(view));
         // An engine's prober may need the calling thread, which names its job.
         probes = new Probes(
-                condition,
-                manifest,
-                view,
-                scope.prober,
-                meter,
-                scope.prober.equals(Prober.HERE) ? index.latency() : Latency.LOW);
+                condition, manifest, view, prober, meter, prober.equals(Prober.HERE) ? index.latency() : Latency.LOW);
         if (index.latency().favorsPrefetching()) {
             Network.joinUnchecked(zoneMapBlocks);
         }
@@ -101,9 +88,7 @@ public final class ReadPlan {
             candidates = allFiles(manifest);
         }
         candidates.or(manifest.unreadable());
-        if (scope.files != null) {
-            candidates.and(scope.files);
-        }
+
         try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(manifest), trust, meter)) {
             files = prune(manifest, condition, candidates, new Pruner(probes, zoneMaps));
         }
@@ -119,20 +104,19 @@ public final class ReadPlan {
 
     private List<Field> testedFields(Field schema) {
         // The zone maps may also know files that have left the table.
-        return !manifest.schema().fileSchemas().contains(schema)
-                ? List.of()
-                : condition.predicates().stream()
-                        .map(test -> test.in(schema).boundedField())
-                        .filter(Objects::nonNull)
-                        .toList();
+        return condition.predicates().stream()
+                .filter(predicate -> predicate.table().fileSchemas().contains(schema))
+                .map(test -> test.in(schema).boundedField())
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     public static ReadPlan of(Manifest manifest, IndexFiles index, Condition condition) {
-        return of(manifest, index, condition, new Scope(null, Prober.HERE, Trust.WRITERS, new LongAdder()));
+        return of(manifest, index, condition, Prober.HERE, Trust.WRITERS);
     }
 
-    public static ReadPlan of(Manifest manifest, IndexFiles index, Condition condition, Scope scope) {
-        return index.use(view -> new ReadPlan(manifest, index, view, condition, scope));
+    public static ReadPlan of(Manifest manifest, IndexFiles index, Condition condition, Prober prober, Trust trust) {
+        return index.use(view -> new ReadPlan(manifest, index, view, condition, prober, trust));
     }
 
     /** What partition folders alone leave. */
@@ -203,8 +187,16 @@ public final class ReadPlan {
                         .anyMatch(hits -> hits != null && hits.isExactFor(file));
     }
 
-    /** The last stages, for one slice of a planned file: its statistics, then its Bloom filters and dictionaries. */
+    /** The last stages, for one slice of a planned file: its statistics, its own filters, and its deleted rows. */
     public RowRanges byFile(TableFile.Slice slice, Source source, DataFile footer, boolean withFilters)
+            throws IOException {
+        RowRanges rows = byOwnMetadata(slice, source, footer, withFilters);
+        return rows.isEmpty()
+                ? rows
+                : rows.minus(manifest.snapshot().deleted(slice.file().identity(), rows));
+    }
+
+    private RowRanges byOwnMetadata(TableFile.Slice slice, Source source, DataFile footer, boolean withFilters)
             throws IOException {
         ZoneMapSegment.Entry mapped = zoneMapsByFile.get(slice.file().identity());
         if (trust == Trust.CHECKED_ONLY || (mapped != null && mapped.checks().statisticsWrong())) {

@@ -1,13 +1,13 @@
 package dev.winnow.plan;
 
-import dev.winnow.data.RowRanges;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.IndexFiles;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
-import dev.winnow.storage.Range;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Range;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;

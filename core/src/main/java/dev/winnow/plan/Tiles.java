@@ -1,10 +1,10 @@
 package dev.winnow.plan;
 
 import dev.winnow.Explanation.Tile;
-import dev.winnow.data.RowRanges;
 import dev.winnow.index.Zones;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan.FileRows;
+import dev.winnow.spi.data.RowRanges;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,13 +1,14 @@
 package dev.winnow.plan;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.BoundPredicate;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.source.Trust;
+import dev.winnow.spi.storage.FileIdentity;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

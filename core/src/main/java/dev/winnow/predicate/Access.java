@@ -1,8 +1,8 @@
 package dev.winnow.predicate;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
-import dev.winnow.data.Vector;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,13 +1,13 @@
 package dev.winnow.predicate;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Field;
-import dev.winnow.data.Partition;
-import dev.winnow.data.RowRanges;
 import dev.winnow.data.TableSchema;
-import dev.winnow.data.Type;
-import dev.winnow.data.Vector;
 import dev.winnow.format.DataFile;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Partition;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A unbound about one column. It is bound at once to every schema and partition value of the table, so a wrong
+ * A predicate on one column. It is bound at once to every schema and partition value of the table, so a wrong
  * literal is an error whichever files are read. Immutable.
  */
 public final class BoundPredicate implements Condition {
@@ -37,14 +37,16 @@ public final class BoundPredicate implements Condition {
     record Unbound(Reference reference, Quantifier quantifier, Operation operation, boolean matchesNull) {}
 
     private final Unbound unbound;
+    private final TableSchema table;
     private final Literals literals;
+    private final @Nullable ValueSet declaredValues;
     private final boolean onPartition;
     private final Map<Field, Binding> bindings = new HashMap<>();
     private final Map<String, Boolean> partitionVerdicts;
     private final Type partitionType;
 
     BoundPredicate(Unbound unbound, Binder binder) {
-        TableSchema table = binder.table();
+        table = binder.table();
         ZoneId zone = binder.zone();
         this.unbound = unbound;
         Reference reference = unbound.reference;
@@ -54,6 +56,9 @@ public final class BoundPredicate implements Condition {
                 : Type.NULL;
         Map<Field, Access> accesses = new LinkedHashMap<>();
         Set<Type> types = new HashSet<>(onPartition ? Set.of(partitionType) : Set.of());
+        if (reference.column().isDeclared()) {
+            types.add(reference.target().type());
+        }
         for (Field schema : table.fileSchemas()) {
             Access access = new Access(reference, schema, zone, !binder.forEngine());
             accesses.put(schema, access);
@@ -63,6 +68,9 @@ public final class BoundPredicate implements Condition {
             }
         }
         literals = new Literals(reference.toString(), reference.target().type(), types, zone, !binder.forEngine());
+        declaredValues = reference.fields().size() == 1 && reference.column().isDeclared()
+                ? unbound.operation.valuesOf(reference.target().type(), literals)
+                : null;
         Set<String> folders =
                 table.partitionValues().getOrDefault(reference.column().name(), Set.of());
         partitionVerdicts =
@@ -81,6 +89,11 @@ public final class BoundPredicate implements Condition {
     @Override
     public List<Condition> parts() {
         return List.of();
+    }
+
+    /** What it is bound to. */
+    public TableSchema table() {
+        return table;
     }
 
     public Reference reference() {
@@ -117,6 +130,12 @@ public final class BoundPredicate implements Condition {
     /** The answer for every row of a file, if its folders or its lack of the column settle it. */
     public @Nullable Boolean verdict(Partition partition, @Nullable Field fileSchema) {
         Field column = unbound.reference.column();
+        Vector constant = partition.constant(column, fileSchema);
+        if (constant != null && declaredValues != null) {
+            boolean[] passes = new boolean[1];
+            declaredValues.mark(constant, passes);
+            return constant.isNull(0) ? unbound.matchesNull : passes[0];
+        }
         if (onPartition && partition.has(column)) {
             String text = partition.value(column, partitionType);
             return text == null ? Boolean.valueOf(unbound.matchesNull) : partitionVerdicts.get(text);

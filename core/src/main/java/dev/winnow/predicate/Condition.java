@@ -1,5 +1,6 @@
 package dev.winnow.predicate;
 
+import dev.winnow.spi.data.Field;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -7,7 +8,7 @@ import java.util.List;
  * A predicate bound to a table, with its negations pushed into the predicates. Only "is it true?" is asked of it, so
  * unknown and false are the same from here on.
  */
-public sealed interface Condition permits Condition.All, Condition.Any, BoundPredicate {
+public sealed interface Condition permits Condition.All, Condition.Any, Condition.InFiles, BoundPredicate {
     static Condition constant(boolean value) {
         return value ? new All(List.of()) : new Any(List.of());
     }
@@ -15,6 +16,14 @@ public sealed interface Condition permits Condition.All, Condition.Any, BoundPre
     record All(List<Condition> parts) implements Condition {}
 
     record Any(List<Condition> parts) implements Condition {}
+
+    /** True only in the files of one schema, to which its part is bound. An engine converts each schema in its own way. */
+    record InFiles(Field schema, Condition part) implements Condition {
+        @Override
+        public List<Condition> parts() {
+            return List.of(part);
+        }
+    }
 
     /** The conditions directly below this one. */
     List<Condition> parts();

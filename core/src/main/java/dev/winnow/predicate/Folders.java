@@ -1,9 +1,9 @@
 package dev.winnow.predicate;
 
-import dev.winnow.data.Partition;
-import dev.winnow.data.Type;
 import dev.winnow.predicate.Operation.Between;
-import dev.winnow.text.Spellings;
+import dev.winnow.spi.data.Partition;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.text.Spellings;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;

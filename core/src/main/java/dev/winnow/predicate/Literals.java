@@ -3,11 +3,11 @@ package dev.winnow.predicate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.UsageException;
-import dev.winnow.data.Codes;
-import dev.winnow.data.Type;
-import dev.winnow.text.Names;
-import dev.winnow.text.Spellings;
-import dev.winnow.text.ValueText;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.text.Names;
+import dev.winnow.spi.text.Spellings;
+import dev.winnow.spi.text.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

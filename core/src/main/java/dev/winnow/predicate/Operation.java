@@ -1,8 +1,8 @@
 package dev.winnow.predicate;
 
 import dev.winnow.UsageException;
-import dev.winnow.data.Type;
-import dev.winnow.text.ValueText;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.text.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,10 +3,10 @@ package dev.winnow.predicate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.UsageException;
-import dev.winnow.data.Codes;
-import dev.winnow.data.Type;
-import dev.winnow.data.Vector;
-import dev.winnow.text.Names;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.text.Names;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

@@ -2,9 +2,9 @@ package dev.winnow.predicate;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.winnow.data.Codes;
-import dev.winnow.data.Type;
-import dev.winnow.data.Vector;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

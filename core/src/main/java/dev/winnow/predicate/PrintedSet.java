@@ -2,11 +2,11 @@ package dev.winnow.predicate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.JavaValues;
-import dev.winnow.data.Type;
-import dev.winnow.data.Vector;
-import dev.winnow.text.ValueText;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.JavaValues;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.text.ValueText;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

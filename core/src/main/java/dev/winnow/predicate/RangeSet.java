@@ -1,8 +1,8 @@
 package dev.winnow.predicate;
 
-import dev.winnow.data.Codes;
-import dev.winnow.data.Type;
-import dev.winnow.data.Vector;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;

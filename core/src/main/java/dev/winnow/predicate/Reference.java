@@ -2,9 +2,10 @@ package dev.winnow.predicate;
 
 import dev.winnow.ColumnPath;
 import dev.winnow.UsageException;
-import dev.winnow.data.Field;
-import dev.winnow.data.Type.Kind;
-import dev.winnow.text.Names;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Type.Kind;
+import dev.winnow.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -81,6 +82,34 @@ public record Reference(List<Field> fields, List<@Nullable Object> keys) {
             reference = reference.then(field, null);
         }
         return reference;
+    }
+
+    /** The same by ids, which outlast names. The names count only among fields that have none. */
+    public static @Nullable Reference find(Field root, List<String> names, List<Integer> ids) {
+        Reference reference = ROOT;
+        Field field = root;
+        for (int i = 0; i < names.size(); i++) {
+            field = field.childFor(
+                    Field.declared(names.get(i), Type.NULL, ids.get(i), List.of(names.get(i)), List.of()));
+            if (field == null) {
+                return null;
+            }
+            reference = reference.then(field, null);
+        }
+        return reference;
+    }
+
+    /** The ids that a table format has declared for the fields, with 0 for the parts of lists and maps; or else none. */
+    public List<Integer> fieldIds() {
+        List<Integer> ids = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i++) {
+            boolean named = i == 0 || !fields.get(i - 1).type().isRepeated();
+            if (named && (!fields.get(i).isDeclared() || fields.get(i).fieldId() == Field.NO_ID)) {
+                return List.of();
+            }
+            ids.add(named ? fields.get(i).fieldId() : 0);
+        }
+        return ids;
     }
 
     private Reference subscript(Object key) {

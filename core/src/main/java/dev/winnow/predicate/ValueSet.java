@@ -1,10 +1,10 @@
 package dev.winnow.predicate;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Codes;
-import dev.winnow.data.Type;
-import dev.winnow.data.Vector;
 import dev.winnow.format.ProbeValues;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,14 +2,14 @@ package dev.winnow.rewrite;
 
 import dev.winnow.WinnowException;
 import dev.winnow.build.Job;
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
 import dev.winnow.format.Embedding;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
-import dev.winnow.storage.Range;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.storage.Range;
 import dev.winnow.work.Workers;
 import java.io.BufferedOutputStream;
 import java.io.IOException;

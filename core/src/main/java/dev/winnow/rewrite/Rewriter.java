@@ -4,30 +4,29 @@ import dev.winnow.BuildOptions;
 import dev.winnow.BuildReport;
 import dev.winnow.IndexSpec;
 import dev.winnow.RewriteOptions;
-import dev.winnow.Table;
-import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.build.Definitions;
 import dev.winnow.build.Job;
 import dev.winnow.data.TableSchema;
-import dev.winnow.data.Type;
 import dev.winnow.index.Definition;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.StoreFailure;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
-import dev.winnow.storage.IoFailures;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.source.DirectorySource;
+import dev.winnow.spi.storage.IoFailures;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.spi.storage.UnreachableException;
+import dev.winnow.spi.text.Names;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.Storage;
-import dev.winnow.storage.UnreachableException;
-import dev.winnow.text.Names;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,10 +35,17 @@ import org.jspecify.annotations.Nullable;
 public final class Rewriter {
     private final Manifest source;
     private final RewriteOptions options;
-    private final TableOptions tableOptions;
+    private final ZoneId zone;
+    private final Indexer indexer;
     private final BuildOptions build;
     private final List<List<String>> filtered = new ArrayList<>();
     private final List<IndexSpec> indexes = new ArrayList<>();
+
+    /** Builds indexes inside the table at a location. */
+    @FunctionalInterface
+    public interface Indexer {
+        BuildReport index(String table, List<IndexSpec> indexes);
+    }
 
     /**
      * Checks the columns, so that a wrong one fails before anything is written.
@@ -50,13 +56,20 @@ public final class Rewriter {
             Manifest source,
             List<Definition> existing,
             RewriteOptions options,
-            TableOptions tableOptions,
+            ZoneId zone,
+            Indexer indexer,
             BuildOptions build) {
         this.source = source;
         this.options = options;
-        this.tableOptions = tableOptions;
+        this.zone = zone;
+        this.indexer = indexer;
         this.build = build;
         TableSchema schema = source.requireSchema();
+        if (source.snapshot().id().isPresent() || source.snapshot().schema().isPresent()) {
+            throw new UsageException(
+                    source.data().location()
+                            + " has a log, so copies of its files would not be the table. Rewrite it with the engine that writes it.");
+        }
         if (build.partitions().isPresent()) {
             throw new UsageException("A rewrite takes the whole table. To rewrite one partition, name its folder.");
         }
@@ -87,7 +100,7 @@ public final class Rewriter {
     }
 
     public BuildReport write(Path target) {
-        Job job = new Job(build, tableOptions.timeZone());
+        Job job = new Job(build, zone);
         try (Staging staging = new Staging(localSource(), target)) {
             stage(staging, job);
             staging.shareLike(source);
@@ -102,7 +115,7 @@ public final class Rewriter {
 
     /** Writes the table on the local disk first, and then uploads and indexes it. */
     public BuildReport upload(Storage target) {
-        Job job = new Job(build, tableOptions.timeZone());
+        Job job = new Job(build, zone);
         Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "winnow-" + UUID.randomUUID());
         try (RemoteStaging upload = new RemoteStaging(source.data().location(), target);
                 Staging staging = new Staging(null, scratch)) {
@@ -151,8 +164,8 @@ public final class Rewriter {
     }
 
     private Manifest arranged(Path directory) {
-        DataFiles data = new DataFiles(new LocalStorage(directory), null);
-        Manifest arranged = new Manifest(data, data.list(), Map.of());
+        DataFiles data = new DataFiles(new DirectorySource(new LocalStorage(directory)));
+        Manifest arranged = new Manifest(data, data.snapshot());
         if (arranged.rowCount() != source.rowCount()) {
             throw new WinnowException("Clustering gave " + arranged.rowCount() + " rows, but the source had "
                     + source.rowCount() + ". Run it again while nothing writes to the source.");
@@ -165,11 +178,6 @@ public final class Rewriter {
         if (indexes.isEmpty()) {
             return new BuildReport(0, 0, 0, List.of(), List.of());
         }
-        TableOptions inside =
-                TableOptions.defaults().withTimeZone(tableOptions.timeZone()).withWarnings(tableOptions.warnings());
-        for (Map.Entry<String, String> setting : tableOptions.settings().entrySet()) {
-            inside = inside.withSetting(setting.getKey(), setting.getValue());
-        }
-        return Table.open(table, inside).createIndex(indexes, build);
+        return indexer.index(table, indexes);
     }
 }

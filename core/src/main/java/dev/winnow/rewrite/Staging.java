@@ -2,9 +2,9 @@ package dev.winnow.rewrite;
 
 import dev.winnow.UsageException;
 import dev.winnow.manifest.Manifest;
+import dev.winnow.spi.storage.ReadPermission;
+import dev.winnow.spi.storage.Storage;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.ReadPermission;
-import dev.winnow.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -29,12 +29,14 @@ final class BatchStream<T> implements AutoCloseable {
             Tally tally,
             Function<Batch, T> convert) {
         this.convert = convert;
-        pipeline = new Pipeline<>(
-                slices.stream()
+        pipeline = plan.manifest()
+                .data()
+                .storage()
+                .latency()
+                .pipeline(slices.stream()
                         .<Callable<Step<T>>>map(
                                 slice -> () -> start(new OpenSlice(plan, slice, projection, tally, this::isClosed)))
-                        .iterator(),
-                plan.manifest().data().storage().latency());
+                        .iterator());
     }
 
     private boolean isClosed() {

@@ -1,16 +1,16 @@
 package dev.winnow.scan;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
-import dev.winnow.data.Vector;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.RemoteSource;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.RemoteSource;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;

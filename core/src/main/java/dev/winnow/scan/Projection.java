@@ -3,16 +3,16 @@ package dev.winnow.scan;
 import dev.winnow.Column;
 import dev.winnow.UsageException;
 import dev.winnow.data.Casts;
-import dev.winnow.data.Field;
-import dev.winnow.data.JavaValues;
-import dev.winnow.data.RowRanges;
 import dev.winnow.data.TableSchema;
-import dev.winnow.data.Type;
-import dev.winnow.data.Vector;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Access;
 import dev.winnow.predicate.Reference;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.JavaValues;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -109,10 +109,14 @@ public final class Projection {
                             .toList());
             for (int i = 0; i < accesses.size(); i++) {
                 if (accesses.get(i).target() != null
-                        && !file.partition().has(references.get(i).column())) {
+                        && isStored(references.get(i).column())) {
                     stored.putIfAbsent(accesses.get(i).column(), stored.size());
                 }
             }
+        }
+
+        private boolean isStored(Field column) {
+            return !file.partition().has(column) && file.partition().constant(column, file.schema()) == null;
         }
 
         List<Field> stored() {
@@ -127,7 +131,7 @@ public final class Projection {
                 Field field = references.get(i).target();
                 Access access = accesses.get(i);
                 Field target = access.target();
-                if (target != null && !file.partition().has(column)) {
+                if (target != null && isStored(column)) {
                     Vector vector = vectors.children().get(Objects.requireNonNull(stored.get(access.column())));
                     values.add(new Batch.Values(access.follow(vector), target, field, objects));
                 } else {
@@ -147,6 +151,10 @@ public final class Projection {
                     numbers[slot] = cursor.row();
                 }
                 return new Vector.Longs(size, null, numbers);
+            }
+            Vector supplied = column == FILE ? null : file.partition().constant(column, file.schema());
+            if (supplied != null) {
+                return supplied.select(new int[size], size);
             }
             Object constant = column == FILE ? manifest.locate(file) : partitionValue(column);
             return new Casts(objects)

@@ -1,10 +1,10 @@
 package dev.winnow.scan;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.Vector;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

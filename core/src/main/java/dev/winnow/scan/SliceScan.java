@@ -1,15 +1,15 @@
 package dev.winnow.scan;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
-import dev.winnow.data.Vector;
 import dev.winnow.data.Vectors;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Condition;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

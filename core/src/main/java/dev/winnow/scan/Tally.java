@@ -1,7 +1,7 @@
 package dev.winnow.scan;
 
-import dev.winnow.data.RowRanges;
 import dev.winnow.manifest.TableFile;
+import dev.winnow.spi.data.RowRanges;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Counts the bytes that one scan fetches. A subclass hears of its rows too, on any thread. */

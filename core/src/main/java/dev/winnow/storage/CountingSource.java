@@ -1,6 +1,8 @@
 package dev.winnow.storage;
 
-import dev.winnow.work.Latency;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.work.Latency;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;

@@ -3,6 +3,8 @@ package dev.winnow.storage;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.ReadPermission;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileSystems;

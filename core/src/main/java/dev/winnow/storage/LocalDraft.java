@@ -2,6 +2,8 @@ package dev.winnow.storage;
 
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.winnow.spi.storage.ReadPermission;
+import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

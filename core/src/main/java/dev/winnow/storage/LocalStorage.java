@@ -1,5 +1,9 @@
 package dev.winnow.storage;
 
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.ReadPermission;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.storage.Storage;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

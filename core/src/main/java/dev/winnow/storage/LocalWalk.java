@@ -1,5 +1,8 @@
 package dev.winnow.storage;
 
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.ReadPermission;
+import dev.winnow.spi.storage.Storage;
 import dev.winnow.work.Workers;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;

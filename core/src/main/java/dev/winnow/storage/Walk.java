@@ -1,5 +1,6 @@
 package dev.winnow.storage;
 
+import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;

@@ -1,4 +1,4 @@
-/** Listing, ranged reads and atomic writes. */
+/** Storage on a local disk. */
 @NullMarked
 package dev.winnow.storage;
 

@@ -2,9 +2,9 @@ package dev.winnow.table;
 
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.spi.text.Names;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.Storage;
-import dev.winnow.text.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

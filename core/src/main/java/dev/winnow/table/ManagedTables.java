@@ -1,6 +1,6 @@
 package dev.winnow.table;
 
-import dev.winnow.manifest.DataListing;
+import dev.winnow.spi.source.DirectorySource;
 import java.util.List;
 
 /** Finds the table with a log that a file or folder is a part of. Such a part is no safer to read than the whole. */
@@ -18,14 +18,14 @@ final class ManagedTables {
         for (boolean inner = isFile; !current.name().isEmpty(); inner = false) {
             String name = current.name();
             TableRoot parent = current.parent();
-            DataListing.refuseIfManaged(parent.toString(), name, name);
+            DirectorySource.refuseIfManaged(parent.toString(), name, name);
             // Looking into each folder above would cost every remote table several requests.
             if (!inner && !(current instanceof LocalRoot) && !name.matches(INNER)) {
                 return;
             }
             for (String log : LOGS) {
                 if (!parent.resolve(log).names().isEmpty()) {
-                    DataListing.refuseIfManaged(parent.toString(), log, log);
+                    DirectorySource.refuseIfManaged(parent.toString(), log, log);
                 }
             }
             if (name.equals("data")) {
@@ -40,7 +40,7 @@ final class ManagedTables {
 
     private static void refuseIfShownBy(TableRoot table, String folder) {
         for (String file : table.resolve(folder).names()) {
-            DataListing.refuseIfManaged(table.toString(), folder + "/" + file, file);
+            DirectorySource.refuseIfManaged(table.toString(), folder + "/" + file, file);
         }
     }
 }

@@ -7,8 +7,8 @@ import dev.winnow.index.IndexStore;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.IndexFiles;
 import dev.winnow.manifest.IndexView;
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Storage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,12 +51,14 @@ record Ownership(TableRoot table, TableRoot directory, TableOptions options) {
         List<FileIdentity> known = index.use(IndexView::recordedFiles);
         if (owner.isEmpty()) {
             // Format 1 names no table, and one that was overwritten since has nothing in common with its index.
-            if (creating && !known.isEmpty() && !anyInCommon(known, data.list(), Ownership::sameVersion)) {
+            if (creating
+                    && !known.isEmpty()
+                    && !anyInCommon(known, data.snapshot().files(), Ownership::sameVersion)) {
                 throw refusal("other files", "If they were this table's, run winnow refresh first");
             }
             return;
         }
-        List<Storage.Entry> listing = data.list();
+        List<Storage.Entry> listing = data.snapshot().files();
         TableRoot former = TableRoot.of(owner, options);
         boolean isGone = former.names().isEmpty() && !former.parent().names().contains(former.name());
         // A move to another disk keeps only names and sizes. Another mount or address shows the very same files.

@@ -2,9 +2,9 @@ package dev.winnow.table;
 
 import dev.winnow.hadoop.HadoopStorage;
 import dev.winnow.manifest.StoreFailure;
-import dev.winnow.storage.Location;
-import dev.winnow.storage.Storage;
-import dev.winnow.storage.UnreachableException;
+import dev.winnow.spi.storage.Location;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.spi.storage.UnreachableException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.winnow.table;
 
 import dev.winnow.TableOptions;
-import dev.winnow.storage.Location;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.storage.Location;
+import dev.winnow.spi.storage.Storage;
 import java.util.List;
 
 /** A file or directory that a user has named, on a local disk or in a remote store. */

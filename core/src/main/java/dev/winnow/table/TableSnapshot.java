@@ -16,7 +16,6 @@ import dev.winnow.plan.Explainer;
 import dev.winnow.plan.IndexGate;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.predicate.Binder;
-import dev.winnow.predicate.Condition;
 import dev.winnow.scan.Projection;
 import dev.winnow.scan.Scan;
 import java.util.List;
@@ -30,7 +29,7 @@ public final class TableSnapshot implements Snapshot {
     private final Projection allColumns;
     private final Recorder recorder;
 
-    TableSnapshot(Manifest manifest, IndexFiles index, TableOptions options, @Nullable QueryLog log) {
+    public TableSnapshot(Manifest manifest, IndexFiles index, TableOptions options, @Nullable QueryLog log) {
         recorder = new Recorder(log, manifest, index);
         this.manifest = manifest;
         this.index = index;
@@ -40,6 +39,10 @@ public final class TableSnapshot implements Snapshot {
 
     public Manifest manifest() {
         return manifest;
+    }
+
+    public Recorder recorder() {
+        return recorder;
     }
 
     public IndexFiles index() {
@@ -60,16 +63,7 @@ public final class TableSnapshot implements Snapshot {
 
     @Override
     public Plan plan(Predicate predicate) {
-        return plan(binder().bind(predicate));
-    }
-
-    Binder binder() {
-        return new Binder(manifest.requireSchema(), options.timeZone());
-    }
-
-    /** The condition comes from this snapshot's {@link #binder}. */
-    Plan plan(Condition condition) {
-        ReadPlan plan = ReadPlan.of(manifest, index, condition);
+        ReadPlan plan = ReadPlan.of(manifest, index, binder().bind(predicate));
         return new Plan() {
             @Override
             public Rows rows() {
@@ -99,5 +93,9 @@ public final class TableSnapshot implements Snapshot {
                 return Explainer.explain(plan, options.usesIndex());
             }
         };
+    }
+
+    private Binder binder() {
+        return new Binder(manifest.requireSchema(), options.timeZone());
     }
 }

@@ -13,21 +13,21 @@ import org.jspecify.annotations.Nullable;
  * and memory is bounded by the few results that are ready. For one consuming thread.
  */
 public final class Pipeline<R> implements AutoCloseable {
-    private final Latency latency;
+    private final boolean waiting;
     private final int ahead;
     private final Iterator<? extends Callable<R>> jobs;
     private final Deque<FutureTask<R>> started = new ArrayDeque<>();
     private volatile boolean closed;
 
     public Pipeline(Iterator<? extends Callable<R>> jobs) {
-        this(jobs, Latency.LOW);
+        this(jobs, false);
     }
 
     /** Jobs that wait for a remote store run on the {@link Network}'s threads, and further ahead. */
-    public Pipeline(Iterator<? extends Callable<R>> jobs, Latency latency) {
+    public Pipeline(Iterator<? extends Callable<R>> jobs, boolean waiting) {
         this.jobs = jobs;
-        this.latency = latency;
-        ahead = latency == Latency.HIGH ? Network.WIDTH : 2 * Workers.COUNT;
+        this.waiting = waiting;
+        ahead = waiting ? Network.WIDTH : 2 * Workers.count();
     }
 
     /** The next result, or null after the last. */
@@ -67,7 +67,7 @@ public final class Pipeline<R> implements AutoCloseable {
     }
 
     private FutureTask<R> start(Callable<R> job) {
-        return latency == Latency.HIGH ? Network.start(job) : Workers.start(job);
+        return waiting ? Network.start(job) : Workers.start(job);
     }
 
     private Callable<R> unlessClosed(Callable<R> job) {

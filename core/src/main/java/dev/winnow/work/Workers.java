@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -15,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -24,9 +26,11 @@ import java.util.stream.IntStream;
  * query never queues behind a long build.
  */
 public final class Workers {
-    public static final int COUNT = Runtime.getRuntime().availableProcessors();
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+    private static final Pool OWN = new Pool(newPool(CORES, "winnow-worker"), CORES);
+    private static final ThreadLocal<Pool> SUPPLIED = new ThreadLocal<>();
 
-    private static final Executor POOL = newPool(COUNT, "winnow-worker");
+    private record Pool(Executor executor, int width) {}
 
     /** A function that may read or write. */
     @FunctionalInterface
@@ -41,6 +45,36 @@ public final class Workers {
     }
 
     private Workers() {}
+
+    /** Does some work, and all that it starts, on the caller's threads in place of these. */
+    public static <R> R using(Executor executor, int width, Supplier<R> work) {
+        Pool outer = SUPPLIED.get();
+        SUPPLIED.set(new Pool(
+                task -> executor.execute(() -> using(executor, width, () -> {
+                    task.run();
+                    return true;
+                })),
+                width));
+        try {
+            return work.get();
+        } finally {
+            SUPPLIED.set(outer);
+        }
+    }
+
+    /** Whether the threads, and so most of the heap, are an engine's. */
+    public static boolean areSupplied() {
+        return SUPPLIED.get() != null;
+    }
+
+    /** How many tasks can run at once. */
+    public static int count() {
+        return pool().width;
+    }
+
+    private static Pool pool() {
+        return Objects.requireNonNullElse(SUPPLIED.get(), OWN);
+    }
 
     /** Cuts the positions below {@code size} into chunks, and works on them on all cores. */
     public static void inChunks(int size, int chunkSize, Chunk work) {
@@ -57,7 +91,7 @@ public final class Workers {
 
     /** Applies the job to each item on all cores. After a failure no new item starts, and running ones end first. */
     public static <T, R> List<R> map(List<T> items, Job<? super T, R> job) throws IOException {
-        return map(items, job, POOL, COUNT);
+        return map(items, job, pool().executor, count());
     }
 
     /** Like {@link #map}, for a job that does no I/O or reports its own failures. */
@@ -91,7 +125,7 @@ public final class Workers {
 
     /** Runs copies of a loop, one on this thread, and returns or throws only when all have ended. */
     public static void inParallel(int copies, Callable<Boolean> loop) throws IOException {
-        inParallel(copies, POOL, loop);
+        inParallel(copies, pool().executor, loop);
     }
 
     private static void inParallel(int copies, Executor pool, Callable<Boolean> loop) throws IOException {
@@ -109,7 +143,7 @@ public final class Workers {
     }
 
     static <R> FutureTask<R> start(Callable<R> job) {
-        return start(job, POOL);
+        return start(job, pool().executor);
     }
 
     static <R> FutureTask<R> start(Callable<R> job, Executor pool) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.winnow.key.Keys;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Path;

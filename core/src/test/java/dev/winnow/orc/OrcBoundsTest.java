@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.data.Bounds;
-import dev.winnow.data.Codes;
 import dev.winnow.format.DataFile;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.format.DataFile;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Source;
 import dev.winnow.testing.CheckedTable;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -2,10 +2,10 @@ package dev.winnow.orc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.DataFile;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;

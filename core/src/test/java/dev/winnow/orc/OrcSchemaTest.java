@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.google.protobuf.UnknownFieldSet;
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
-import dev.winnow.data.Type;
 import dev.winnow.format.DataFile;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

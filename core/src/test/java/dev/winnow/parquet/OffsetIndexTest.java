@@ -10,13 +10,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.Predicate;
 import dev.winnow.TableOptions;
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
-import dev.winnow.data.Vector;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.format.DataFile;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
 import dev.winnow.testing.CheckedTable;
 import dev.winnow.testing.Corpus;
 import dev.winnow.testing.Data;

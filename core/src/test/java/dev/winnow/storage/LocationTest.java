@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.UsageException;
+import dev.winnow.spi.storage.Location;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;

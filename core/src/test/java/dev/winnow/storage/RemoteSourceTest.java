@@ -3,6 +3,8 @@ package dev.winnow.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.RemoteSource;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -11,7 +11,7 @@ import dev.winnow.TableOptions;
 import dev.winnow.index.IndexStore;
 import dev.winnow.manifest.IndexFiles;
 import dev.winnow.manifest.IndexView;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.storage.LocalStorage;
 import dev.winnow.testing.CheckedTable;
 import dev.winnow.testing.Twins;

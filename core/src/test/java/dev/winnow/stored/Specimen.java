@@ -21,11 +21,10 @@ import dev.winnow.TableOptions;
 import dev.winnow.filter.BloomFilter;
 import dev.winnow.filter.ScalableFilter;
 import dev.winnow.filter.SplitBlockFilter;
-import dev.winnow.manifest.DataFiles;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.source.DirectorySource;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Storage;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.Storage;
-import dev.winnow.table.IndexedTable;
 import dev.winnow.testing.Data;
 import dev.winnow.testing.OrcCoreWriter;
 import dev.winnow.testing.ParquetJavaWriter;
@@ -131,7 +130,7 @@ final class Specimen {
                 Storage.class.getClassLoader(),
                 new Class<?>[] {Storage.class},
                 (proxy, method, arguments) -> disguise(method.invoke(local, arguments), identities));
-        return new IndexedTable(new DataFiles(disguised, null), new LocalStorage(index), options);
+        return Table.open(new DirectorySource(disguised), new LocalStorage(index), options);
     }
 
     private static @Nullable Object disguise(@Nullable Object result, UnaryOperator<FileIdentity> identities) {

@@ -2,13 +2,12 @@ package dev.winnow.testing;
 
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
-import dev.winnow.manifest.DataFiles;
+import dev.winnow.spi.source.DirectorySource;
+import dev.winnow.spi.storage.RemoteSource;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.spi.work.Latency;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.RemoteSource;
-import dev.winnow.storage.Source;
-import dev.winnow.storage.Storage;
-import dev.winnow.table.IndexedTable;
-import dev.winnow.work.Latency;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record FarStorage(Storage near) implements Storage {
     public static Table table(Path directory, TableOptions options) {
         Path index = options.indexDirectory().map(Path::of).orElse(directory.resolve("_winnow"));
-        return new IndexedTable(
-                new DataFiles(new FarStorage(new LocalStorage(directory)), null),
+        return Table.open(
+                new DirectorySource(new FarStorage(new LocalStorage(directory))),
                 new FarStorage(new LocalStorage(index)),
                 options);
     }
@@ -38,8 +37,7 @@ public record FarStorage(Storage near) implements Storage {
 
     @Override
     public List<Entry> list(Filter filter) throws IOException {
-        return near.list((path, name) ->
-                filter.accepts(path, name) && (!Files.isDirectory(Path.of(near.locate(path))) || filter.needs(path)));
+        return near.list(filter);
     }
 
     @Override

@@ -9,12 +9,14 @@ import dev.winnow.BuildReport;
 import dev.winnow.IndexSpec;
 import dev.winnow.Predicate;
 import dev.winnow.Table;
-import dev.winnow.build.Cluster;
+import dev.winnow.TableOptions;
 import dev.winnow.build.Job;
-import dev.winnow.build.Task;
 import dev.winnow.build.Upkeep;
 import dev.winnow.index.IndexStore;
 import dev.winnow.manifest.DataFiles;
+import dev.winnow.spi.TableIndex;
+import dev.winnow.spi.source.DirectorySource;
+import dev.winnow.spi.work.Cluster;
 import dev.winnow.storage.LocalStorage;
 import dev.winnow.testing.Data;
 import dev.winnow.testing.ParquetJavaWriter;
@@ -24,7 +26,6 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.SerializationUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,15 +47,19 @@ class ClusterTest {
             }
 
             @Override
-            public List<Task.Outcome> run(String step, List<Task> tasks) throws IOException {
+            public long maxLocalProbes() {
+                return 0;
+            }
+
+            @Override
+            public List<byte[]> run(String step, List<byte[]> tasks) throws IOException {
                 steps.add(step + " x" + tasks.size());
-                List<Task.Outcome> outcomes = new ArrayList<>();
-                for (Task task : tasks) {
+                List<byte[]> outcomes = new ArrayList<>();
+                for (byte[] task : tasks) {
                     for (int lost = 1; lost < attempts; lost++) {
-                        SerializationUtils.clone(task).run(data(), store(), 2, () -> false);
+                        runElsewhere(task);
                     }
-                    outcomes.add(SerializationUtils.clone(
-                            SerializationUtils.clone(task).run(data(), store(), 2, () -> false)));
+                    outcomes.add(runElsewhere(task));
                 }
                 return outcomes;
             }
@@ -63,7 +68,12 @@ class ClusterTest {
     }
 
     private DataFiles data() {
-        return new DataFiles(new LocalStorage(directory), null);
+        return new DataFiles(new DirectorySource(new LocalStorage(directory)));
+    }
+
+    private byte[] runElsewhere(byte[] task) throws IOException {
+        return new TableIndex(store().storage(), TableOptions.defaults())
+                .runTask(task, data().storage(), 2, () -> false);
     }
 
     private IndexStore store() {

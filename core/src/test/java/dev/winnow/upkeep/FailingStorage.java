@@ -1,7 +1,7 @@
 package dev.winnow.upkeep;
 
-import dev.winnow.storage.Source;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

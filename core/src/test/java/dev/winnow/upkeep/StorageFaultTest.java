@@ -5,9 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.winnow.BuildOptions;
 import dev.winnow.Table;
 import dev.winnow.WinnowException;
-import dev.winnow.manifest.DataFiles;
+import dev.winnow.spi.source.DirectorySource;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.table.IndexedTable;
 import dev.winnow.upkeep.FailingStorage.Faults;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -123,8 +122,8 @@ class StorageFaultTest {
     }
 
     private static Table failing(Orders orders, Faults faults) {
-        return new IndexedTable(
-                new DataFiles(new FailingStorage(new LocalStorage(orders.root), faults), null),
+        return Table.open(
+                new DirectorySource(new FailingStorage(new LocalStorage(orders.root), faults)),
                 new FailingStorage(new LocalStorage(orders.indexDirectory()), faults),
                 orders.options());
     }

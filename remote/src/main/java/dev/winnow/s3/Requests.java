@@ -1,7 +1,7 @@
 package dev.winnow.s3;
 
-import dev.winnow.storage.Location;
-import dev.winnow.storage.UnreachableException;
+import dev.winnow.spi.storage.Location;
+import dev.winnow.spi.storage.UnreachableException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;

@@ -1,9 +1,8 @@
 package dev.winnow.s3;
 
-import dev.winnow.storage.Location;
-import dev.winnow.storage.Storage;
-import dev.winnow.storage.UnreachableException;
-import dev.winnow.work.Network;
+import dev.winnow.spi.storage.Location;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.spi.storage.UnreachableException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
@@ -23,6 +22,7 @@ import software.amazon.awssdk.services.s3.model.S3Object;
  * mostly of folders that are not wanted does it go folder by folder, so as to pass over the rest of those.
  */
 final class S3Listing {
+    private final Storage storage;
     private final S3Client client;
     private final Location root;
     private final Storage.Filter filter;
@@ -30,7 +30,8 @@ final class S3Listing {
     private final Map<String, Boolean> wantedDirectories = new ConcurrentHashMap<>();
     private volatile boolean exists;
 
-    S3Listing(S3Client client, Location root, Storage.Filter filter) {
+    S3Listing(Storage storage, S3Client client, Location root, Storage.Filter filter) {
+        this.storage = storage;
         this.client = client;
         this.root = root;
         this.filter = filter;
@@ -73,7 +74,7 @@ final class S3Listing {
             token = nextToken(page);
         } while (token != null);
         folders.removeIf(folder -> !isWanted(folder));
-        Network.map(folders, this::flat).forEach(entries::addAll);
+        storage.map(folders, this::flat).forEach(entries::addAll);
         return entries;
     }
 
@@ -101,9 +102,7 @@ final class S3Listing {
         if (wanted == null) {
             String path = directory.substring(0, directory.length() - 1);
             int nameStart = path.lastIndexOf('/') + 1;
-            wanted = isWanted(path.substring(0, nameStart))
-                    && filter.accepts(path, path.substring(nameStart))
-                    && filter.needs(path);
+            wanted = isWanted(path.substring(0, nameStart)) && filter.accepts(path, path.substring(nameStart));
             wantedDirectories.put(directory, wanted);
         }
         return wanted;

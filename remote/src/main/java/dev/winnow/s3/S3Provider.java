@@ -1,8 +1,8 @@
 package dev.winnow.s3;
 
 import dev.winnow.UsageException;
-import dev.winnow.storage.Location;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.storage.Location;
+import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

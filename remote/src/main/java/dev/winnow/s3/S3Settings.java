@@ -1,7 +1,7 @@
 package dev.winnow.s3;
 
 import dev.winnow.UsageException;
-import dev.winnow.work.Network;
+import dev.winnow.spi.storage.RemoteSource;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -109,7 +109,7 @@ record S3Settings(Map<String, String> values) {
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                 .httpClientBuilder(Apache5HttpClient.builder()
-                        .maxConnections(2 * Network.THREADS)
+                        .maxConnections(2 * RemoteSource.MAX_REQUESTS)
                         .connectionTimeout(CONNECT_TIMEOUT)
                         .socketTimeout(timeout));
         String retries = values.get(RETRIES);

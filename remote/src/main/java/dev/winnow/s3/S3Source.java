@@ -1,8 +1,8 @@
 package dev.winnow.s3;
 
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.Location;
-import dev.winnow.storage.RemoteSource;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Location;
+import dev.winnow.spi.storage.RemoteSource;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;

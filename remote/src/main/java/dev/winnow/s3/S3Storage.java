@@ -1,11 +1,11 @@
 package dev.winnow.s3;
 
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.Location;
-import dev.winnow.storage.Source;
-import dev.winnow.storage.SpooledDraft;
-import dev.winnow.storage.Storage;
-import dev.winnow.work.Latency;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Location;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.storage.SpooledDraft;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.spi.work.Latency;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
@@ -39,7 +39,7 @@ final class S3Storage implements Storage {
 
     @Override
     public List<Entry> list(Filter filter) throws IOException {
-        return new S3Listing(client, root, filter).entries();
+        return new S3Listing(this, client, root, filter).entries();
     }
 
     @Override

@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.BuildOptions;
+import dev.winnow.Column;
 import dev.winnow.Predicate;
 import dev.winnow.RewriteOptions;
+import dev.winnow.Rows;
 import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.TableChangedException;
@@ -117,33 +119,16 @@ class S3Test extends StoreContract {
     }
 
     @Test
-    void listsFlatAndPassesOverPartitions() {
-        for (int day = 1; day <= 4; day++) {
-            for (int file = 0; file < (day == 4 ? 2 : 700); file++) {
-                put(table + "/day=" + day + "/hour=" + file % 2 + "/" + file, Samples.DUCKDB.file(day, day + 1));
-            }
-        }
-        Table opened = Table.open(location(table), options().withoutIndex());
-        relay.resetCounts();
-        assertThat(opened.plan(Predicate.parse("day = 4 AND hour = 1")).count()).isEqualTo(1);
-        // The first page, the days, and the one day.
-        assertThat(relay.requests()).filteredOn(Request::isListing).hasSize(3);
-        assertThat(relay.requests()).noneMatch(request -> request.target().matches(".*day%3D[123].*"));
-    }
-
-    @Test
-    void aPartialListingReadsFoldersAsTheWholeDoes() {
-        for (String folder : List.of("year=2024/month=10", "year=2025/month=01", "year=2025/month=02")) {
+    void hasTheSameColumnsWhicheverPartitionsAQueryNeeds() {
+        for (String folder : List.of("year=2024/month=10", "year=2025/month=01/day=1")) {
             put(table + "/" + folder + "/0", Samples.DUCKDB.file(0, 1));
         }
-        Table opened = Table.open(location(table), options().withoutIndex());
-        Map.of("year = 2024 AND month > '9'", 0, "month = 1 OR month = '2'", 1, "month = '2' OR month = 1", 1)
-                .forEach((text, rows) -> {
-                    assertThat(opened.snapshot().plan(text).count()).as(text).isEqualTo(rows.longValue());
-                    assertThat(opened.plan(Predicate.parse(text)).count())
-                            .as(text)
-                            .isEqualTo(rows.longValue());
-                });
+        Table opened = Table.open(location(table), options());
+        try (Rows rows = opened.plan(Predicate.parse("year = 2024")).rows()) {
+            assertThat(rows.columns())
+                    .contains(new Column("month", "STRING"), new Column("day", "BIGINT"))
+                    .isEqualTo(opened.snapshot().columns());
+        }
     }
 
     @Test

@@ -5,20 +5,16 @@ import static org.apache.spark.sql.functions.hash;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.pmod;
 
-import dev.winnow.ColumnPath;
 import dev.winnow.Table;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
-import dev.winnow.data.TableSchema;
-import dev.winnow.manifest.Manifest;
-import dev.winnow.manifest.TableFile;
-import dev.winnow.predicate.Reference;
+import dev.winnow.spi.TableFiles;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.storage.IoFailures;
 import dev.winnow.sql.cluster.ClusterKey;
 import dev.winnow.sql.cluster.FileGroup;
 import dev.winnow.sql.cluster.SourceFile;
 import dev.winnow.sql.cluster.StoredFormat;
-import dev.winnow.storage.IoFailures;
-import dev.winnow.table.TableSnapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,23 +50,24 @@ public final class Clustering {
     private static final String BUCKET = "bucket";
     private static final String STORED = "stored";
 
-    private final Manifest source;
-    private final TableSchema schema;
+    private final TableFiles source;
+    private final long rowCount;
     private final Layout layout;
     private final List<ClusterKey> keys;
     private final String format;
     private final List<FileGroup> groups = new ArrayList<>();
     private final List<SourceFile> files = new ArrayList<>();
 
-    private Clustering(Manifest source, Layout layout) {
-        this.source = source;
+    private Clustering(Path table, Layout layout) {
+        source = new TableFiles(Table.open(table).snapshot());
         this.layout = layout;
-        schema = source.requireSchema();
+        rowCount = source.files().stream().mapToLong(TableFiles.File::rows).sum();
         keys = layout.columns().stream().map(this::resolve).toList();
-        Set<String> formats = source.files().stream().map(this::formatOf).collect(Collectors.toSet());
+        Set<String> formats = source.files().stream()
+                .map(file -> source.format(file).toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
         if (formats.size() > 1) {
-            throw new WinnowException(
-                    source.data().location() + " has both Parquet and ORC files. Rewrite each kind on its own.");
+            throw new WinnowException(table + " has both Parquet and ORC files. Rewrite each kind on its own.");
         }
         format = formats.iterator().next();
     }
@@ -83,7 +80,7 @@ public final class Clustering {
      * @param warnings hears of metadata that is left out, and of files that are ordered apart
      */
     public static void write(Path source, Path target, Layout layout, Consumer<String> warnings) {
-        Clustering clustering = new Clustering(catalogOf(source), layout);
+        Clustering clustering = new Clustering(source, layout);
         Path scratch = null;
         try {
             Path destination = requireFree(source, target);
@@ -106,10 +103,6 @@ public final class Clustering {
         }
     }
 
-    private static Manifest catalogOf(Path table) {
-        return ((TableSnapshot) Table.open(table).snapshot()).manifest();
-    }
-
     private static Path requireFree(Path source, Path target) throws IOException {
         Path destination = target.toFile().getCanonicalFile().toPath();
         if (destination.startsWith(source.toRealPath())) {
@@ -122,34 +115,24 @@ public final class Clustering {
     }
 
     private ClusterKey resolve(String name) {
-        ColumnPath path = schema.root().child(name) != null ? ColumnPath.named(name) : ColumnPath.of(name);
-        Reference column = Reference.resolve(schema.root(), path);
-        if (schema.isPartition(column.column())) {
-            throw new UsageException(column + " is a partition column, and keeps its folders. Leave it out.");
-        }
-        if (column.isUnderRepeated() || column.target().type().isNested()) {
-            throw new UsageException(column + " does not have one plain value in each row. Name another column.");
-        }
-        return ClusterKey.of(column.names(), column.target().type(), layout.kind() == Layout.Kind.BUCKETED);
-    }
-
-    private String formatOf(TableFile file) {
-        return source.data()
-                .read(file, (bytes, footer) -> footer.details().format())
-                .toLowerCase(Locale.ROOT);
+        List<Field> path = source.plainColumn(name);
+        return ClusterKey.of(
+                path.stream().map(Field::name).toList(),
+                path.get(path.size() - 1).type(),
+                layout.kind() == Layout.Kind.BUCKETED);
     }
 
     /** Sorts the files into groups, each of one partition, schema and metadata. */
     private void group(Path target, Consumer<String> warnings) throws IOException {
         Map<List<Object>, Integer> numbers = new HashMap<>();
-        Map<String, TableFile> firstInFolder = new HashMap<>();
+        Map<String, TableFiles.File> firstInFolder = new HashMap<>();
         Set<String> dropped = new TreeSet<>();
         boolean warned = false;
-        for (TableFile file : source.files()) {
-            if (file.rowCount() == 0 && source.rowCount() > 0) {
+        for (TableFiles.File file : source.files()) {
+            if (file.rows() == 0 && rowCount > 0) {
                 continue;
             }
-            Path path = Path.of(source.locate(file)).toAbsolutePath();
+            Path path = Path.of(file.location()).toAbsolutePath();
             StoredFormat stored = StoredFormat.of(format, path);
             dropped.addAll(stored.droppedKeys());
             String folder = target.resolve(partitionFolder(file)).toString();
@@ -160,14 +143,15 @@ public final class Clustering {
                         new FileGroup(folder, groups.get(number).format().merge(stored)));
             } else {
                 groups.add(new FileGroup(folder, stored));
-                TableFile other = firstInFolder.putIfAbsent(folder, file);
+                TableFiles.File other = firstInFolder.putIfAbsent(folder, file);
                 if (other != null && !warned) {
                     warned = true;
-                    warnings.accept(other + " and " + file + " differ in their schemas or metadata. To keep both,"
-                            + " the rows of such files are ordered apart.");
+                    warnings.accept(
+                            other.path() + " and " + file.path() + " differ in their schemas or metadata. To keep both,"
+                                    + " the rows of such files are ordered apart.");
                 }
             }
-            files.add(new SourceFile(path.toString(), file.rowCount(), number, keyNamesIn(file)));
+            files.add(new SourceFile(path.toString(), file.rows(), number, keyNamesIn(file)));
         }
         if (!dropped.isEmpty()) {
             warnings.accept(
@@ -175,22 +159,19 @@ public final class Clustering {
         }
     }
 
-    private static String partitionFolder(TableFile file) {
-        List<String> names = List.of(file.identity().path().split("/", -1));
+    private static String partitionFolder(TableFiles.File file) {
+        List<String> names = List.of(file.path().split("/", -1));
         return names.subList(0, names.size() - 1).stream()
                 .filter(name -> name.contains("="))
                 .collect(Collectors.joining("/"));
     }
 
-    private List<List<String>> keyNamesIn(TableFile file) {
-        return keys.stream()
-                .map(key -> Reference.find(file.schema(), key.names()))
-                .map(found -> found == null ? List.<String>of() : List.copyOf(found.names()))
-                .toList();
+    private List<List<String>> keyNamesIn(TableFiles.File file) {
+        return keys.stream().map(key -> file.spelling(key.names())).toList();
     }
 
     private void write(Path scratch) throws IOException {
-        if (source.rowCount() == 0) {
+        if (rowCount == 0) {
             // There is nothing to order, but the schema stays.
             for (int number = 0; number < groups.size(); number++) {
                 FileGroup group = groups.get(number);
@@ -230,7 +211,7 @@ public final class Clustering {
                 IntStream.range(0, keys.size()).mapToObj(i -> col(KEY + i)).toList();
         return switch (layout.kind()) {
             case SORTED -> sorted(rows, columns);
-            case Z_ORDERED -> sorted(rows, List.of(Ranks.zOrder(read(session, false), source.rowCount(), columns)));
+            case Z_ORDERED -> sorted(rows, List.of(Ranks.zOrder(read(session, false), rowCount, columns)));
             case BUCKETED ->
                 rows.withColumn(BUCKET, pmod(hash(columns.toArray(Column[]::new)), lit(layout.buckets())))
                         .repartition(col(GROUP), col(BUCKET))
@@ -239,9 +220,7 @@ public final class Clustering {
     }
 
     private Dataset<Row> sorted(Dataset<Row> rows, List<Column> columns) {
-        long bytes = source.files().stream()
-                .mapToLong(file -> file.identity().size())
-                .sum();
+        long bytes = source.files().stream().mapToLong(TableFiles.File::bytes).sum();
         Column[] order = order(List.of(col(GROUP)), columns);
         return rows.repartitionByRange((int) (1 + bytes / FILE_BYTES), order)
                 .sortWithinPartitions(order)

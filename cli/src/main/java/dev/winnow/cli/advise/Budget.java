@@ -1,7 +1,7 @@
 package dev.winnow.cli.advise;
 
 import dev.winnow.UsageException;
-import dev.winnow.text.Names;
+import dev.winnow.spi.text.Names;
 import java.util.Locale;
 import java.util.function.LongSupplier;
 import java.util.regex.Matcher;

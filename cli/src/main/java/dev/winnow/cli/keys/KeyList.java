@@ -3,7 +3,7 @@ package dev.winnow.cli.keys;
 import dev.winnow.ColumnPath;
 import dev.winnow.UsageException;
 import dev.winnow.cli.output.FormulaGuard;
-import dev.winnow.text.Spellings;
+import dev.winnow.spi.text.Spellings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -2,7 +2,7 @@ package dev.winnow.cli.output;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.winnow.text.ValueText;
+import dev.winnow.spi.text.ValueText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;

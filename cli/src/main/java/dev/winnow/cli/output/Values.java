@@ -1,6 +1,6 @@
 package dev.winnow.cli.output;
 
-import dev.winnow.text.ValueText;
+import dev.winnow.spi.text.ValueText;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;

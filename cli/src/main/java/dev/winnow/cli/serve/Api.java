@@ -4,7 +4,7 @@ import dev.winnow.UsageException;
 import dev.winnow.cli.command.Console;
 import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.output.JsonObject;
-import dev.winnow.text.Names;
+import dev.winnow.spi.text.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.winnow.Rows;
 import dev.winnow.Snapshot;
 import dev.winnow.WinnowException;
 import dev.winnow.cli.output.Values;
-import dev.winnow.text.Names;
+import dev.winnow.spi.text.Names;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import dev.winnow.UsageException;
-import dev.winnow.text.Names;
+import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URLDecoder;

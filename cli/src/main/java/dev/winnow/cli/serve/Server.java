@@ -9,7 +9,7 @@ import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.cli.output.Json;
 import dev.winnow.cli.output.JsonObject;
-import dev.winnow.text.Names;
+import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -3,12 +3,12 @@ package dev.winnow.cli.serve;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.cli.output.JsonObject;
-import dev.winnow.data.Type;
 import dev.winnow.index.KeySegmentWriter;
 import dev.winnow.index.Postings;
 import dev.winnow.index.Zones;
 import dev.winnow.key.Keys;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.storage.FileIdentity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;

@@ -1,7 +1,7 @@
 package dev.winnow.redis;
 
 import dev.winnow.UsageException;
-import dev.winnow.storage.SharedCache;
+import dev.winnow.spi.storage.SharedCache;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.ColumnPath;
-import dev.winnow.data.Field;
-import dev.winnow.data.Type.Kind;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type.Kind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

@@ -1,12 +1,12 @@
 package dev.winnow.spark.scan;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.JavaValues;
-import dev.winnow.data.RowRanges;
-import dev.winnow.data.Vector;
-import dev.winnow.engine.FilePlan;
-import dev.winnow.engine.RowFinder;
 import dev.winnow.spark.tree.Scala;
+import dev.winnow.spi.FilePlan;
+import dev.winnow.spi.RowFinder;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.JavaValues;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Vector;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -1,8 +1,9 @@
 package dev.winnow.spark.scan;
 
-import dev.winnow.engine.EngineTable;
 import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.Scala;
+import dev.winnow.spi.TableIndex;
+import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.net.URI;
 import java.util.HashMap;
@@ -29,11 +30,11 @@ import org.sparkproject.guava.cache.CacheBuilder;
 import scala.Option;
 
 /** A directory that has an index. */
-record IndexedTable(Path root, EngineTable index) {
+record IndexedTable(Path root, Storage data, TableIndex index) {
     private static final Logger LOG = LoggerFactory.getLogger(IndexedTable.class);
 
     /** Soft, so that it gives way to queries. */
-    private static final Cache<Key, EngineTable> OPEN =
+    private static final Cache<Key, IndexedTable> OPEN =
             CacheBuilder.newBuilder().maximumSize(256).softValues().build();
 
     /** An open table reads with its opener's rights and settings, so nobody else on a shared driver may get it. */
@@ -49,7 +50,7 @@ record IndexedTable(Path root, EngineTable index) {
         try {
             for (Path root : ScanFormat.of(relation) == null ? Set.<Path>of() : possibleRoots(relation, table)) {
                 IndexedTable candidate = at(root, relation);
-                if (candidate.index.hasIndex()) {
+                if (candidate.index.exists()) {
                     return candidate;
                 }
             }
@@ -61,11 +62,11 @@ record IndexedTable(Path root, EngineTable index) {
 
     static IndexedTable at(Path root, HadoopFsRelation relation) throws ExecutionException {
         Key key = new Key(root, currentUser(), storageSettings(relation));
-        return new IndexedTable(root, OPEN.get(key, () -> {
+        return OPEN.get(key, () -> {
             Configuration configuration = configuration(relation);
-            return new EngineTable(
-                    SparkStorages.of(root, configuration), SparkStorages.cachedIndexOf(root, configuration), LOG::warn);
-        }));
+            return new IndexedTable(
+                    root, SparkStorages.of(root, configuration), SparkStorages.cachedIndexOf(root, configuration));
+        });
     }
 
     /** Those that a session or a reader adds to the {@link #configuration}, which is too slow to make for each query. */

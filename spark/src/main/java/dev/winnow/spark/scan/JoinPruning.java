@@ -310,7 +310,8 @@ final class JoinPruning extends Rule<LogicalPlan> {
             return false;
         }
         IndexedTable indexed = IndexedTable.of(files, table.catalogTable());
-        return indexed != null && indexed.index().hasIndexOn(attribute.name());
+        return indexed != null
+                && indexed.index().definitions().stream().anyMatch(index -> index.isOn(attribute.name()));
     }
 
     /** The mark goes into the filter that is next to the table, since Spark plans only that one with the scan. */

@@ -1,6 +1,6 @@
 package dev.winnow.spark.scan;
 
-import dev.winnow.data.RowRanges;
+import dev.winnow.spi.data.RowRanges;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.commons.lang3.reflect.FieldUtils;

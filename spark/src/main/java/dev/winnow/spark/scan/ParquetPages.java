@@ -1,7 +1,7 @@
 package dev.winnow.spark.scan;
 
-import dev.winnow.engine.FilePlan;
-import dev.winnow.engine.RowFinder;
+import dev.winnow.spi.FilePlan;
+import dev.winnow.spi.RowFinder;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -53,8 +53,8 @@ final class ParquetPages implements InvocationHandler {
     }
 
     /** The rows of the row groups that Spark has kept of the split. */
-    dev.winnow.data.RowRanges rows() {
-        dev.winnow.data.RowRanges.Builder inSplit = new dev.winnow.data.RowRanges.Builder();
+    dev.winnow.spi.data.RowRanges rows() {
+        dev.winnow.spi.data.RowRanges.Builder inSplit = new dev.winnow.spi.data.RowRanges.Builder();
         for (BlockMetaData block : file.getRowGroups()) {
             if (block.getRowCount() > 0 && !plan.hasGroup(block.getRowIndexOffset(), block.getRowCount())) {
                 throw new IllegalStateException("its row groups are not those that were indexed");
@@ -65,7 +65,7 @@ final class ParquetPages implements InvocationHandler {
     }
 
     /** Changes nothing unless it succeeds. */
-    void restrict(dev.winnow.data.RowRanges wanted) throws IllegalAccessException {
+    void restrict(dev.winnow.spi.data.RowRanges wanted) throws IllegalAccessException {
         Field groupReader = FieldUtils.getField(reader.getClass(), "reader", true);
         Field totalRows = FieldUtils.getField(reader.getClass(), "totalRowCount", true);
         long rows = choose(wanted);
@@ -75,14 +75,14 @@ final class ParquetPages implements InvocationHandler {
         groupReader.set(reader, proxy);
     }
 
-    private long choose(dev.winnow.data.RowRanges wanted) throws IllegalAccessException {
+    private long choose(dev.winnow.spi.data.RowRanges wanted) throws IllegalAccessException {
         List<BlockMetaData> blocks = file.getRowGroups();
         List<?> bySpark = (List<?>) FieldUtils.readField(file, "blockRowRanges", true);
         long total = 0;
         for (int i = 0; i < blocks.size(); i++) {
             long first = blocks.get(i).getRowIndexOffset();
             long count = blocks.get(i).getRowCount();
-            dev.winnow.data.RowRanges inGroup = wanted.slice(first, first + count);
+            dev.winnow.spi.data.RowRanges inGroup = wanted.slice(first, first + count);
             if (!inGroup.isEmpty()) {
                 RowRanges rows = inGroup.rowCount() < count && canSkipPages(i)
                         ? RowRanges.create(
@@ -137,7 +137,7 @@ final class ParquetPages implements InvocationHandler {
     }
 
     /** Presents ranges as pages, from which alone Parquet makes its own ranges. */
-    private record AsPages(dev.winnow.data.RowRanges rows, long groupStart) implements OffsetIndex {
+    private record AsPages(dev.winnow.spi.data.RowRanges rows, long groupStart) implements OffsetIndex {
         @Override
         public int getPageCount() {
             return rows.size();

@@ -1,10 +1,10 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.Predicate;
-import dev.winnow.data.RowRanges;
-import dev.winnow.engine.FilePlan;
-import dev.winnow.engine.RowFinder;
 import dev.winnow.spark.tree.Scala;
+import dev.winnow.spi.FilePlan;
+import dev.winnow.spi.RowFinder;
+import dev.winnow.spi.data.RowRanges;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;

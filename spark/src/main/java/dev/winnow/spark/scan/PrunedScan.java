@@ -1,12 +1,14 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.Predicate;
-import dev.winnow.data.Field;
-import dev.winnow.engine.EnginePlan;
-import dev.winnow.engine.EnginePlan.Totals;
-import dev.winnow.plan.Trust;
+import dev.winnow.spark.storage.SparkCluster;
 import dev.winnow.spark.tree.Scala;
-import java.io.IOException;
+import dev.winnow.spi.ScanPlan;
+import dev.winnow.spi.ScanPlan.Totals;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.source.FileListSource;
+import dev.winnow.spi.source.Trust;
+import dev.winnow.spi.work.Cluster;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,7 +46,7 @@ final class PrunedScan {
     private final List<List<Integer>> positions = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private final Duration time;
-    private @Nullable EnginePlan plan;
+    private @Nullable ScanPlan plan;
     private @Nullable RDD<InternalRow> rows;
     private List<Double> costs;
     private long files;
@@ -62,7 +64,7 @@ final class PrunedScan {
         long start = System.nanoTime();
         try {
             rows = prune((FileScanRDD) whole, IndexedTable.at(new Path(location), scan.relation()));
-        } catch (IOException | ExecutionException | RuntimeException | LinkageError e) {
+        } catch (ExecutionException | RuntimeException | LinkageError e) {
             plan = null;
             notes.add("The index was not used, because planning failed: " + e);
             LOG.warn("Cannot plan with the index of {}, so the table is read without it: {}", location, e.toString());
@@ -70,20 +72,25 @@ final class PrunedScan {
         time = Duration.ofNanos(System.nanoTime() - start);
     }
 
-    private @Nullable RDD<InternalRow> prune(FileScanRDD whole, IndexedTable table) throws IOException {
+    private @Nullable RDD<InternalRow> prune(FileScanRDD whole, IndexedTable table) {
         HadoopFsRelation relation = scan.relation();
         SparkSession session = relation.sparkSession();
         SQLConf conf = session.sessionState().conf();
         ReaderOptions reader = ReaderOptions.of(relation);
         Splits splits = new Splits(Scala.list(whole.filePartitions()), table);
         files = splits.files();
-        RemoteTable remote = new RemoteTable(table.root(), relation);
+        Cluster cluster = new SparkCluster(
+                session, table.root(), () -> IndexedTable.configuration(relation), Settings.maxDriverProbes(conf));
         Trust trust = Settings.trust(relation, reader.format());
         if (trust == Trust.CHECKED_ONLY) {
             notes.add("Only indexed columns rule rows out, because Spark is set to ignore the files' statistics.");
         }
-        EnginePlan planned = table.index()
-                .plan(splits.sizes(), schema -> translate(schema, reader, conf), new JobProber(session, remote), trust);
+        ScanPlan planned = table.index()
+                .plan(
+                        new FileListSource(table.data(), splits.sizes()),
+                        schema -> translate(schema, reader, conf),
+                        trust,
+                        cluster);
         plan = planned;
         FileSourceOptions options = new FileSourceOptions(relation.options());
         // Spark then drops the rest of a split from the first bad page on, which its reader finds only by reading it.
@@ -104,7 +111,7 @@ final class PrunedScan {
         PrunedReader read = new PrunedReader(
                 whole.org$apache$spark$sql$execution$datasources$FileScanRDD$$readFunction,
                 reader.format(),
-                remote.shipped(),
+                new RemoteTable(table.root(), relation).shipped(),
                 exact ? planned.predicates() : List.of(),
                 new FewRows(scan, exact ? Settings.maxFetchedRows(conf, reader.format()) : 0, positions));
         FileScanRDD left = new FileScanRDD(
@@ -147,7 +154,7 @@ final class PrunedScan {
 
     /** Null if planning failed. */
     @Nullable
-    EnginePlan plan() {
+    ScanPlan plan() {
         return plan;
     }
 

@@ -1,9 +1,8 @@
 package dev.winnow.spark.scan;
 
-import dev.winnow.index.IndexStore;
 import dev.winnow.spark.storage.SparkStorages;
-import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.Storages;
+import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Objects;
@@ -30,12 +29,7 @@ final class RemoteTable implements Serializable {
 
     /** Makes the table ready for a task that reads its data. A local one saves the broadcast. */
     RemoteTable shipped() {
-        return isLocal() ? this : shippedWithIndex();
-    }
-
-    /** The same for a task that reads the index, whose place is in the configuration. */
-    RemoteTable shippedWithIndex() {
-        if (configuration == null) {
+        if (!isLocal()) {
             configuration = new JavaSparkContext(relation.sparkSession().sparkContext())
                     .broadcast(new SerializableConfiguration(IndexedTable.configuration(relation)));
         }
@@ -44,12 +38,8 @@ final class RemoteTable implements Serializable {
 
     Storage data() throws IOException {
         return isLocal()
-                ? new LocalStorage(java.nio.file.Path.of(root.toUri().getPath()))
+                ? Storages.local(java.nio.file.Path.of(root.toUri().getPath()))
                 : SparkStorages.of(root, configuration());
-    }
-
-    IndexStore index() throws IOException {
-        return SparkStorages.cachedIndexOf(root, configuration());
     }
 
     private boolean isLocal() {

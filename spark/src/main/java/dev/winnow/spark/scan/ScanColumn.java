@@ -1,9 +1,9 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.ColumnPath;
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
-import dev.winnow.data.Type.Kind;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Type.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

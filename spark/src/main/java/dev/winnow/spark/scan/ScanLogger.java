@@ -1,16 +1,21 @@
 package dev.winnow.spark.scan;
 
 import com.google.common.collect.MapMaker;
-import dev.winnow.log.QueryLog;
-import dev.winnow.spark.storage.QueryLogs;
 import dev.winnow.spark.storage.SparkStorages;
+import dev.winnow.spark.tree.RowSchemas;
 import dev.winnow.spark.tree.Scala;
+import dev.winnow.spi.ScanLog;
+import dev.winnow.spi.ScanPlan;
+import dev.winnow.spi.data.Field;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
@@ -67,17 +72,40 @@ final class ScanLogger implements QueryExecutionListener {
         boolean filtered = pruned != null || !Filters.of(scan).isEmpty();
         // Spark counts a scan's files when it starts.
         boolean ran = scan.longMetric("numFiles").value() > 0;
-        QueryLog log = filtered
-                        && ran
-                        && tables.size() == 1
-                        && ScanFormat.of(scan.relation()) != null
-                        && Settings.enabled(conf)
-                ? QueryLogs.of(tables.get(0), conf)
-                : null;
-        if (log != null && logged.add(scan)) {
-            long matches = filter.longMetric("numOutputRows").value();
-            boolean cutShort = matches > 0 && query.optimizedPlan().exists(LocalLimit.class::isInstance);
-            log.add(() -> new LoggedScan(scan, matches, cutShort).entry(pruned, conf));
+        boolean wanted = filtered
+                && ran
+                && tables.size() == 1
+                && ScanFormat.of(scan.relation()) != null
+                && Settings.enabled(conf);
+        Optional<java.nio.file.Path> directory = wanted ? SparkStorages.queryLog(conf) : Optional.empty();
+        if (directory.isEmpty() || !logged.add(scan)) {
+            return;
         }
+        ScanLog log = new ScanLog(directory.get(), tables.get(0).toString());
+        ScanPlan plan = pruned == null ? null : pruned.plan();
+        if (plan != null && plan.before().files() > 0) {
+            log.add(describe(scan, filter, query), plan);
+        } else {
+            Field schema = RowSchemas.root(scan.relation().dataSchema());
+            log.add(describe(scan, filter, query), schema, () -> {
+                Columns columns = new Columns(scan, ReaderOptions.of(scan.relation()), schema);
+                return new Filters(columns, Settings.maxJoinKeys(conf), note -> {}).allOf(Filters.of(scan));
+            });
+        }
+    }
+
+    private static ScanLog.Scan describe(FileSourceScanExec scan, FilterExec filter, QueryExecution query) {
+        long matches = filter.longMetric("numOutputRows").value();
+        boolean cutShort = matches > 0 && query.optimizedPlan().exists(LocalLimit.class::isInstance);
+        List<String> partitionColumns = Scala.list(scan.partitionFilters()).stream()
+                .flatMap(part -> Scala.list(part.references().toSeq()).stream())
+                .map(Attribute::name)
+                .toList();
+        return new ScanLog.Scan(
+                scan.longMetric("numFiles").value(),
+                scan.longMetric("filesSize").value(),
+                scan.longMetric("numOutputRows").value(),
+                partitionColumns,
+                cutShort ? OptionalLong.empty() : OptionalLong.of(matches));
     }
 }

@@ -1,7 +1,7 @@
 package dev.winnow.spark.scan;
 
-import dev.winnow.engine.EnginePlan;
 import dev.winnow.spark.tree.Scala;
+import dev.winnow.spi.ScanPlan;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ final class ScanMetrics implements Serializable {
         SQLMetrics.postDriverMetricUpdates(context, execution, Scala.seq(List.copyOf(metrics.values())));
     }
 
-    private void set(String when, EnginePlan.Totals totals) {
+    private void set(String when, ScanPlan.Totals totals) {
         set("files" + when, totals.files());
         set("rowGroups" + when, totals.rowGroups());
         set("rows" + when, totals.rows());

@@ -1,7 +1,7 @@
 package dev.winnow.spark.scan;
 
-import dev.winnow.engine.EnginePlan.Totals;
 import dev.winnow.spark.tree.Scala;
+import dev.winnow.spi.ScanPlan.Totals;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;

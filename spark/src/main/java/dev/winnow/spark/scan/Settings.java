@@ -1,6 +1,6 @@
 package dev.winnow.spark.scan;
 
-import dev.winnow.plan.Trust;
+import dev.winnow.spi.source.Trust;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.spark.sql.SparkSession;

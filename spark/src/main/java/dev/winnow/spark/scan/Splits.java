@@ -1,7 +1,7 @@
 package dev.winnow.spark.scan;
 
-import dev.winnow.engine.EnginePlan;
-import dev.winnow.engine.FilePlan;
+import dev.winnow.spi.FilePlan;
+import dev.winnow.spi.ScanPlan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -66,7 +66,7 @@ final class Splits {
      *
      * @param narrow whether a task reads less than the whole of a file that is left
      */
-    Tasks tasks(EnginePlan plan, Predicate<FilePlan> narrow, FileSourceScanExec scan) {
+    Tasks tasks(ScanPlan plan, Predicate<FilePlan> narrow, FileSourceScanExec scan) {
         long openCost = scan.relation().sparkSession().sessionState().conf().filesOpenCostInBytes();
         boolean single = scan.outputPartitioning() instanceof SinglePartition$;
         int count = single ? 1 : taskCount;

@@ -1,6 +1,6 @@
 package dev.winnow.spark.sql;
 
-import dev.winnow.index.Definition;
+import dev.winnow.spi.IndexDefinition;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,8 +30,8 @@ public final class AlterIndex extends IndexStatement {
         if (prefix != null) {
             throw prefix.key().error("An index's prefix cannot change. Create another index.");
         }
-        List<Definition> altered = new ArrayList<>();
-        for (Definition index : target.require(name)) {
+        List<IndexDefinition> altered = new ArrayList<>();
+        for (IndexDefinition index : target.require(name)) {
             altered.add(properties.applyTo(index));
         }
         target.indexes.define(altered);

@@ -2,13 +2,9 @@ package dev.winnow.spark.sql;
 
 import dev.winnow.IndexSpec;
 import dev.winnow.UsageException;
-import dev.winnow.build.Definitions;
-import dev.winnow.data.TableSchema;
-import dev.winnow.data.Type;
-import dev.winnow.index.Definition;
-import dev.winnow.predicate.Reference;
-import dev.winnow.spark.write.TableIndexes;
-import dev.winnow.text.Names;
+import dev.winnow.spark.write.SessionIndexes;
+import dev.winnow.spi.IndexDefinition;
+import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,12 +68,12 @@ public final class CreateIndex extends IndexStatement {
                     + ". Choose another name, or add IF NOT EXISTS.");
         }
         target.requireIndexable();
-        List<Definition> created = definitions(target);
-        Set<String> paths = target.paths(List.of());
+        List<IndexDefinition> created = definitions(target);
+        Set<String> paths = target.files(List.of()).keySet();
         // A table without files has nothing to put off.
         boolean waits = deferred && !paths.isEmpty();
         target.indexes.define(created.stream()
-                .map(index -> IndexProperties.with(index, TableIndexes.DEFERRED, waits ? "true" : null))
+                .map(index -> IndexProperties.with(index, SessionIndexes.DEFERRED, waits ? "true" : null))
                 .toList());
         boolean built = false;
         try {
@@ -93,14 +89,14 @@ public final class CreateIndex extends IndexStatement {
         return List.of();
     }
 
-    private List<Definition> definitions(Target target) throws AnalysisException {
-        TableSchema schema = target.schema();
-        List<Definition> taken = new ArrayList<>(target.indexes.definitions());
-        List<Definition> created = new ArrayList<>();
+    private List<IndexDefinition> definitions(Target target) throws AnalysisException {
+
+        List<IndexDefinition> taken = new ArrayList<>(target.indexes.definitions());
+        List<IndexDefinition> created = new ArrayList<>();
         for (Key key : keys) {
-            for (Definition index : definitions(key, schema, taken)) {
-                for (Definition other : taken) {
-                    if (other.keys().equals(index.keys())) {
+            for (IndexDefinition index : definitions(key, target, taken)) {
+                for (IndexDefinition other : taken) {
+                    if (other.id().equals(index.id())) {
                         throw key.error(
                                 created.contains(other)
                                         ? key + " is named twice. Leave one out."
@@ -108,32 +104,28 @@ public final class CreateIndex extends IndexStatement {
                                                 + ". Use that one, or drop it first.");
                     }
                 }
-                for (List<String> column : index.keys().columns()) {
-                    Reference leaf = Reference.find(schema.root(), column);
-                    if (leaf != null && leaf.target().type().equals(Type.NULL)) {
-                        throw key.error(leaf + " is of a type that cannot be indexed. Leave it out.");
-                    }
-                }
+
                 taken.add(index);
                 created.add(index);
             }
         }
-        List<Definition> complete = new ArrayList<>();
-        for (Definition index : created) {
+        List<IndexDefinition> complete = new ArrayList<>();
+        for (IndexDefinition index : created) {
             complete.add(properties.applyTo(
                     IndexProperties.with(index, IndexProperties.GROUP, created.size() > 1 ? name.text() : null)));
         }
         return complete;
     }
 
-    private List<Definition> definitions(Key key, TableSchema schema, List<Definition> taken) throws AnalysisException {
+    private List<IndexDefinition> definitions(Key key, Target target, List<IndexDefinition> taken)
+            throws AnalysisException {
         try {
             IndexSpec spec = IndexSpec.on(key.toString()).withName(keys.size() > 1 ? name + "_" + key : name.text());
             IndexProperties.Given prefix = properties.find(IndexProperties.PREFIX);
             if (prefix != null) {
                 spec = spec.withPrefix(prefix.count(LONGEST_PREFIX, "It counts the bytes that are indexed."));
             }
-            return Definitions.of(List.of(spec), schema, taken);
+            return target.define(spec, taken);
         } catch (UsageException e) {
             throw key.error(String.valueOf(e.getMessage()));
         }

@@ -1,6 +1,6 @@
 package dev.winnow.spark.sql;
 
-import dev.winnow.index.Definition;
+import dev.winnow.spi.IndexDefinition;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.sql.AnalysisException;
@@ -25,7 +25,7 @@ public final class DropIndex extends IndexStatement {
 
     @Override
     List<Row> execute(SparkSession session, Target target) throws AnalysisException, IOException {
-        List<Definition> dropped = ifExists ? target.find(name) : target.require(name);
+        List<IndexDefinition> dropped = ifExists ? target.find(name) : target.require(name);
         if (!dropped.isEmpty()) {
             target.indexes.drop(dropped);
         }

@@ -1,8 +1,8 @@
 package dev.winnow.spark.sql;
 
-import dev.winnow.index.Definition;
-import dev.winnow.text.Names;
-import dev.winnow.text.Spellings;
+import dev.winnow.spi.IndexDefinition;
+import dev.winnow.spi.text.Names;
+import dev.winnow.spi.text.Spellings;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
@@ -56,7 +56,7 @@ public record IndexProperties(List<Given> given) {
     }
 
     /** Checks the properties, and returns the definition with them in place of its own. */
-    Definition applyTo(Definition index) throws AnalysisException {
+    IndexDefinition applyTo(IndexDefinition index) throws AnalysisException {
         OptionalDouble fpp = index.fpp();
         Map<String, String> kept = new TreeMap<>(index.properties());
         Set<String> seen = new HashSet<>();
@@ -77,7 +77,7 @@ public record IndexProperties(List<Given> given) {
                 default -> kept.put(property.name(), property.value.text());
             }
         }
-        return new Definition(index.name(), index.keys(), fpp, kept);
+        return index.with(fpp, kept);
     }
 
     private static double probability(Word value) throws AnalysisException {
@@ -90,26 +90,23 @@ public record IndexProperties(List<Given> given) {
     }
 
     /** The name that statements know an index by. */
-    static String nameOf(Definition index) {
+    static String nameOf(IndexDefinition index) {
         return index.properties().getOrDefault(GROUP, index.name());
     }
 
-    static Definition with(Definition index, String property, @Nullable String value) {
+    static IndexDefinition with(IndexDefinition index, String property, @Nullable String value) {
         Map<String, String> properties = new TreeMap<>(index.properties());
         properties.compute(property, (key, old) -> value);
-        return new Definition(index.name(), index.keys(), index.fpp(), properties);
+        return index.with(index.fpp(), properties);
     }
 
-    static Map<String, String> shown(Definition index) {
+    static Map<String, String> shown(IndexDefinition index) {
         Map<String, String> shown = new TreeMap<>(index.properties());
         shown.remove(GROUP);
         index.fpp()
                 .ifPresent(fpp -> shown.put(
                         FPP, BigDecimal.valueOf(fpp).stripTrailingZeros().toPlainString()));
-        index.keys()
-                .toSpec(OptionalDouble.empty())
-                .prefix()
-                .ifPresent(bytes -> shown.put(PREFIX, Integer.toString(bytes)));
+        index.spec().prefix().ifPresent(bytes -> shown.put(PREFIX, Integer.toString(bytes)));
         return shown;
     }
 

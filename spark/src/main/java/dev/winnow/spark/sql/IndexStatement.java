@@ -3,7 +3,7 @@ package dev.winnow.spark.sql;
 import dev.winnow.WinnowException;
 import dev.winnow.spark.tree.LeafCommand;
 import dev.winnow.spark.write.Background;
-import dev.winnow.storage.IoFailures;
+import dev.winnow.spi.storage.IoFailures;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.sql.AnalysisException;

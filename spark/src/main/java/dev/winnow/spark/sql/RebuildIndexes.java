@@ -1,8 +1,8 @@
 package dev.winnow.spark.sql;
 
-import dev.winnow.index.Definition;
 import dev.winnow.spark.tree.Scala;
-import dev.winnow.spark.write.TableIndexes;
+import dev.winnow.spark.write.SessionIndexes;
+import dev.winnow.spi.IndexDefinition;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -44,7 +44,7 @@ public final class RebuildIndexes extends IndexStatement {
 
     @Override
     List<Row> execute(SparkSession session, Target target) throws AnalysisException, IOException {
-        List<Definition> indexes = target.indexes.definitions();
+        List<IndexDefinition> indexes = target.indexes.definitions();
         if (indexes.isEmpty()) {
             throw table.error(target.hasNoIndex());
         }
@@ -55,8 +55,8 @@ public final class RebuildIndexes extends IndexStatement {
         }
         target.indexes.rebuild(indexes, path -> true);
         target.indexes.define(indexes.stream()
-                .filter(index -> index.properties().containsKey(TableIndexes.DEFERRED))
-                .map(index -> IndexProperties.with(index, TableIndexes.DEFERRED, null))
+                .filter(index -> index.properties().containsKey(SessionIndexes.DEFERRED))
+                .map(index -> IndexProperties.with(index, SessionIndexes.DEFERRED, null))
                 .toList());
         return List.of();
     }
@@ -78,7 +78,7 @@ public final class RebuildIndexes extends IndexStatement {
         for (SparkPlan leaf : Scala.list(
                 session.sessionState().planner().plan(optimized).next().collectLeaves())) {
             if (leaf instanceof FileSourceScanExec scan) {
-                return target.paths(Scala.list(scan.partitionFilters()));
+                return target.files(Scala.list(scan.partitionFilters())).keySet();
             }
         }
         return Set.of(); // The optimizer has found that nothing matches.

@@ -5,9 +5,11 @@ import static org.apache.spark.sql.types.DataTypes.StringType;
 
 import dev.winnow.IndexStatus;
 import dev.winnow.TableStatus;
-import dev.winnow.index.Definition;
+import dev.winnow.spi.IndexDefinition;
+import dev.winnow.spi.text.Names;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
@@ -37,7 +39,7 @@ public final class ShowIndexes extends IndexStatement {
 
     @Override
     List<Row> execute(SparkSession session, Target target) {
-        List<Definition> indexes = target.indexes.definitions();
+        List<IndexDefinition> indexes = target.indexes.definitions();
         if (indexes.isEmpty()) {
             return List.of();
         }
@@ -45,7 +47,7 @@ public final class ShowIndexes extends IndexStatement {
         return indexes.stream().map(index -> row(index, status)).toList();
     }
 
-    private static Row row(Definition index, TableStatus table) {
+    private static Row row(IndexDefinition index, TableStatus table) {
         // An index that only the catalog remembers has no files yet.
         Optional<IndexStatus> built = table.indexes().stream()
                 .filter(each -> each.name().equals(index.name()))
@@ -54,9 +56,9 @@ public final class ShowIndexes extends IndexStatement {
         boolean outgrown = built.isPresent() && built.get().upkeep() == IndexStatus.Upkeep.REBUILD;
         return RowFactory.create(
                 IndexProperties.nameOf(index),
-                index.keys().id(),
+                index.id(),
                 "BLOOMFILTER",
-                String.join(", ", index.keys().columnNames()),
+                index.columns().stream().map(Names::quote).collect(Collectors.joining(", ")),
                 IndexProperties.shown(index),
                 built.map(IndexStatus::bytes).orElse(0L),
                 covered,

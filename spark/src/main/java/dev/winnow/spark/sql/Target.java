@@ -1,23 +1,22 @@
 package dev.winnow.spark.sql;
 
+import dev.winnow.IndexSpec;
 import dev.winnow.Table;
-import dev.winnow.data.Field;
-import dev.winnow.data.TableSchema;
-import dev.winnow.index.Definition;
-import dev.winnow.manifest.DataFiles;
 import dev.winnow.spark.scan.ScanFormat;
 import dev.winnow.spark.tree.RowSchemas;
 import dev.winnow.spark.tree.Scala;
-import dev.winnow.spark.write.TableIndexes;
-import dev.winnow.text.Names;
+import dev.winnow.spark.write.SessionIndexes;
+import dev.winnow.spi.IndexDefinition;
+import dev.winnow.spi.source.DirectorySource;
+import dev.winnow.spi.source.FileListSource;
+import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.nio.file.Paths;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -57,7 +56,7 @@ final class Target {
     final TableName name;
     final LogicalRelation plan;
     final HadoopFsRelation relation;
-    final TableIndexes indexes;
+    final SessionIndexes indexes;
 
     private final Path root;
     private final Configuration configuration;
@@ -86,13 +85,13 @@ final class Target {
         TableIdentifier table = plain && plan.catalogTable().isDefined()
                 ? plan.catalogTable().get().identifier()
                 : null;
-        Set<String> supplied = plain ? null : paths(List.of());
-        indexes = new TableIndexes(
+        Map<String, Long> supplied = plain ? null : files(List.of());
+        indexes = new SessionIndexes(
                 session,
                 root,
                 configuration,
                 table,
-                storage -> supplied == null ? new DataFiles(storage, null) : DataFiles.named(storage, supplied));
+                storage -> supplied == null ? new DirectorySource(storage) : new FileListSource(storage, supplied));
     }
 
     static QueryExecution execution(SparkSession session, LogicalPlan plan) {
@@ -142,27 +141,26 @@ final class Target {
         }
     }
 
-    /** From Spark and not from the files, so that an index can be defined before the table has any. */
-    TableSchema schema() {
-        Field columns = RowSchemas.root(relation.schema());
-        Map<String, Set<String>> partitions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        for (String partition : relation.partitionSchema().fieldNames()) {
-            partitions.put(partition, Set.of());
-        }
-        return new TableSchema(columns, List.of(columns), partitions);
+    /** The indexes that a specification makes. They go by Spark's schema, so the table need not have any files. */
+    List<IndexDefinition> define(IndexSpec spec, List<IndexDefinition> existing) {
+        return IndexDefinition.of(
+                spec,
+                RowSchemas.root(relation.schema()),
+                List.of(relation.partitionSchema().fieldNames()),
+                existing);
     }
 
-    /** The relative paths of the files in the partitions that match. */
-    Set<String> paths(List<Expression> partitionFilters) {
+    /** The sizes of the files in the partitions that match, by their relative paths. */
+    Map<String, Long> files(List<Expression> partitionFilters) {
         String prefix = root.toString().replaceFirst("/?$", "/");
-        Set<String> paths = new HashSet<>();
+        Map<String, Long> sizes = new HashMap<>();
         List<String> outside = new ArrayList<>();
         for (PartitionDirectory partition :
                 Scala.list(relation.location().listFiles(Scala.seq(partitionFilters), Scala.seq(List.of())))) {
             for (FileStatusWithMetadata file : Scala.list(partition.files())) {
                 String path = file.getPath().toString();
                 if (path.startsWith(prefix)) {
-                    paths.add(path.substring(prefix.length()));
+                    sizes.put(path.substring(prefix.length()), file.getLen());
                 } else {
                     outside.add(path);
                 }
@@ -175,18 +173,18 @@ final class Target {
                             name,
                             outside.get(0));
         }
-        return paths;
+        return sizes;
     }
 
     /** The definitions that one statement made under this name; none if there is no such index. */
-    List<Definition> find(Word index) {
+    List<IndexDefinition> find(Word index) {
         return indexes.definitions().stream()
                 .filter(definition -> IndexProperties.nameOf(definition).equalsIgnoreCase(index.text()))
                 .toList();
     }
 
-    List<Definition> require(Word index) throws AnalysisException {
-        List<Definition> found = find(index);
+    List<IndexDefinition> require(Word index) throws AnalysisException {
+        List<IndexDefinition> found = find(index);
         if (found.isEmpty()) {
             List<String> known = indexes.definitions().stream()
                     .map(IndexProperties::nameOf)

@@ -1,19 +1,20 @@
 package dev.winnow.spark.storage;
 
+import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
-import dev.winnow.hadoop.HadoopStorage;
-import dev.winnow.index.FileNames;
-import dev.winnow.index.IndexStore;
-import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.SharedCache;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.ScanLog;
+import dev.winnow.spi.Storages;
+import dev.winnow.spi.TableIndex;
+import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Paths;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.internal.SQLConf;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,31 +35,37 @@ public final class SparkStorages {
         FileSystem files = directory.getFileSystem(configuration);
         Path root = files.makeQualified(directory);
         return root.toUri().getScheme().equals("file")
-                ? new LocalStorage(Paths.get(root.toUri().getPath()))
-                : new HadoopStorage(files, root);
+                ? Storages.local(Paths.get(root.toUri().getPath()))
+                : Storages.hadoop(files, root);
     }
 
     /** A table's index for queries, with the cache if one is set. */
-    public static IndexStore cachedIndexOf(Path table, Configuration configuration) throws IOException {
-        SharedCache cache = null;
+    public static TableIndex cachedIndexOf(Path table, Configuration configuration) throws IOException {
+        Storage directory = indexOf(table, configuration);
+        TableOptions options = TableOptions.defaults().withWarnings(LOG::warn);
         try {
             String uri = CachePassword.uri(configuration);
-            cache = uri.isEmpty() ? null : SharedCache.open(uri, LOG::warn);
+            return new TableIndex(directory, uri.isEmpty() ? options : options.withCache(uri));
         } catch (UsageException e) {
             LOG.warn("{} is ignored. {}", CACHE, e.getMessage());
+            return new TableIndex(directory, options);
         }
-        return new IndexStore(indexOf(table, configuration), "", cache);
+    }
+
+    /** Where a session keeps the query log; empty if that is turned off. */
+    public static Optional<java.nio.file.Path> queryLog(SQLConf conf) {
+        return ScanLog.directory(conf.getConfString("spark.winnow.log", ""));
     }
 
     /** The index directory of a table. */
     public static Storage indexOf(Path table, Configuration configuration) throws IOException {
         String root = configuration.getTrimmed(INDEX_ROOT, "");
         if (root.isEmpty()) {
-            return of(new Path(table, FileNames.DIRECTORY), configuration);
+            return of(new Path(table, Storages.INDEX_FOLDER), configuration);
         }
         URI location = table.getFileSystem(configuration).makeQualified(table).toUri();
         String authority = Objects.requireNonNullElse(location.getAuthority(), "");
-        return of(new Path(root + "/" + FileNames.underRoot(authority, location.getPath())), configuration);
+        return of(new Path(root + "/" + Storages.underRoot(authority, location.getPath())), configuration);
     }
 
     /** Whether this is a {@code key=value} folder. */

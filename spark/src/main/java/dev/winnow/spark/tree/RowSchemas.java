@@ -1,7 +1,7 @@
 package dev.winnow.spark.tree;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.ArrayType;

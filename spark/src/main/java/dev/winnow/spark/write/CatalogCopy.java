@@ -3,10 +3,8 @@ package dev.winnow.spark.write;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.winnow.WinnowException;
-import dev.winnow.index.Definition;
-import dev.winnow.index.KeySpec;
-import dev.winnow.key.KeyScheme;
 import dev.winnow.spark.tree.Scala;
+import dev.winnow.spi.IndexDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,26 +40,18 @@ record CatalogCopy(SparkSession session, TableIdentifier table) {
             }
         }
 
-        static Entry of(Definition index) {
+        static Entry of(IndexDefinition index) {
             Double fpp = index.fpp().isPresent() ? index.fpp().getAsDouble() : null;
-            return new Entry(
-                    index.name(),
-                    index.keys().columns(),
-                    0,
-                    index.keys().scheme().words(),
-                    fpp,
-                    index.properties());
+            return new Entry(index.name(), index.columns(), 0, index.scheme(), fpp, index.properties());
         }
 
-        Definition definition() {
+        IndexDefinition definition() {
             OptionalDouble rate = fpp == null ? OptionalDouble.empty() : OptionalDouble.of(fpp);
-            KeySpec keys =
-                    scheme == null ? KeySpec.ofFormat1(columns, prefix) : new KeySpec(columns, KeyScheme.of(scheme));
-            return new Definition(name, keys, rate, properties);
+            return IndexDefinition.of(name, columns, scheme, prefix).with(rate, properties);
         }
     }
 
-    List<Definition> read() {
+    List<IndexDefinition> read() {
         try {
             Option<String> text = catalog().getTableMetadata(table).properties().get(PROPERTY);
             return text.isEmpty()
@@ -79,7 +69,7 @@ record CatalogCopy(SparkSession session, TableIdentifier table) {
         }
     }
 
-    void write(List<Definition> definitions) {
+    void write(List<IndexDefinition> definitions) {
         if (definitions.isEmpty()) {
             new AlterTableUnsetPropertiesCommand(table, Scala.seq(List.of(PROPERTY)), true, false).run(session);
         } else {

@@ -1,7 +1,7 @@
 package dev.winnow.spark.write;
 
-import dev.winnow.index.Definition;
 import dev.winnow.spark.tree.WrapperExec;
+import dev.winnow.spi.IndexDefinition;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,7 +21,7 @@ public final class IndexingExec extends WrapperExec {
     private static final long serialVersionUID = 1L;
     private static final Logger LOG = LoggerFactory.getLogger(IndexingExec.class);
 
-    private final transient TableIndexes indexes;
+    private final transient SessionIndexes indexes;
     private boolean done;
 
     @FunctionalInterface
@@ -29,7 +29,7 @@ public final class IndexingExec extends WrapperExec {
         void run() throws IOException;
     }
 
-    public IndexingExec(SparkPlan write, TableIndexes indexes) {
+    public IndexingExec(SparkPlan write, SessionIndexes indexes) {
         super(write);
         this.indexes = indexes;
     }
@@ -61,12 +61,12 @@ public final class IndexingExec extends WrapperExec {
         if (done) {
             return;
         }
-        List<Definition> definitions = new ArrayList<>();
+        List<IndexDefinition> definitions = new ArrayList<>();
         Set<String> waiting = new HashSet<>();
         attempt(() -> {
             definitions.addAll(indexes.definitions());
             // A write also makes up for earlier failures, but must not start the build that someone has put off.
-            if (definitions.stream().anyMatch(index -> index.properties().containsKey(TableIndexes.DEFERRED))) {
+            if (definitions.stream().anyMatch(index -> index.properties().containsKey(SessionIndexes.DEFERRED))) {
                 waiting.addAll(indexes.paths());
             }
         });

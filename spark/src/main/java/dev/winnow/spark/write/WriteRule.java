@@ -1,8 +1,8 @@
 package dev.winnow.spark.write;
 
-import dev.winnow.manifest.DataFiles;
 import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.Scala;
+import dev.winnow.spi.source.DirectorySource;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
@@ -39,7 +39,7 @@ public final class WriteRule extends ColumnarRule {
             @Override
             public SparkPlan apply(SparkPlan plan) {
                 try {
-                    TableIndexes indexes = indexesWrittenBy(plan);
+                    SessionIndexes indexes = indexesWrittenBy(plan);
                     return indexes == null ? plan : new IndexingExec(plan, indexes);
                 } catch (AnalysisException e) {
                     return plan; // There is no such table, which the command itself reports.
@@ -51,7 +51,7 @@ public final class WriteRule extends ColumnarRule {
         };
     }
 
-    private @Nullable TableIndexes indexesWrittenBy(SparkPlan plan) throws IOException, AnalysisException {
+    private @Nullable SessionIndexes indexesWrittenBy(SparkPlan plan) throws IOException, AnalysisException {
         if (plan instanceof DataWritingCommandExec write
                 && write.cmd() instanceof InsertIntoHadoopFsRelationCommand insert) {
             if (insert.mode() == SaveMode.Overwrite) {
@@ -65,7 +65,7 @@ public final class WriteRule extends ColumnarRule {
             }
             // A write straight into a partition's folder adds to the table above it.
             for (Path table = insert.outputPath(); ; table = table.getParent()) {
-                TableIndexes indexes = indexed(table, insert.options(), null);
+                SessionIndexes indexes = indexed(table, insert.options(), null);
                 if (indexes != null || !SparkStorages.isPartition(table)) {
                     return indexes;
                 }
@@ -79,15 +79,11 @@ public final class WriteRule extends ColumnarRule {
         return null;
     }
 
-    private @Nullable TableIndexes indexed(
+    private @Nullable SessionIndexes indexed(
             Path root, scala.collection.immutable.Map<String, String> options, @Nullable TableIdentifier table)
             throws IOException {
-        TableIndexes indexes = new TableIndexes(
-                session,
-                root,
-                session.sessionState().newHadoopConfWithOptions(options),
-                table,
-                storage -> new DataFiles(storage, null));
+        SessionIndexes indexes = new SessionIndexes(
+                session, root, session.sessionState().newHadoopConfWithOptions(options), table, DirectorySource::new);
         return indexes.definitions().isEmpty() ? null : indexes;
     }
 }

@@ -2,7 +2,7 @@ package dev.winnow.sql.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Type;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;

@@ -2,7 +2,7 @@ package dev.winnow.sql.cluster;
 
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
-import dev.winnow.orc.CopiedTimestamps;
+import dev.winnow.spi.data.CopiedTimestamps;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DateColumnVector;

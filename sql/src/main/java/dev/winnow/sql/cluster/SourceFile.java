@@ -3,7 +3,7 @@ package dev.winnow.sql.cluster;
 import com.google.common.collect.AbstractIterator;
 import dev.winnow.Rows;
 import dev.winnow.Table;
-import dev.winnow.text.Names;
+import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;

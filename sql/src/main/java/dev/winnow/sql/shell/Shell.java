@@ -2,7 +2,7 @@ package dev.winnow.sql.shell;
 
 import dev.winnow.WinnowException;
 import dev.winnow.cli.sql.SqlRequest;
-import dev.winnow.storage.IoFailures;
+import dev.winnow.spi.storage.IoFailures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.winnow.sql.shell;
 
 import dev.winnow.spark.sql.Tokens;
 import dev.winnow.spark.sql.Word;
-import dev.winnow.text.Names;
-import dev.winnow.text.Spellings;
+import dev.winnow.spi.text.Names;
+import dev.winnow.spi.text.Spellings;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

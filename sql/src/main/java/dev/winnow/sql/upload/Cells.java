@@ -1,8 +1,8 @@
 package dev.winnow.sql.upload;
 
 import dev.winnow.UsageException;
-import dev.winnow.text.Names;
-import dev.winnow.text.Spellings;
+import dev.winnow.spi.text.Names;
+import dev.winnow.spi.text.Spellings;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

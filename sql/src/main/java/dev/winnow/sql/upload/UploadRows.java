@@ -3,7 +3,7 @@ package dev.winnow.sql.upload;
 import dev.winnow.UsageException;
 import dev.winnow.cli.keys.CsvFile;
 import dev.winnow.cli.keys.CsvFile.Header;
-import dev.winnow.text.Names;
+import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

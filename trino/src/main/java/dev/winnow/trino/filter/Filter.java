@@ -1,7 +1,7 @@
 package dev.winnow.trino.filter;
 
 import dev.winnow.Predicate;
-import dev.winnow.data.Field;
+import dev.winnow.spi.data.Field;
 import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;

@@ -1,9 +1,9 @@
 package dev.winnow.trino.filter;
 
 import dev.winnow.ColumnPath;
-import dev.winnow.data.Field;
-import dev.winnow.data.Type.Kind;
-import dev.winnow.plan.Trust;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type.Kind;
+import dev.winnow.spi.source.Trust;
 import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.plugin.hive.HiveColumnProjectionInfo;
 import io.trino.plugin.hive.HiveConfig;

@@ -11,9 +11,9 @@ import static io.trino.spi.type.TinyintType.TINYINT;
 import static io.trino.spi.type.VarbinaryType.VARBINARY;
 
 import dev.winnow.ColumnPath;
-import dev.winnow.data.Codes;
-import dev.winnow.data.Field;
-import dev.winnow.data.Type.Kind;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type.Kind;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceUtf8;
 import io.trino.spi.type.ArrayType;

@@ -1,6 +1,6 @@
 package dev.winnow.trino.filter;
 
-import dev.winnow.data.Type;
+import dev.winnow.spi.data.Type;
 import io.trino.spi.type.LongTimestamp;
 import java.time.Duration;
 import java.time.Instant;

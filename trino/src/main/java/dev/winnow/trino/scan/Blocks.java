@@ -4,9 +4,9 @@ import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static io.trino.spi.type.DateType.DATE;
 import static io.trino.spi.type.RealType.REAL;
 
-import dev.winnow.data.Codes;
-import dev.winnow.data.Type.Kind;
-import dev.winnow.data.Vector;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Type.Kind;
+import dev.winnow.spi.data.Vector;
 import dev.winnow.trino.filter.HiveFormat;
 import dev.winnow.trino.filter.StoredColumn;
 import dev.winnow.trino.filter.Times;

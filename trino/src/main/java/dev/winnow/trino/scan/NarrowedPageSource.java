@@ -2,7 +2,7 @@ package dev.winnow.trino.scan;
 
 import static io.trino.plugin.hive.HiveErrorCode.HIVE_CURSOR_ERROR;
 
-import dev.winnow.data.RowRanges;
+import dev.winnow.spi.data.RowRanges;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.EmptyPageSource;

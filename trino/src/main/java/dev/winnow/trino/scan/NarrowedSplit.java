@@ -4,9 +4,9 @@ import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.airlift.slice.SizeOf.instanceSize;
 import static io.airlift.slice.SizeOf.sizeOf;
 
-import dev.winnow.data.RowRanges;
-import dev.winnow.engine.FilePlan;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.FilePlan;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.FileIdentity;
 import io.trino.plugin.hive.HiveSplit;
 import io.trino.spi.HostAddress;
 import io.trino.spi.SplitWeight;
@@ -23,7 +23,7 @@ import java.util.Optional;
  * @param table the table's location
  * @param file the version of the file that was planned
  * @param limits the first row and the end of each range in turn
- * @param fewMatches whether it is worth trying for {@link FewRows}
+ * @param fewMatches whether it is worth trying for {@link FetchedPages}
  */
 public record NarrowedSplit(
         ConnectorSplit hive, String table, FileIdentity file, long rowCount, long[] limits, boolean fewMatches)

@@ -1,8 +1,8 @@
 package dev.winnow.trino.scan;
 
 import com.google.inject.Inject;
-import dev.winnow.data.RowRanges;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Storage;
 import dev.winnow.trino.filter.Filter;
 import dev.winnow.trino.filter.HiveFormat;
 import dev.winnow.trino.filter.Reader;
@@ -81,7 +81,7 @@ public final class NarrowingPageSourceProvider implements ConnectorPageSourcePro
         if (runs.isEmpty()) {
             return hive.createPageSource(transaction, session, whole, table, credentials, columns, joinKeys, memory);
         }
-        Optional<FewRows> few =
+        Optional<FetchedPages> few =
                 fewRows(session, (NarrowedSplit) split, runs.get(), (HiveTableHandle) table, columns, joinKeys);
         if (few.isPresent()) {
             // The Hive connector still adds the partition values and hidden columns, and checks the bucket.
@@ -104,7 +104,7 @@ public final class NarrowingPageSourceProvider implements ConnectorPageSourcePro
                         memory));
     }
 
-    private Optional<FewRows> fewRows(
+    private Optional<FetchedPages> fewRows(
             ConnectorSession session,
             NarrowedSplit narrowed,
             List<Run> runs,
@@ -118,7 +118,7 @@ public final class NarrowingPageSourceProvider implements ConnectorPageSourcePro
             return Optional.empty();
         }
         try {
-            return FewRows.fetch(
+            return FetchedPages.fetch(
                     storages.data(session.getIdentity(), narrowed.table()),
                     narrowed.file(),
                     runs.stream().map(Run::rows).reduce(RowRanges.NONE, RowRanges::union),

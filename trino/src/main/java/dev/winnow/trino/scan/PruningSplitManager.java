@@ -2,7 +2,8 @@ package dev.winnow.trino.scan;
 
 import com.google.common.cache.Cache;
 import com.google.inject.Inject;
-import dev.winnow.engine.EngineTable;
+import dev.winnow.TableOptions;
+import dev.winnow.spi.TableIndex;
 import dev.winnow.trino.filter.Filter;
 import dev.winnow.trino.filter.HiveFormat;
 import dev.winnow.trino.filter.PushedExpressions;
@@ -43,7 +44,7 @@ public final class PruningSplitManager implements ConnectorSplitManager {
     private final ExecutorService executor;
 
     /** By table and user, so that nobody is served what another's rights have read. They expire, as rights do. */
-    private final Cache<List<Object>, EngineTable> tables = EvictableCacheBuilder.newBuilder()
+    private final Cache<List<Object>, TableIndex> tables = EvictableCacheBuilder.newBuilder()
             .maximumSize(200)
             .expireAfterWrite(Duration.ofMinutes(10))
             .build();
@@ -119,19 +120,24 @@ public final class PruningSplitManager implements ConnectorSplitManager {
                 user.getEnabledSystemRoles(),
                 user.getConnectorRole(),
                 user.getExtraCredentials());
-        EngineTable index = CacheUtils.uncheckedCacheGet(
+        TableIndex index = CacheUtils.uncheckedCacheGet(
                 tables,
                 key,
-                () -> new EngineTable(
-                        storages.data(user, location),
+                () -> new TableIndex(
                         storages.index(user, location),
-                        warning -> LOG.warn("%s", warning)));
-        if (!index.hasIndex()) {
+                        TableOptions.defaults().withWarnings(warning -> LOG.warn("%s", warning))));
+        if (!index.exists()) {
             return Optional.empty();
         }
         HiveFormat format =
                 HiveFormat.of(table.getStorage().getStorageFormat().getSerde()).orElseThrow();
-        return Optional.of(new SplitPruner(index, location, storages, format, each -> workersReader(each, session)));
+        return Optional.of(new SplitPruner(
+                index,
+                storages.data(user, location),
+                location,
+                storages,
+                format,
+                each -> workersReader(each, session)));
     }
 
     /** Unless the catalog names a zone, each worker shows instants in that of its own JVM, which is unknown here. */

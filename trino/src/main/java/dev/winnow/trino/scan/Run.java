@@ -1,6 +1,6 @@
 package dev.winnow.trino.scan;
 
-import dev.winnow.data.RowRanges;
+import dev.winnow.spi.data.RowRanges;
 import io.trino.plugin.hive.HiveSplit;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.winnow.trino.scan;
 
-import dev.winnow.engine.FilePlan;
+import dev.winnow.spi.FilePlan;
 import io.airlift.units.Duration;
 import io.trino.plugin.base.metrics.DurationTiming;
 import io.trino.plugin.base.metrics.LongCount;

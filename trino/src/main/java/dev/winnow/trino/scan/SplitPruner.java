@@ -1,10 +1,12 @@
 package dev.winnow.trino.scan;
 
-import dev.winnow.data.Field;
-import dev.winnow.engine.EnginePlan;
-import dev.winnow.engine.EngineTable;
-import dev.winnow.engine.FilePlan;
-import dev.winnow.plan.Prober;
+import dev.winnow.spi.FilePlan;
+import dev.winnow.spi.IndexDefinition;
+import dev.winnow.spi.ScanPlan;
+import dev.winnow.spi.TableIndex;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.source.FileListSource;
+import dev.winnow.spi.storage.Storage;
 import dev.winnow.trino.filter.Filter;
 import dev.winnow.trino.filter.HiveFormat;
 import dev.winnow.trino.filter.Reader;
@@ -15,7 +17,6 @@ import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.plugin.hive.HiveSplit;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.metrics.Metrics;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -32,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class SplitPruner {
     private static final Logger LOG = Logger.get(SplitPruner.class);
 
-    private final EngineTable index;
+    private final TableIndex index;
+    private final Storage data;
     private final String location;
     private final Function<String, Optional<String>> paths;
     private final boolean remote;
@@ -44,12 +46,14 @@ final class SplitPruner {
     private record Source(HiveFormat format, String path) {}
 
     SplitPruner(
-            EngineTable index,
+            TableIndex index,
+            Storage data,
             String location,
             TrinoStorages storages,
             HiveFormat tableFormat,
             Function<HiveFormat, Reader> readers) {
         this.index = index;
+        this.data = data;
         this.location = location;
         this.paths = storages.pathsUnder(location);
         this.remote = !TrinoStorages.isLocal(Location.of(location));
@@ -58,11 +62,16 @@ final class SplitPruner {
     }
 
     boolean hasIndexOnAny(List<HiveColumnHandle> columns) {
+        if (columns.isEmpty()) {
+            return false;
+        }
         Reader reader = readers.apply(tableFormat);
+        List<IndexDefinition> indexes = index.definitions();
         for (HiveColumnHandle column : columns) {
             for (Field schema : index.fileSchemas()) {
                 if (reader.find(schema, column.getBaseColumn())
-                        .filter(found -> index.hasIndexOn(found.stored().name()))
+                        .filter(found -> indexes.stream()
+                                .anyMatch(each -> each.isOn(found.stored().name())))
                         .isPresent()) {
                     return true;
                 }
@@ -85,7 +94,7 @@ final class SplitPruner {
                         .put(source.path, split.getEstimatedFileSize());
             }
         }
-        Map<HiveFormat, EnginePlan> plans = new EnumMap<>(HiveFormat.class);
+        Map<HiveFormat, ScanPlan> plans = new EnumMap<>(HiveFormat.class);
         sizes.forEach((format, files) -> plan(format, files, filter).ifPresent(plan -> plans.put(format, plan)));
 
         List<HiveFormat> selective = plans.keySet().stream()
@@ -95,7 +104,7 @@ final class SplitPruner {
         for (int i = 0; i < splits.size(); i++) {
             HiveSplit split = splits.get(i);
             Source source = sources.get(i);
-            EnginePlan plan = source == null ? null : plans.get(source.format);
+            ScanPlan plan = source == null ? null : plans.get(source.format);
             FilePlan file = source == null || plan == null ? null : plan.file(source.path);
             if (split.getStart() == 0) {
                 metrics.countFile(file);
@@ -122,14 +131,14 @@ final class SplitPruner {
                 .orElse(null);
     }
 
-    private Optional<EnginePlan> plan(HiveFormat format, Map<String, Long> sizes, Filter filter) {
+    private Optional<ScanPlan> plan(HiveFormat format, Map<String, Long> sizes, Filter filter) {
         Reader reader = readers.apply(format);
         try {
-            EnginePlan plan =
-                    index.plan(sizes, schema -> filter.predicate(reader, schema), Prober.HERE, reader.trust());
+            ScanPlan plan = index.plan(
+                    new FileListSource(data, sizes), schema -> filter.predicate(reader, schema), reader.trust(), null);
             metrics.countIndexBytes(plan.indexBytesRead());
             return Optional.of(plan);
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
             LOG.warn(e, "Reading %s without its index", location);
             return Optional.empty();
         }

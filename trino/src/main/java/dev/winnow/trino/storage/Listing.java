@@ -2,7 +2,7 @@ package dev.winnow.trino.storage;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.storage.FileIdentity;
 import io.trino.filesystem.EmulatedListFilesStartingFromIterator;
 import io.trino.filesystem.FileEntry;
 import io.trino.filesystem.FileIterator;

@@ -1,6 +1,6 @@
 package dev.winnow.trino.storage;
 
-import dev.winnow.storage.SpooledDraft;
+import dev.winnow.spi.storage.SpooledDraft;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import java.io.IOException;

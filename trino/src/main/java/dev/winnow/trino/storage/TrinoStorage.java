@@ -2,11 +2,11 @@ package dev.winnow.trino.storage;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.winnow.storage.FileIdentity;
-import dev.winnow.storage.RemoteSource;
-import dev.winnow.storage.Source;
-import dev.winnow.storage.Storage;
-import dev.winnow.work.Latency;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.RemoteSource;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.spi.work.Latency;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoInput;

@@ -6,9 +6,8 @@ import com.google.inject.Binding;
 import com.google.inject.Inject;
 import com.google.inject.Injector;
 import com.google.inject.Key;
-import dev.winnow.index.FileNames;
-import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.Storages;
+import dev.winnow.spi.storage.Storage;
 import dev.winnow.trino.filter.HiveFormat;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystemFactory;
@@ -99,14 +98,14 @@ public final class TrinoStorages {
     private Location indexLocation(String table) {
         Location location = Location.of(table);
         if (config.getIndexRoot().isEmpty()) {
-            return location.appendPath(FileNames.DIRECTORY);
+            return location.appendPath(Storages.INDEX_FOLDER);
         }
         String authority = location.userInfo().map(name -> name + "@").orElse("")
                 + location.host().orElse("")
                 + (location.port().isPresent() ? ":" + location.port().getAsInt() : "");
         String path = isLocal(location)
-                ? FileNames.underRoot("", onDisk(location).toString())
-                : FileNames.underRoot(authority, location.path());
+                ? Storages.underRoot("", onDisk(location).toString())
+                : Storages.underRoot(authority, location.path());
         return Location.of(config.getIndexRoot().get()).appendPath(path);
     }
 
@@ -116,7 +115,7 @@ public final class TrinoStorages {
      */
     private Storage open(ConnectorIdentity user, Location directory) {
         return isLocal(directory)
-                ? new LocalStorage(onDisk(directory))
+                ? Storages.local(onDisk(directory))
                 : new TrinoStorage(fileSystems.create(user), directory);
     }
 

@@ -101,7 +101,7 @@ public final class IndexProcedures {
             @Nullable Long prefix) {
         checkProcedureArgument(columnName != null, "column_name cannot be null");
         Table table = writableTable(session, access, schemaName, tableName);
-        TableIndexes indexes = new TableIndexes(storages, session, table);
+        HiveTableIndexes indexes = new HiveTableIndexes(storages, session, table);
         HiveFormat format =
                 HiveFormat.of(table.getStorage().getStorageFormat().getSerde()).orElseThrow();
         StoredKeys keys = new StoredKeys(
@@ -113,9 +113,10 @@ public final class IndexProcedures {
         OptionalInt bytes = prefix == null
                 ? OptionalInt.empty()
                 : OptionalInt.of(Math.clamp(prefix, Integer.MIN_VALUE, Integer.MAX_VALUE));
-        indexes.create(TableIndexes.call(() -> keys.indexes(columnName, Optional.ofNullable(indexName), bytes).stream()
-                .map(index -> fpp == null ? index : index.withFpp(fpp))
-                .toList()));
+        indexes.create(
+                HiveTableIndexes.call(() -> keys.indexes(columnName, Optional.ofNullable(indexName), bytes).stream()
+                        .map(index -> fpp == null ? index : index.withFpp(fpp))
+                        .toList()));
     }
 
     public void refreshIndex(
@@ -124,7 +125,7 @@ public final class IndexProcedures {
             String schemaName,
             String tableName,
             @Nullable Boolean rebuild) {
-        new TableIndexes(storages, session, writableTable(session, access, schemaName, tableName))
+        new HiveTableIndexes(storages, session, writableTable(session, access, schemaName, tableName))
                 .refresh(rebuild != null && rebuild);
     }
 
@@ -135,7 +136,7 @@ public final class IndexProcedures {
             String tableName,
             String indexName) {
         checkProcedureArgument(indexName != null, "index_name cannot be null");
-        new TableIndexes(storages, session, writableTable(session, access, schemaName, tableName)).drop(indexName);
+        new HiveTableIndexes(storages, session, writableTable(session, access, schemaName, tableName)).drop(indexName);
     }
 
     private Table writableTable(
@@ -145,7 +146,7 @@ public final class IndexProcedures {
         SchemaTableName name = new SchemaTableName(schemaName, tableName);
         // Trino supplies the context.
         access.checkCanInsertIntoTable(null, name, Optional.empty());
-        Table table = TableIndexes.call(() -> find(session, name));
+        Table table = HiveTableIndexes.call(() -> find(session, name));
         TrinoStorages.obstacle(table).ifPresent(obstacle -> {
             throw new TrinoException(NOT_SUPPORTED, name + " " + obstacle + ", so it cannot have an index.");
         });

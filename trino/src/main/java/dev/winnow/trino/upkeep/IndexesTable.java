@@ -67,7 +67,7 @@ public final class IndexesTable implements SystemTableProvider {
     private RecordCursor rows(ConnectorSession session, Table table) {
         InMemoryRecordSet.Builder rows = InMemoryRecordSet.builder(COLUMNS);
         if (TrinoStorages.obstacle(table).isEmpty()) {
-            TableStatus status = new TableIndexes(storages, session, table).status();
+            TableStatus status = new HiveTableIndexes(storages, session, table).status();
             for (IndexStatus index : status.indexes()) {
                 rows.addRow(
                         index.name(),

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.inject.Guice;
-import dev.winnow.storage.Source;
-import dev.winnow.storage.Storage;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.storage.Storage;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.local.LocalFileSystem;
 import io.trino.spi.security.ConnectorIdentity;

@@ -1,0 +1,37 @@
+package dev.winnow.spi;
+
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.FileIdentity;
+import java.io.Serializable;
+
+/**
+ * The rows of one version of a file that may match. It travels to the engine's worker with the file.
+ *
+ * @param groupStarts the first row of each row group or stripe, and then the number of rows
+ * @param predicate the position of the file's predicate in {@link ScanPlan#predicates}
+ */
+public record FilePlan(FileIdentity identity, long[] groupStarts, RowRanges rows, int predicate)
+        implements Serializable {
+    public long rowCount() {
+        return groupStarts[groupStarts.length - 1];
+    }
+
+    /** Whether one row group has just these rows. */
+    public boolean hasGroup(long firstRow, long count) {
+        for (int group = 0; group + 1 < groupStarts.length; group++) {
+            if (groupStarts[group] == firstRow && groupStarts[group + 1] == firstRow + count) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The row groups that hold some of the rows. */
+    public int rowGroups() {
+        int count = 0;
+        for (int group = 0; group + 1 < groupStarts.length; group++) {
+            count += rows.slice(groupStarts[group], groupStarts[group + 1]).isEmpty() ? 0 : 1;
+        }
+        return count;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.winnow.spi;
+
+import dev.winnow.hadoop.HadoopStorage;
+import dev.winnow.index.FileNames;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.storage.LocalStorage;
+import java.nio.file.Path;
+import org.apache.hadoop.fs.FileSystem;
+
+/** The storages that Winnow brings, and the places of index directories. */
+public final class Storages {
+    /** The folder inside a table that holds its index. */
+    public static final String INDEX_FOLDER = FileNames.DIRECTORY;
+
+    private Storages() {}
+
+    /** Use this for every local file, so that its identity is the one that the command line sees. */
+    public static Storage local(Path directory) {
+        return new LocalStorage(directory);
+    }
+
+    public static Storage hadoop(FileSystem files, org.apache.hadoop.fs.Path directory) {
+        return new HadoopStorage(files, directory);
+    }
+
+    /** A table's index directory under a root that keeps many. The authority is its bucket, its host and port, or empty. */
+    public static String underRoot(String authority, String path) {
+        return FileNames.underRoot(authority, path);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.winnow.spi.source;
+
+import dev.winnow.spi.storage.Storage;
+import java.io.IOException;
+
+/** Says which files a table has. Winnow's planner, scan and upkeep take their files from nowhere else. Thread-safe. */
+public interface TableSource {
+    /** Holds the files, by the paths that the snapshots give. */
+    Storage storage();
+
+    /** Names the table in messages and in the query log. */
+    default String location() {
+        return storage().locate("");
+    }
+
+    /** The table as it is now. Winnow asks before each query, so this should be cheap while nothing changes. */
+    SourceSnapshot snapshot() throws IOException;
+
+    /** Whether a path always has the same contents. Winnow then never asks the storage for a file's version. */
+    default boolean hasImmutableFiles() {
+        return false;
+    }
+
+    /** Whether some of the files may be no data at all, such as a README. Those are then passed over. */
+    default boolean mayHaveStrayFiles() {
+        return false;
+    }
+}

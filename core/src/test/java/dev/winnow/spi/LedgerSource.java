@@ -1,0 +1,101 @@
+package dev.winnow.spi;
+
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Partition;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.source.SourceSnapshot;
+import dev.winnow.spi.source.TableSource;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A small table format, whose log is in memory. Each change makes a new snapshot. */
+final class LedgerSource implements TableSource {
+    private final Storage storage;
+    private final List<Field> columns = new ArrayList<>();
+    private final Map<String, Storage.Entry> files = new TreeMap<>();
+    private final Map<String, Storage.Entry> retired = new TreeMap<>();
+    private final Map<String, RowRanges> deleted = new HashMap<>();
+    private final Map<String, Vector> defaults = new HashMap<>();
+    private int commits;
+
+    private record State(
+            Optional<String> id,
+            Optional<Field> schema,
+            List<Storage.Entry> files,
+            List<Storage.Entry> retainedFiles,
+            Partition constants,
+            Map<String, RowRanges> deletes)
+            implements SourceSnapshot {
+        @Override
+        public Partition partition(FileIdentity file) {
+            return constants;
+        }
+
+        @Override
+        public RowRanges deleted(FileIdentity file, RowRanges rows) {
+            return deletes.getOrDefault(file.path(), RowRanges.NONE);
+        }
+    }
+
+    LedgerSource(Storage storage) {
+        this.storage = storage;
+    }
+
+    @Override
+    public Storage storage() {
+        return storage;
+    }
+
+    @Override
+    public SourceSnapshot snapshot() {
+        return new State(
+                Optional.of("commit " + commits),
+                Optional.of(Field.of("", Type.STRUCT, columns)),
+                List.copyOf(files.values()),
+                List.copyOf(retired.values()),
+                Partition.of(Map.of(), Map.copyOf(defaults)),
+                Map.copyOf(deleted));
+    }
+
+    void addColumn(String name, int id, Type type) {
+        columns.add(Field.declared(name, type, id, List.of(name), List.of()));
+        commits++;
+    }
+
+    void rename(String from, String to) {
+        columns.replaceAll(column -> column.name().equals(from)
+                ? Field.declared(to, column.type(), column.fieldId(), List.of(from), List.of())
+                : column);
+        commits++;
+    }
+
+    void setDefault(String column, long value) {
+        defaults.put(column, new Vector.Longs(1, null, new long[] {value}));
+        commits++;
+    }
+
+    void append(String path) throws IOException {
+        files.put(path, storage.stat(path));
+        retired.remove(path);
+        commits++;
+    }
+
+    void retire(String path) {
+        retired.put(path, files.remove(path));
+        commits++;
+    }
+
+    void delete(String path, RowRanges rows) {
+        deleted.merge(path, rows, RowRanges::union);
+        commits++;
+    }
+}

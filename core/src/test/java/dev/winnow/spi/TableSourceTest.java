@@ -1,0 +1,146 @@
+package dev.winnow.spi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.BuildOptions;
+import dev.winnow.Column;
+import dev.winnow.IndexSpec;
+import dev.winnow.Predicate;
+import dev.winnow.Rows;
+import dev.winnow.Snapshot;
+import dev.winnow.Table;
+import dev.winnow.TableOptions;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.work.Threads;
+import dev.winnow.testing.DuckDb;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A table format that uses nothing but the SPI gets right, pruned answers. */
+class TableSourceTest {
+    private static final int ROWS = 30_000;
+
+    @TempDir
+    Path directory;
+
+    private LedgerSource ledger;
+    private Table table;
+
+    /** Files a, b and c store field 1 as "id" and field 2 as "note". Their ids interleave, so no bounds can prune. */
+    @BeforeEach
+    void createTable() throws Exception {
+        ledger = new LedgerSource(Storages.local(directory));
+        ledger.addColumn("id", 1, Type.integer(64));
+        ledger.addColumn("note", 2, Type.STRING);
+        for (int file = 0; file < 3; file++) {
+            append(
+                    "abc".substring(file, file + 1),
+                    "SELECT range * 10 + " + file + " AS id, 'n' || range AS note FROM range(" + ROWS + ")",
+                    "id: 1, note: 2");
+        }
+        table = Table.open(ledger, Storages.local(directory.resolve("index")), TableOptions.defaults());
+        table.createIndex("id");
+    }
+
+    private void append(String name, String query, String ids) throws Exception {
+        try (DuckDb duckDb = new DuckDb()) {
+            duckDb.execute("COPY (" + query + ") TO '" + directory.resolve(name) + "' (FORMAT parquet, FIELD_IDS {"
+                    + ids + "})");
+        }
+        ledger.append(name);
+    }
+
+    private List<List<Object>> rows(String predicate) {
+        List<List<Object>> found = new ArrayList<>();
+        try (Rows rows = table.snapshot().plan(predicate).rows()) {
+            rows.forEach(row -> found.add(row.values()));
+        }
+        return found;
+    }
+
+    private List<String> plannedFiles(String predicate) {
+        return table.snapshot().plan(predicate).files().stream()
+                .map(file -> Path.of(file).getFileName().toString())
+                .toList();
+    }
+
+    @Test
+    void anIndexFollowsItsColumnThroughARename() throws Exception {
+        ledger.rename("id", "key");
+        append("d", "SELECT 'new' AS note, 777773::BIGINT AS key", "key: 1, note: 2");
+        assertThat(table.refresh().filesIndexed()).isEqualTo(1);
+
+        assertThat(table.snapshot().columns()).extracting(Column::name).containsExactly("key", "note");
+        assertThat(rows("key IN (51, 777773)")).containsExactly(List.of(51L, "n5"), List.of(777773L, "new"));
+        assertThat(plannedFiles("key = 51")).containsExactly("b");
+        assertThat(table.createIndex("key").filesIndexed()).isZero();
+        assertThat(table.verify(true, BuildOptions.defaults())).isEmpty();
+    }
+
+    @Test
+    void anIndexNeverServesANewColumnOfAnOldName() throws Exception {
+        ledger.rename("id", "former");
+        ledger.addColumn("id", 3, Type.integer(64));
+        append("d", "SELECT 4::BIGINT AS former, 'new' AS note, 51::BIGINT AS id", "former: 1, note: 2, id: 3");
+        table.refresh();
+
+        assertThat(rows("id = 51")).containsExactly(List.of(4L, "new", 51L));
+        table.createIndex("id");
+        assertThat(table.status().indexes()).hasSize(2);
+        assertThat(rows("id = 51")).containsExactly(List.of(4L, "new", 51L));
+    }
+
+    @Test
+    void deletedRowsAreNeitherReturnedNorCounted() {
+        Snapshot before = table.snapshot();
+        ledger.delete("b", RowRanges.of(5, 7));
+
+        assertThat(rows("id IN (41, 51, 61, 71)")).containsExactly(List.of(41L, "n4"), List.of(71L, "n7"));
+        assertThat(table.plan(Predicate.parse("TRUE")).count()).isEqualTo(3 * ROWS - 2);
+        assertThat(before.plan("id = 51").count()).isEqualTo(1);
+        assertThat(table.refresh().filesIndexed()).isZero();
+    }
+
+    @Test
+    void aDefaultMatchesInTheFilesThatLackItsColumn() throws Exception {
+        ledger.addColumn("shop", 3, Type.integer(64));
+        ledger.setDefault("shop", 5);
+        append("d", "SELECT 3::BIGINT AS id, 'new' AS note, 6::BIGINT AS shop", "id: 1, note: 2, shop: 3");
+        table.createIndex("shop");
+
+        assertThat(table.snapshot().plan("shop = 5").count()).isEqualTo(3 * ROWS);
+        assertThat(rows("shop = 5 AND id = 51")).containsExactly(List.of(51L, "n5", 5L));
+        assertThat(plannedFiles("shop = 6")).containsExactly("d");
+        assertThat(table.snapshot().gate("shop").mightContain(5L)).isTrue();
+    }
+
+    @Test
+    void upkeepKeepsWhatOlderSnapshotsNeed() throws Exception {
+        for (String file : List.of("a", "b", "c")) {
+            ledger.retire(file);
+        }
+        table.refresh();
+        ledger.append("b");
+
+        assertThat(table.refresh().filesIndexed()).isZero();
+        assertThat(plannedFiles("id = 52")).isEmpty();
+    }
+
+    @Test
+    void anEngineCanSupplyTheThreads() {
+        Set<Thread> threads = ConcurrentHashMap.newKeySet();
+        BuildOptions watched =
+                BuildOptions.defaults().withProgress((step, done, total) -> threads.add(Thread.currentThread()));
+        Threads.using(Runnable::run, 1, () -> table.createIndex(List.of(IndexSpec.on("note")), watched));
+
+        assertThat(threads).containsExactly(Thread.currentThread());
+        assertThat(rows("note = 'n7'")).hasSize(3);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.winnow.trino.upkeep;
+
+import static io.trino.spi.StandardErrorCode.GENERIC_USER_ERROR;
+import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
+
+import dev.winnow.BuildOptions;
+import dev.winnow.BuildReport;
+import dev.winnow.IndexSpec;
+import dev.winnow.TableOptions;
+import dev.winnow.TableStatus;
+import dev.winnow.UsageException;
+import dev.winnow.WinnowException;
+import dev.winnow.spi.TableFiles;
+import dev.winnow.spi.TableIndex;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.source.DirectorySource;
+import dev.winnow.spi.source.TableSource;
+import dev.winnow.spi.work.Threads;
+import dev.winnow.trino.storage.TrinoStorages;
+import io.airlift.log.Logger;
+import io.trino.metastore.Table;
+import io.trino.spi.TrinoException;
+import io.trino.spi.classloader.ThreadContextClassLoader;
+import io.trino.spi.connector.ConnectorSession;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
+
+/** The indexes of one table, as one user reaches them. The core's failures become Trino's. */
+final class HiveTableIndexes {
+    private static final Logger LOG = Logger.get(HiveTableIndexes.class);
+
+    private static final TableStatus NO_INDEX = new TableStatus(0, 0, 0, 0, 0, List.of());
+
+    private final Table table;
+    private final TrinoStorages storages;
+    private final TableSource source;
+    private final TableIndex index;
+
+    HiveTableIndexes(TrinoStorages storages, ConnectorSession session, Table table) {
+        this.table = table;
+        this.storages = storages;
+        String location = table.getStorage().getLocation();
+        source = new DirectorySource(storages.data(session.getIdentity(), location));
+        index = new TableIndex(
+                storages.index(session.getIdentity(), location),
+                TableOptions.defaults().withWarnings(HiveTableIndexes::warn));
+    }
+
+    List<Field> fileSchemas() {
+        return call(() -> new TableFiles(index.snapshot(source)).schemas());
+    }
+
+    /** A table without an index is not listed, and none of its footers is read. */
+    TableStatus status() {
+        return call(() -> index.definitions().isEmpty() ? NO_INDEX : index.status(source));
+    }
+
+    void create(List<IndexSpec> specs) {
+        build(() -> index.create(source, specs, BuildOptions.defaults()));
+    }
+
+    void refresh(boolean anew) {
+        requireIndex();
+        build(() -> anew
+                ? index.rebuild(source, List.of(), OptionalDouble.empty(), BuildOptions.defaults(), null)
+                : index.refresh(source, BuildOptions.defaults(), null));
+    }
+
+    void drop(String name) {
+        requireIndex();
+        call(() -> index.drop(List.of(name)));
+    }
+
+    private void requireIndex() {
+        if (!index.exists() && call(index::definitions).isEmpty()) {
+            throw new TrinoException(
+                    INVALID_PROCEDURE_ARGUMENT,
+                    table.getSchemaTableName() + " has no index. Create one with system.create_index.");
+        }
+    }
+
+    /** On one thread, since a coordinator's heap and cores are meant for other work. */
+    private void build(Supplier<BuildReport> work) {
+        storages.checkMayWriteIndex(table.getStorage().getLocation());
+        call(() -> Threads.using(Runnable::run, 1, work)).skipped().forEach(HiveTableIndexes::warn);
+    }
+
+    private static void warn(String warning) {
+        LOG.warn("%s", warning);
+    }
+
+    static <T> T call(Supplier<T> work) {
+        try (ThreadContextClassLoader _ = new ThreadContextClassLoader(HiveTableIndexes.class.getClassLoader())) {
+            return work.get();
+        } catch (WinnowException e) {
+            throw new TrinoException(
+                    e instanceof UsageException ? INVALID_PROCEDURE_ARGUMENT : GENERIC_USER_ERROR, e.getMessage(), e);
+        }
+    }
+}

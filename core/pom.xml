@@ -151,6 +151,49 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Programs that were written for the last release must still compile and run. -->
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.27.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${project.basedir}/src/test/api/released.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <includes>
+                  <include>dev.winnow</include>
+                  <include>dev.winnow.filter</include>
+                </includes>
+                <includeExclusively>true</includeExclusively>
+                <excludes>
+                  <!-- Documented as not for applications. -->
+                  <exclude>dev.winnow.Table$Opener</exclude>
+                </excludes>
+                <!-- Only Winnow implements the interfaces that it returns, so they may gain methods. -->
+                <overrideCompatibilityChangeParameters>
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                    <sourceCompatible>true</sourceCompatible>
+                    <semanticVersionLevel>MINOR</semanticVersionLevel>
+                  </overrideCompatibilityChangeParameter>
+                </overrideCompatibilityChangeParameters>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <onlyModified>true</onlyModified>
+              </parameter>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

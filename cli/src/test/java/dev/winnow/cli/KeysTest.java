@@ -43,6 +43,7 @@ class KeysTest {
                 "  007 \n\n\tZoë\n007\n",
                 "\"007\"\n\"Zoë\"\n",
                 "007\u00A0\n\u200BZoë\n",
+                "007\nZoe\u0308\n",
                 "n,Co de\n7,007\n7,Zoë\n",
                 "code\n007\nZoë\n",
                 "\n CODE \n007\nZoë\n",

@@ -4,6 +4,7 @@ import dev.winnow.ColumnPath;
 import dev.winnow.UsageException;
 import dev.winnow.cli.output.FormulaGuard;
 import dev.winnow.spi.text.Spellings;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -161,7 +162,9 @@ public final class KeyList {
             warnOnce(line, "This looks like a long number that a spreadsheet has rounded. Format the column as text.");
         }
         String visible = StringUtils.strip(key, CsvFile.INVISIBLE_PADDING);
-        if (visible.equals(uncut) && key.indexOf('\'') < 0) {
+        // Some programs on macOS save an accent apart from its letter.
+        String composed = Normalizer.normalize(visible, Normalizer.Form.NFC);
+        if (composed.equals(uncut) && key.indexOf('\'') < 0) {
             return List.of(key);
         }
         byte[] bytes = Spellings.bytes(visible);
@@ -172,6 +175,7 @@ public final class KeyList {
                         visible.isEmpty() ? key : visible,
                         key,
                         uncut,
+                        composed,
                         bytes,
                         Spellings.escapedString(key),
                         FormulaGuard.unguarded(key))

@@ -4,8 +4,10 @@ import static dev.winnow.sql.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OverwriteTest {
@@ -29,6 +31,24 @@ class OverwriteTest {
                 .hasSize(3);
         assertThat(after(table, "PARTITION (a = 'a', b = 'x') SELECT 7 WHERE FALSE"))
                 .containsExactly("ay5", "bx6");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"whole | | ", "part | PARTITIONED BY (ds STRING) | PARTITION (ds = 'a')"})
+    void aFailedOverwriteLeavesTheOldRows(String name, String partitioning, String partition) {
+        String table = "failed_" + name;
+        String overwrite = "INSERT OVERWRITE TABLE " + table + " " + Objects.toString(partition, "");
+        String rows = "SELECT n FROM " + table + " WHERE n IN (1, 2)";
+        run("CREATE TABLE " + table + " (n INT) " + Objects.toString(partitioning, ""));
+        run("CREATE BLOOMFILTER INDEX by_n ON " + table + " FOR COLUMNS (n); " + overwrite + " SELECT 1");
+
+        assertThat(Sql.failure(overwrite + " SELECT 2 DIV id FROM range(2)")).contains("DIVIDE_BY_ZERO");
+        assertThat(run(rows)).containsExactly("n", "1");
+
+        assertThat(run(overwrite + " SELECT 2; " + rows)).containsExactly("n", "2");
+        assertThat(run("SHOW INDEXES ON " + table)).anyMatch(line -> line.endsWith(",1,1,ready"));
     }
 
     @Test

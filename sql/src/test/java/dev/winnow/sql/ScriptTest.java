@@ -146,4 +146,12 @@ class ScriptTest {
         assertThat(failure("CREATE TABLE bad (a INT) WITH (format = 'PARQUET', orc_bloom_filter_fpp = 0.1)"))
                 .contains("does not apply");
     }
+
+    @Test
+    void aStringThatIsNotUtf8IsPrintedAsItsBytes() {
+        String query =
+                "SELECT s, array(named_struct('s', s)) AS l FROM (SELECT CAST(X'5A6FEB' AS STRING) AS s FROM range(1))";
+        assertThat(run(query + " WHERE s = X'5A6FEB'"))
+                .containsExactly("s,l", "X'5A6FEB',\"[{\"\"s\"\":\"\"X'5A6FEB'\"\"}]\"");
+    }
 }

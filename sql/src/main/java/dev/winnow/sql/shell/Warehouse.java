@@ -65,10 +65,10 @@ final class Warehouse implements Closeable {
 
     SparkSession.Builder configure(SparkSession.Builder builder) {
         return builder.enableHiveSupport()
-                // As in Hive, an overwrite replaces only the partitions that it names or writes. Spark would delete
-                // all.
+                // As in Hive, an overwrite replaces only the partitions that it names or writes.
                 .config("spark.sql.sources.partitionOverwriteMode", "dynamic")
                 .config("spark.hadoop.hive.exec.dynamic.partition.mode", "nonstrict")
+                .config("spark.sql.sources.commitProtocolClass", LateDeletion.class.getName())
                 .config(
                         "spark.hadoop.javax.jdo.option.ConnectionURL",
                         "jdbc:derby:;databaseName=" + metastore() + ";create=true")

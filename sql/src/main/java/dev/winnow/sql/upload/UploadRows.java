@@ -29,6 +29,7 @@ final class UploadRows {
     private boolean headerPending;
     private long rows;
     private long spacers;
+    private boolean toldOfSpaces;
 
     UploadRows(CsvFile file, List<Cells> columns) {
         this.file = file;
@@ -58,9 +59,7 @@ final class UploadRows {
             readHeader(header);
         }
         headerPending = hasHeader && header == null;
-        String separator = header != null
-                ? header.separator()
-                : separators.stream().filter(this::dividesFirstRow).findFirst().orElse(separators.get(0));
+        String separator = header != null ? header.separator() : bestOf(separators);
         file.forEachRow(
                 CsvFile.format(separator).setNullString(nullText).get(),
                 "Double each quote inside a quoted field, or name the delimiter with -fd.",
@@ -69,6 +68,36 @@ final class UploadRows {
             LOG.warn("Rows of nothing but delimiters were left out: {}. With -ni they are kept.", spacers);
         }
         return rows;
+    }
+
+    /** A text may hold another file's separator, as in {@code 1;a,b}, so the columns' types help to decide. */
+    private String bestOf(List<String> separators) {
+        List<String> possible =
+                separators.stream().filter(this::dividesFirstRow).toList();
+        if (possible.isEmpty()) {
+            return separators.get(0);
+        }
+        long most = possible.stream().mapToLong(this::fittingLines).max().orElseThrow();
+        List<String> best = possible.stream()
+                .filter(separator -> fittingLines(separator) == most)
+                .toList();
+        if (best.size() > 1 && most > 0) {
+            LOG.warn(
+                    "Both '{}' and '{}' divide the rows into the columns. The first is used; name another with -fd.",
+                    best.get(0),
+                    best.get(1).replace("\t", "\\t"));
+        }
+        return best.get(0);
+    }
+
+    private long fittingLines(String separator) {
+        return file.top().stream()
+                .map(line -> CsvFile.cells(line, separator))
+                .filter(cells -> CsvFile.fits(cells, width, width)
+                        && IntStream.range(0, width)
+                                .allMatch(i -> cells.get(i).isEmpty()
+                                        || columns.get(i).reader().apply(cells.get(i)) != null))
+                .count();
     }
 
     private boolean dividesFirstRow(String separator) {
@@ -158,6 +187,14 @@ final class UploadRows {
             if (value == null && text != null && !text.isBlank()) {
                 throw new UsageException("Line " + line + ", column " + (fields.get(column) + 1) + " of " + file.name()
                         + ": " + columns.get(column).complaint(text));
+            }
+            // They may be data, or only the layout of a file that was typed by hand.
+            if (!toldOfSpaces && value != null && !value.equals(value.strip())) {
+                toldOfSpaces = true;
+                LOG.warn(
+                        "{}The text for {} has spaces at an end. They are kept, here and below.",
+                        file.at(line),
+                        names.get(column));
             }
             row.add(value);
         }

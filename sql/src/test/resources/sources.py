@@ -59,3 +59,8 @@ for part in (0, 1):
     pd.DataFrame({"k": k, f"only{part}": k}).to_parquet(path("evolved", part))
 
 pd.DataFrame({"k": [3, 1, 2]}, index=pd.RangeIndex(5, 8, name="year")).to_parquet(path("named", 0))
+
+inner = pa.StructArray.from_arrays([pa.array([4]), pa.array([5])], ["x", "x"])
+twins = pa.Table.from_arrays([[0], [1], [2], [3], inner], ["k", "a", "a", "A", "s"])
+orc.write_table(twins, path("orc_twins", 0, "orc"))
+pq.write_table(twins, path("parquet_twins", 0))

@@ -73,7 +73,7 @@ final class OrcFilterEmbedder {
                 .useUTCTimestamp(true)
                 .convertToProlepticGregorian(proleptic);
         try (Reader reader = OrcFile.createReader(ANY_NAME, reading);
-                RecordReader rows = reader.rows()) {
+                RecordReader rows = reader.rows(byPosition(reader))) {
             int stride = reader.getRowIndexStride();
             stride = stride < SHORTEST_STRIDE || stride > LONGEST_STRIDE ? DEFAULT_STRIDE : stride;
             OrcFile.WriterOptions writing = OrcFile.writerOptions(configuration)
@@ -100,6 +100,11 @@ final class OrcFilterEmbedder {
                 }
             }
         }
+    }
+
+    /** By name, orc-core would give two columns of one name the same values. */
+    private static Reader.Options byPosition(Reader reader) {
+        return reader.options().forcePositionalEvolution(true).positionalEvolutionLevel(Integer.MAX_VALUE);
     }
 
     /** orc-core takes names and has no quotes for them. Whatever this selects in excess is dropped when it is written. */

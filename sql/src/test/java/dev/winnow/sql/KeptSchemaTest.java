@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.BuildOptions;
 import dev.winnow.RewriteOptions;
+import dev.winnow.Row;
+import dev.winnow.Rows;
 import dev.winnow.Table;
 import dev.winnow.docs.Terminal;
 import java.io.IOException;
@@ -12,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -80,5 +84,27 @@ class KeptSchemaTest {
     void anIndexThatOnlyPositionsHoldIsRefusedByName(@TempDir Path target) {
         assertThatThrownBy(() -> Clustering.write(home.resolve("named"), target, Layout.sortedBy(KEY), warning -> {}))
                 .hasMessageContaining("pandas index \"year\"");
+    }
+
+    @Test
+    void columnsOfOneNameKeepTheirOwnValues() {
+        RewriteOptions copying = RewriteOptions.defaults().withBloomFilters(KEY);
+        RewriteOptions sorting = copying.withClustering(
+                KEY, (from, to) -> Clustering.write(from, to, Layout.sortedBy(KEY), warning -> {}));
+        assertKeepsTwins("orc_twins", "orc_copied", copying);
+        assertKeepsTwins("orc_twins", "orc_sorted", sorting);
+        assertKeepsTwins("parquet_twins", "parquet_copied", copying);
+        assertThatThrownBy(() -> assertKeepsTwins("parquet_twins", "parquet_sorted", sorting))
+                .hasMessageContaining("two columns called a");
+    }
+
+    private static void assertKeepsTwins(String source, String target, RewriteOptions options) {
+        Table.open(home.resolve(source)).rewrite(home.resolve(target), options, BuildOptions.defaults());
+        try (Rows rows =
+                Table.open(home.resolve(target)).snapshot().plan("TRUE").rows()) {
+            Row row = rows.iterator().next();
+            assertThat(IntStream.range(0, 5).mapToObj(row::get))
+                    .containsExactly(0L, 1L, 2L, 3L, Map.of("x", 4L, "x#2", 5L));
+        }
     }
 }

@@ -44,7 +44,8 @@ class OverwriteTest {
         run("CREATE TABLE " + table + " (n INT) " + Objects.toString(partitioning, ""));
         run("CREATE BLOOMFILTER INDEX by_n ON " + table + " FOR COLUMNS (n); " + overwrite + " SELECT 1");
 
-        assertThat(Sql.failure(overwrite + " SELECT 2 DIV id FROM range(2)")).contains("DIVIDE_BY_ZERO");
+        assertThat(Sql.failure(overwrite + " SELECT id * 9999999999 FROM range(2)"))
+                .contains("OVERFLOW");
         assertThat(run(rows)).containsExactly("n", "1");
 
         assertThat(run(overwrite + " SELECT 2; " + rows)).containsExactly("n", "2");

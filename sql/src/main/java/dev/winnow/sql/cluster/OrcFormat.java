@@ -97,7 +97,9 @@ record OrcFormat(List<OrcProto.Type> types, Metadata metadata, boolean proleptic
     @Override
     public RowReader read(Path file) throws IOException {
         Reader reader = open(file, proleptic);
-        RecordReader rows = reader.rows();
+        // By name, orc-core would give two columns of one name the same values.
+        RecordReader rows = reader.rows(
+                reader.options().forcePositionalEvolution(true).positionalEvolutionLevel(Integer.MAX_VALUE));
         VectorizedRowBatch batch = reader.getSchema().createRowBatch();
         OrcValues values = new OrcValues(reader.getFileTail().getFooter().getWriter());
         Output row = new Output(1 << 10, -1);

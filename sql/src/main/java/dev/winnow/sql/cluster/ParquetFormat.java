@@ -4,6 +4,8 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.winnow.UsageException;
+import dev.winnow.text.Names;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -11,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,8 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +53,7 @@ record ParquetFormat(
     static ParquetFormat of(Path file) throws IOException {
         try (FileChannel channel = FileChannel.open(file);
                 ParquetFileReader reader = ParquetRowReader.open(file)) {
+            requireDistinctNames(file, reader.getFileMetaData().getSchema());
             FileMetaData footer = readFooter(channel);
             Map<String, @Nullable String> entries = new LinkedHashMap<>();
             if (footer.isSetKey_value_metadata()) {
@@ -61,6 +67,20 @@ record ParquetFormat(
                     .filter(WRITABLE::contains)
                     .orElse(CompressionCodecName.SNAPPY);
             return new ParquetFormat(file.toString(), footer.schema, metadata, Categories.of(reader, metadata), codec);
+        }
+    }
+
+    /** parquet-java finds a column by its name, and would take one's values for the other's. */
+    private static void requireDistinctNames(Path file, GroupType group) {
+        Set<String> names = new HashSet<>();
+        for (Type field : group.getFields()) {
+            if (!names.add(field.getName())) {
+                throw new UsageException(file + " has two columns called " + Names.quote(field.getName())
+                        + ", so its rows cannot be reordered. Rename one, or use only --bloom.");
+            }
+            if (!field.isPrimitive()) {
+                requireDistinctNames(file, field.asGroupType());
+            }
         }
     }
 

@@ -52,7 +52,7 @@ class EncryptionTest {
 
     @BeforeEach
     void writeTable() throws IOException {
-        server.put("lake", table + "/a", Samples.values()[0].file(0, 100));
+        server.put("lake", table + "/a", Samples.PARQUET_JAVA.file(0, 100));
         server.relay().decideBy(request -> Fate.PASS);
         server.relay().resetCounts();
     }

@@ -102,7 +102,7 @@ public record ClusterKey(List<String> names, DataType type) implements Serializa
             return micros(time.getEpochSecond(), time.getNano());
         }
         if (value instanceof LocalTime time) {
-            return micros(time.toSecondOfDay(), time.getNano());
+            return number(Duration.ofNanos(time.toNanoOfDay()));
         }
         if (value instanceof Duration time) {
             return micros(time.getSeconds(), time.getNano());

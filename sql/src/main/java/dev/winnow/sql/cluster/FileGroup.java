@@ -1,7 +1,6 @@
 package dev.winnow.sql.cluster;
 
 import com.google.common.collect.Iterators;
-import com.google.common.collect.PeekingIterator;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -23,17 +22,16 @@ public record FileGroup(String directory, StoredFormat format) implements Serial
 
     /** Writes a task's rows, each of which is a group's number, a bucket and the stored bytes: one file for each run. */
     public static void write(List<FileGroup> groups, Iterator<Row> ordered) throws IOException {
-        PeekingIterator<Row> rows = Iterators.peekingIterator(ordered);
-        while (rows.hasNext()) {
-            int number = rows.peek().getInt(0);
-            int bucket = rows.peek().getInt(1);
+        Row row = Iterators.getNext(ordered, null);
+        while (row != null) {
+            int number = row.getInt(0);
+            int bucket = row.getInt(1);
             FileGroup group = groups.get(number);
             try (StoredFormat.RowWriter writer =
                     group.format.write(group.newFile(TaskContext.getPartitionId(), number, bucket))) {
-                while (rows.hasNext()
-                        && rows.peek().getInt(0) == number
-                        && rows.peek().getInt(1) == bucket) {
-                    writer.write((byte[]) rows.next().get(2));
+                while (row != null && row.getInt(0) == number && row.getInt(1) == bucket) {
+                    writer.write((byte[]) row.get(2));
+                    row = Iterators.getNext(ordered, null);
                 }
             }
         }

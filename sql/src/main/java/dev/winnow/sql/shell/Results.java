@@ -76,7 +76,7 @@ final class Results {
             int[] numbers =
                     IntStream.range(first, Math.min(partitions, first + wave)).toArray();
             for (List<byte[]> partition : packed.collectPartitions(numbers)) {
-                PackedRows.unpack(partition.get(0), schema, each::accept);
+                PackedRows.unpack(partition.get(0), schema, each);
             }
         }
     }

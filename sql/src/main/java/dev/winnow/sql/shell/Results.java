@@ -2,7 +2,7 @@ package dev.winnow.sql.shell;
 
 import dev.winnow.cli.output.Json;
 import dev.winnow.spark.scan.BusyTasksExec;
-import dev.winnow.text.ValueText;
+import dev.winnow.spi.text.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -8,9 +8,12 @@ import java.util.List;
  * @param stages the whole table, and then what is left after each stage
  * @param notes sentences on which indexes were used, and why others were not
  * @param indexBytesRead the bytes of index files that were fetched for the snapshot and the plan
+ * @param dataBytes about how much of the data files a query for whole rows fetches, with one match in each run of rows
+ *     that an index names
  * @param tiles a map of the table in file order, with at most 1,000 tiles and 4,000 cells
  */
-public record Explanation(List<Stage> stages, List<String> notes, long indexBytesRead, List<Tile> tiles) {
+public record Explanation(
+        List<Stage> stages, List<String> notes, long indexBytesRead, long dataBytes, List<Tile> tiles) {
     /**
      * What is left after a stage.
      *

@@ -14,12 +14,19 @@ public final class IndexSpec {
     private final @Nullable String name;
     private final OptionalDouble fpp;
     private final OptionalInt prefix;
+    private final Optional<Boolean> seekPoints;
 
-    private IndexSpec(String columns, @Nullable String name, OptionalDouble fpp, OptionalInt prefix) {
+    private IndexSpec(
+            String columns,
+            @Nullable String name,
+            OptionalDouble fpp,
+            OptionalInt prefix,
+            Optional<Boolean> seekPoints) {
         this.columns = columns;
         this.name = name;
         this.fpp = fpp;
         this.prefix = prefix;
+        this.seekPoints = seekPoints;
     }
 
     /**
@@ -27,7 +34,7 @@ public final class IndexSpec {
      * keys and values ({@code attrs}, which makes two indexes), or several columns as one key ({@code row,qualifier}).
      */
     public static IndexSpec on(String columns) {
-        return new IndexSpec(columns, null, OptionalDouble.empty(), OptionalInt.empty());
+        return new IndexSpec(columns, null, OptionalDouble.empty(), OptionalInt.empty(), Optional.empty());
     }
 
     /** By default an index is named after its columns. */
@@ -35,7 +42,7 @@ public final class IndexSpec {
         if (indexName.isBlank()) {
             throw new UsageException("An index name cannot be blank. Give a name, or leave it out.");
         }
-        return new IndexSpec(columns, indexName, fpp, prefix);
+        return new IndexSpec(columns, indexName, fpp, prefix, seekPoints);
     }
 
     /**
@@ -43,7 +50,7 @@ public final class IndexSpec {
      * zones in vain for a lookup in the whole table.
      */
     public IndexSpec withFpp(double probability) {
-        return new IndexSpec(columns, name, OptionalDouble.of(checkedFpp(probability)), prefix);
+        return new IndexSpec(columns, name, OptionalDouble.of(checkedFpp(probability)), prefix, seekPoints);
     }
 
     static double checkedFpp(double probability) {
@@ -58,7 +65,15 @@ public final class IndexSpec {
         if (bytes < 1 || bytes > LONGEST_PREFIX) {
             throw new UsageException("A prefix must be 1 to " + LONGEST_PREFIX + " bytes long, not " + bytes + ".");
         }
-        return new IndexSpec(columns, name, fpp, OptionalInt.of(bytes));
+        return new IndexSpec(columns, name, fpp, OptionalInt.of(bytes), seekPoints);
+    }
+
+    /**
+     * Whether to record seek points, by which a lookup reads a few kilobytes of each page and not all of it. Finding them
+     * reads every column once, so by default that is done only on a local disk. They stay while any index asks for them.
+     */
+    public IndexSpec withSeekPoints(boolean record) {
+        return new IndexSpec(columns, name, fpp, prefix, Optional.of(record));
     }
 
     public String columns() {
@@ -75,5 +90,9 @@ public final class IndexSpec {
 
     public OptionalInt prefix() {
         return prefix;
+    }
+
+    public Optional<Boolean> seekPoints() {
+        return seekPoints;
     }
 }

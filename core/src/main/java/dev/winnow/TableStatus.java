@@ -7,6 +7,14 @@ import java.util.List;
  *
  * @param bytes the size of the data files
  * @param zoneMapFiles the present data files that the zone maps cover
+ * @param seekPointFiles those that were searched for seek points
  */
 public record TableStatus(
-        long files, long rows, long bytes, long zoneMapBytes, long zoneMapFiles, List<IndexStatus> indexes) {}
+        long files,
+        long rows,
+        long bytes,
+        long zoneMapBytes,
+        long zoneMapFiles,
+        long seekPointBytes,
+        long seekPointFiles,
+        List<IndexStatus> indexes) {}

@@ -30,11 +30,11 @@ public record SizeEstimator(Manifest manifest, Job job) {
     private static final long MAX_ROWS_READ = 100_000_000;
     private static final long SAMPLED_POSTINGS = 1 << 20;
 
-    /** What a segment stores for each block in its directory, for each file besides its path, and for each zone. */
+    /** What a segment stores for each block in its directory, for each file besides its path, and for each series of zones. */
     private static final double DIRECTORY_SHARE = 0.002;
 
     private static final int BYTES_PER_FILE = 22;
-    private static final int BYTES_PER_ZONE = 4;
+    private static final int BYTES_PER_SERIES = 5;
     private static final int FIXED_BYTES = 80;
 
     /** A build sorts and encodes each posting once for its first segment, and again in the merge. */
@@ -57,11 +57,12 @@ public record SizeEstimator(Manifest manifest, Job job) {
                 .toList();
         long rows = TableFile.Slice.rowCount(sample.slices());
         int thinning = thinning(index, sample, sizings.get(0));
+        long zoneRows = sizings.get(0).zonedFor(index, manifest, sample.all()).zoneRows();
         job.begin("Estimating " + index.name(), rows);
         long start = System.nanoTime();
         List<List<SampledZone>> read = Workers.mapUnchecked(sample.slices(), slice -> {
             job.advance(slice.rows().rowCount());
-            return read(index, slice, thinning);
+            return read(index, slice, thinning, zoneRows);
         });
         long readNanos = System.nanoTime() - start;
         return sizings.stream()
@@ -96,7 +97,7 @@ public record SizeEstimator(Manifest manifest, Job job) {
                 .distinct()
                 .mapToInt(path -> path.length() + BYTES_PER_FILE)
                 .sum();
-        double bytes = (blocks + BYTES_PER_ZONE * zones.count()) * scale + files + FIXED_BYTES;
+        double bytes = (blocks + BYTES_PER_SERIES * zones.seriesCount()) * scale + files + FIXED_BYTES;
         double encoding =
                 Math.scalb((double) postings.size(), thinning) * NANOS_PER_POSTING * ENCODINGS / Workers.count();
         return new IndexEstimate(
@@ -116,7 +117,7 @@ public record SizeEstimator(Manifest manifest, Job job) {
             TableFile.Slice head = new TableFile.Slice(
                     slice.file(), slice.group(), slice.rows().slice(first, first + Zones.USUAL_ROWS));
             rows += head.rows().rowCount();
-            keys += read(index, head, 0).stream()
+            keys += read(index, head, 0, Zones.MAX_ROWS).stream()
                     .mapToLong(zone -> zone.keys.length)
                     .sum();
         }
@@ -124,11 +125,11 @@ public record SizeEstimator(Manifest manifest, Job job) {
         return Math.min(sizing.bits() / 2, Long.SIZE - Long.numberOfLeadingZeros(expected / SAMPLED_POSTINGS));
     }
 
-    private List<SampledZone> read(Definition index, TableFile.Slice slice, int thinning) {
+    private List<SampledZone> read(Definition index, TableFile.Slice slice, int thinning, long zoneRows) {
         return manifest.data().read(slice.file(), (source, footer) -> {
             List<SampledZone> sampled = new ArrayList<>();
             try (KeyReader reader = new KeyReader(index.keys(), slice, source, footer)) {
-                for (RowRanges zone : reader.zones()) {
+                for (RowRanges zone : reader.zones(zoneRows)) {
                     LongStream.Builder kept = LongStream.builder();
                     reader.read(zone.rowCount(), (keys, count) -> {
                         for (int i = 0; i < count; i++) {

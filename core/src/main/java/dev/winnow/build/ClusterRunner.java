@@ -40,17 +40,17 @@ record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) i
     private record Rows(FileIdentity file, long start, long end) implements Serializable {}
 
     @Override
-    public void mapZones(List<TableFile> files, List<List<String>> columns) throws IOException {
+    public void mapZones(List<TableFile> files, List<List<String>> columns, boolean seekPoints) throws IOException {
         List<Task> tasks = new ArrayList<>();
-        for (List<TableFile> share : shares(files, file -> ROWS_PER_OPEN)) {
+        for (List<TableFile> share : shares(files, file -> ROWS_PER_OPEN + (seekPoints ? file.rowCount() : 0))) {
             Map<FileIdentity, List<Measurement>> measured = new HashMap<>();
             share.forEach(file -> measured.put(file.identity(), output.measurementsOf(file.identity())));
             tasks.add(new Task(share.stream().map(TableFile::identity).toList(), manifest, output, runner -> {
                 measured.forEach(runner.output()::measured);
-                runner.mapZones(runner.manifest().files(), columns);
+                runner.mapZones(runner.manifest().files(), columns, seekPoints);
             }));
         }
-        run("Reading footers", tasks);
+        run(ZoneMapBuilder.step(seekPoints), tasks);
     }
 
     @Override

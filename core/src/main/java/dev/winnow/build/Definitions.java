@@ -137,10 +137,16 @@ public final class Definitions {
         for (Definition index : existing) {
             if (index.keys().scheme().equals(keys.scheme()) && keys.columns().equals(spelledAsIn(table, index))) {
                 OptionalDouble fpp = spec.fpp().isPresent() ? spec.fpp() : index.fpp();
-                return new Definition(name == null ? index.name() : name, index.keys(), fpp, index.properties());
+                return new Definition(
+                        name == null ? index.name() : name,
+                        index.keys(),
+                        fpp,
+                        spec.seekPoints().or(index::seekPoints),
+                        index.properties());
             }
         }
-        return new Definition(name == null ? defaultName(parts, keys) : name, keys, spec.fpp(), Map.of());
+        return new Definition(
+                name == null ? defaultName(parts, keys) : name, keys, spec.fpp(), spec.seekPoints(), Map.of());
     }
 
     private static List<@Nullable List<String>> spelledAsIn(TableSchema table, Definition index) {
@@ -169,6 +175,7 @@ public final class Definitions {
             }
             name = definition.name() + "_" + number;
         }
-        return new Definition(name, definition.keys(), definition.fpp(), definition.properties());
+        return new Definition(
+                name, definition.keys(), definition.fpp(), definition.seekPoints(), definition.properties());
     }
 }

@@ -37,14 +37,15 @@ final class KeyIndexBuilder {
         this.limit = limit;
     }
 
-    void build(List<TableFile.Slice> slices, double keysPerRow, int cores) throws IOException {
+    void build(List<TableFile.Slice> slices, SegmentSizing sizing, int cores) throws IOException {
+        double keysPerRow = sizing.keysPerRow();
         long rows = TableFile.Slice.rowCount(slices);
         output.job.begin("Indexing " + definition.name(), rows);
         SliceQueue queue = new SliceQueue(data, definition.keys(), slices);
         int workers = (int) Math.min(cores, 1 + rows / ROWS_PER_WORKER + slices.size() / 100);
         Workers.inParallel(workers, () -> {
             try (queue) {
-                Buffer buffer = new Buffer((long) (rows * keysPerRow / workers), keysPerRow);
+                Buffer buffer = new Buffer((long) (rows * keysPerRow / workers), sizing);
                 for (SliceQueue.Next next = queue.poll(); next != null; next = queue.poll()) {
                     buffer.add(next);
                 }
@@ -57,15 +58,15 @@ final class KeyIndexBuilder {
     private final class Buffer implements KeyScheme.Sink {
         private static final int RECENT_BITS = 13;
 
-        private final double keysPerRow;
+        private final SegmentSizing sizing;
         private final Postings postings;
         private Zones zones = new Zones();
 
         /** The postings that were added last, by hash. Most repeats of a key in a zone end here, before the sort. */
         private final long[] recent = new long[1 << RECENT_BITS];
 
-        Buffer(long expectedKeys, double keysPerRow) {
-            this.keysPerRow = keysPerRow;
+        Buffer(long expectedKeys, SegmentSizing sizing) {
+            this.sizing = sizing;
             postings = new Postings(bits, (int) Math.min(limit, expectedKeys + expectedKeys / 8));
             Arrays.fill(recent, -1);
         }
@@ -76,11 +77,12 @@ final class KeyIndexBuilder {
             try (DataFiles.Open file = next.open();
                     KeyReader reader = file.read(
                             (source, footer) -> new KeyReader(definition.keys(), slice, source, footer).measuring())) {
-                for (RowRanges zone : file.read((source, footer) -> reader.zones())) {
+                for (RowRanges zone : file.read((source, footer) -> reader.zones(sizing.zoneRows()))) {
                     // A zone whose lists or texts have more keys than the buffer holds is cut where it is full.
                     for (long start = zone.start(0); start < zone.end(0); ) {
                         long left = zone.end(0) - start;
-                        if (postings.size() + left * keysPerRow > limit || zones.count() == Postings.maxZones(bits)) {
+                        if (postings.size() + left * sizing.keysPerRow() > limit
+                                || zones.count() == Postings.maxZones(bits)) {
                             flush();
                             whole = 0;
                         }

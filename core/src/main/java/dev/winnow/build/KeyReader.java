@@ -62,15 +62,24 @@ public final class KeyReader implements Closeable {
         readers.announce();
     }
 
-    /** The slice's rows, cut into zones. */
+    /** The slice's rows, cut into zones along the pages. */
     public List<RowRanges> zones() throws IOException {
-        List<DataFile.Page> pages = parts.isEmpty()
+        return ZoneCutter.cut(slice.rows(), pages());
+    }
+
+    /** The same, and then into zones of at most this many rows. */
+    public List<RowRanges> zones(long mostRows) throws IOException {
+        return ZoneCutter.refine(zones(), mostRows);
+    }
+
+    /** Those of the key's first part, in the slice's whole group. */
+    List<DataFile.Page> pages() throws IOException {
+        return parts.isEmpty()
                 ? List.of()
                 : footer.pages(
                         source,
                         slice.group(),
                         Objects.requireNonNull(parts.get(0).target()));
-        return ZoneCutter.cut(slice.rows(), pages);
     }
 
     /** Has the reading measure each part of the key, for {@link #measurements}. */

@@ -27,14 +27,13 @@ record LocalRunner(Manifest manifest, SegmentOutput output, int cores, int posti
     }
 
     @Override
-    public void mapZones(List<TableFile> files, List<List<String>> columns) throws IOException {
-        new ZoneMapBuilder(manifest, output).build(files, columns);
+    public void mapZones(List<TableFile> files, List<List<String>> columns, boolean seekPoints) throws IOException {
+        new ZoneMapBuilder(manifest, output).build(files, columns, seekPoints, cores > 1);
     }
 
     @Override
     public void indexKeys(Definition index, SegmentSizing sizing, List<TableFile.Slice> slices) throws IOException {
-        new KeyIndexBuilder(manifest.data(), index, sizing.bits(), output, postings)
-                .build(slices, sizing.keysPerRow(), cores);
+        new KeyIndexBuilder(manifest.data(), index, sizing.bits(), output, postings).build(slices, sizing, cores);
     }
 
     @Override

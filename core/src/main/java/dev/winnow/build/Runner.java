@@ -10,7 +10,7 @@ import java.util.List;
 /** Does the heavy steps of a build, here or on a cluster. Each publishes segments and records them in the output. */
 interface Runner {
     /** The columns are those whose bounds must come from their values. What the output has measured is not read again. */
-    void mapZones(List<TableFile> files, List<List<String>> columns) throws IOException;
+    void mapZones(List<TableFile> files, List<List<String>> columns, boolean seekPoints) throws IOException;
 
     void indexKeys(Definition index, SegmentSizing sizing, List<TableFile.Slice> slices) throws IOException;
 

@@ -14,12 +14,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** Where one build writes, and its record of what it wrote, read and had to leave. Thread-safe. */
 final class SegmentOutput {
     final IndexStore store;
 
     final Job job;
+
+    /** What an earlier build found in this version of a file, for each row group; empty if it must be found now. */
+    volatile Function<TableFile, List<byte[]>> earlierSeekPoints = file -> List.of();
 
     private final boolean strict;
     private final Set<String> written = ConcurrentHashMap.newKeySet();

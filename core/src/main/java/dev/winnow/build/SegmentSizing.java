@@ -3,11 +3,13 @@ package dev.winnow.build;
 import dev.winnow.WinnowException;
 import dev.winnow.format.ColumnReader;
 import dev.winnow.index.Definition;
+import dev.winnow.index.Zones;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
 import dev.winnow.spi.data.RowRanges;
 import java.io.Serializable;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
@@ -15,8 +17,9 @@ import java.util.concurrent.atomic.LongAdder;
  * has to guess a count; repeats only make the index smaller.
  *
  * @param keysPerRow 1, or for a list or map its mean length in a sample, if that is more
+ * @param zoneRows the most rows of a zone
  */
-public record SegmentSizing(int bits, double keysPerRow) implements Serializable {
+public record SegmentSizing(int bits, double keysPerRow, long zoneRows) implements Serializable {
     private static final int SAMPLED_FILES = 16;
 
     public static SegmentSizing of(Definition definition, Manifest manifest) {
@@ -25,7 +28,12 @@ public record SegmentSizing(int bits, double keysPerRow) implements Serializable
                 column != null && column.isUnderRepeated() ? Math.max(1, meanLength(definition, manifest)) : 1;
         int bits = definition.bitsFor(
                 (long) (manifest.rowCount() * keysPerRow), (long) (manifest.mostRowsInAFile() * keysPerRow));
-        return new SegmentSizing(bits, keysPerRow);
+        return new SegmentSizing(bits, keysPerRow, Zones.MAX_ROWS);
+    }
+
+    /** With the zones that suit these slices. */
+    public SegmentSizing zonedFor(Definition definition, Manifest manifest, List<TableFile.Slice> slices) {
+        return new SegmentSizing(bits, keysPerRow, new ZoneSizing(definition, manifest).rowsFor(slices, bits));
     }
 
     private static double meanLength(Definition definition, Manifest manifest) {

@@ -4,6 +4,7 @@ import dev.winnow.IndexStatus;
 import dev.winnow.TableStatus;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexStore;
+import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.manifest.Coverage;
 import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
@@ -20,16 +21,24 @@ public final class Statuses {
 
     public static TableStatus ofTable(Manifest manifest, IndexView view) {
         List<TableFile> files = manifest.files();
+        long seekPointBytes = view.zoneMapSegments().stream()
+                .mapToLong(ZoneMapSegment::seekPointBytes)
+                .sum();
         return new TableStatus(
                 files.size(),
                 manifest.rowCount(),
                 files.stream().mapToLong(file -> file.identity().size()).sum(),
                 view.files().stream()
-                        .filter(IndexStore.Stored::isZoneMap)
-                        .mapToLong(IndexStore.Stored::size)
-                        .sum(),
+                                .filter(IndexStore.Stored::isZoneMap)
+                                .mapToLong(IndexStore.Stored::size)
+                                .sum()
+                        - seekPointBytes,
                 files.stream()
                         .filter(file -> view.zoneMaps(manifest).containsKey(file.identity()))
+                        .count(),
+                seekPointBytes,
+                view.zoneMaps(manifest).values().stream()
+                        .filter(ZoneMapSegment.Entry::hasSeekPoints)
                         .count(),
                 view.definitions().stream()
                         .map(definition -> ofIndex(view.coverage(definition, manifest), manifest))

@@ -37,6 +37,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of index, refresh or rebuild. All three repair, list, cover what is not covered, and then compact. */
@@ -96,7 +97,8 @@ public final class Upkeep {
                         wanted,
                         index -> existing.stream()
                                 .anyMatch(old -> old.keys().equals(index.keys())
-                                        && !old.fpp().equals(index.fpp())));
+                                        && !(old.fpp().equals(index.fpp())
+                                                && old.seeksIn(data.storage()) == index.seeksIn(data.storage()))));
             } catch (WinnowException | IOException e) {
                 try {
                     housekeeping.remove(created);
@@ -252,21 +254,42 @@ public final class Upkeep {
                     .flatMap(index -> index.keys().columns().stream())
                     .distinct()
                     .toList();
+            // The points serve every index, and so stay for as long as one of them asks for them.
+            boolean seekPoints = Stream.concat(
+                            indexes.stream(),
+                            definitions.stream()
+                                    .filter(other -> indexes.stream()
+                                            .noneMatch(index -> index.keys().equals(other.keys()))))
+                    .anyMatch(index -> index.seeksIn(data.storage()));
             List<TableFile> due = scope.stream()
-                    .filter(file -> !output.hasSkipped(file) && !isMapped(file, columns))
+                    .filter(file -> !output.hasSkipped(file) && !isMapped(file, columns, seekPoints))
                     .toList();
             if (!due.isEmpty()) {
                 keepMeasurements(due, columns);
-                runner.mapZones(due, columns);
+                output.earlierSeekPoints = this::earlierSeekPoints;
+                runner.mapZones(due, columns, seekPoints);
             }
         }
 
-        private boolean isMapped(TableFile file, List<List<String>> columns) {
+        private List<byte[]> earlierSeekPoints(TableFile file) {
+            ZoneMapSegment.Entry entry = mapped.get(file.identity());
+            if (entry == null) {
+                return List.of();
+            }
+            try (IndexFile.Reader reader = entry.segment().file().reader(new LongAdder())) {
+                return entry.seekPoints(reader);
+            } catch (UnusableIndexException lost) {
+                return List.of();
+            }
+        }
+
+        private boolean isMapped(TableFile file, List<List<String>> columns, boolean seekPoints) {
             ZoneMapSegment.Entry entry = mapped.get(file.identity());
             return entry != null
                     && (file.rowCount() == 0
-                            || ZoneMapBuilder.leavesOf(columns, file).stream()
-                                    .allMatch(leaf -> entry.checks().hasMeasured(leaf.target())));
+                            || (entry.hasSeekPoints() == seekPoints
+                                    && ZoneMapBuilder.leavesOf(columns, file).stream()
+                                            .allMatch(leaf -> entry.checks().hasMeasured(leaf.target()))));
         }
 
         /** Carries over what earlier builds have measured of other columns. */
@@ -301,7 +324,7 @@ public final class Upkeep {
                 slices.addAll(file.slices(anew ? file.allRows() : coverage.due(file)));
             }
             if (!slices.isEmpty()) {
-                runner.indexKeys(index, SegmentSizing.of(index, manifest), slices);
+                runner.indexKeys(index, SegmentSizing.of(index, manifest).zonedFor(index, manifest, slices), slices);
             }
             return TableFile.Slice.rowCount(slices);
         }

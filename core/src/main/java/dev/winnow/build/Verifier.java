@@ -60,6 +60,7 @@ public record Verifier(DataFiles data, IndexStore store, Job job) {
 
     private List<String> compareWithData(Manifest manifest, IndexView view) {
         List<String> problems = new ArrayList<>(new BoundsCheck(manifest, job).check(view.zoneMaps(manifest)));
+        problems.addAll(new SeekPointCheck(manifest, job).check(view.zoneMaps(manifest)));
         for (Definition index : view.definitions()) {
             for (Coverage.Part part : view.coverage(index, manifest).parts()) {
                 problems.addAll(new KeyCheck(manifest, index, part, job).check());

@@ -37,4 +37,17 @@ final class ZoneCutter {
         }
         return zones;
     }
+
+    /** Cuts each zone into smaller ones of at most this many rows, and of one length but for the last. */
+    static List<RowRanges> refine(List<RowRanges> zones, long mostRows) {
+        List<RowRanges> smaller = new ArrayList<>();
+        for (RowRanges zone : zones) {
+            long parts = (zone.rowCount() + mostRows - 1) / mostRows;
+            long rows = (zone.rowCount() + parts - 1) / parts;
+            for (long start = zone.start(0); start < zone.end(0); start += rows) {
+                smaller.add(RowRanges.of(start, Math.min(start + rows, zone.end(0))));
+            }
+        }
+        return smaller;
+    }
 }

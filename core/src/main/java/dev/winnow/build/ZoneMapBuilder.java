@@ -16,6 +16,7 @@ import dev.winnow.spi.data.Type;
 import dev.winnow.spi.storage.Range;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.work.Pipeline;
+import dev.winnow.work.Workers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,6 +31,9 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
     static final long FULL_SEGMENT_BYTES = 32 << 20;
 
     private static final int FILES_PER_JOB = 16;
+    private static final long BYTES_PER_JOB = 64 << 20;
+
+    private record Request(List<List<String>> columns, boolean seekPoints, boolean allCores) {}
 
     /** The primitive fields of a file that these columns name. */
     static List<Reference> leavesOf(List<List<String>> columns, TableFile file) {
@@ -45,14 +49,26 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
         return leaves;
     }
 
-    void build(List<TableFile> files, List<List<String>> columns) throws IOException {
-        output.job.begin("Reading footers", files.size());
+    static String step(boolean seekPoints) {
+        return seekPoints ? "Finding seek points" : "Reading footers";
+    }
+
+    /** Finding seek points reads all the data, and so takes all cores only if it may. */
+    void build(List<TableFile> files, List<List<String>> columns, boolean seekPoints, boolean allCores)
+            throws IOException {
+        output.job.begin(step(seekPoints), files.size());
+        Request request = new Request(columns, seekPoints, allCores);
         List<Callable<List<Facts>>> jobs = new ArrayList<>();
-        for (int i = 0; i < files.size(); i += FILES_PER_JOB) {
-            List<TableFile> some = files.subList(i, Math.min(files.size(), i + FILES_PER_JOB));
-            jobs.add(() -> read(some, columns));
+        for (int first = 0, end = 0; first < files.size(); first = end) {
+            for (long bytes = 0; end < files.size() && end - first < FILES_PER_JOB && bytes < BYTES_PER_JOB; end++) {
+                bytes += seekPoints ? files.get(end).identity().size() : 0;
+            }
+            List<TableFile> some = files.subList(first, end);
+            jobs.add(() -> read(some, request));
         }
-        try (Pipeline<List<Facts>> footers = manifest.data().storage().latency().pipeline(jobs.iterator())) {
+        try (Pipeline<List<Facts>> footers = seekPoints && !allCores
+                ? Pipeline.inTurn(jobs.iterator())
+                : manifest.data().storage().latency().pipeline(jobs.iterator())) {
             for (List<Facts> next = footers.next(); next != null; ) {
                 try (ZoneMapWriter writer = new ZoneMapWriter(output.store)) {
                     for (; next != null && writer.size() < FULL_SEGMENT_BYTES; next = footers.next()) {
@@ -68,11 +84,11 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
         }
     }
 
-    private List<Facts> read(List<TableFile> files, List<List<String>> columns) {
+    private List<Facts> read(List<TableFile> files, Request request) {
         List<Facts> facts = new ArrayList<>();
         for (TableFile file : files) {
             try {
-                facts.add(manifest.data().read(file, (source, footer) -> factsOf(file, columns, source, footer)));
+                facts.add(manifest.data().read(file, (source, footer) -> factsOf(file, request, source, footer)));
                 output.read(file);
             } catch (WinnowException e) {
                 output.skip(file, e);
@@ -82,11 +98,10 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
         return facts;
     }
 
-    private Facts factsOf(TableFile file, List<List<String>> columns, Source source, DataFile footer)
-            throws IOException {
+    private Facts factsOf(TableFile file, Request request, Source source, DataFile footer) throws IOException {
         FileMeasurements measured = new FileMeasurements(file, output.measurementsOf(file.identity()));
         // Reading the keys has measured nearly all. The rest was read by a build that ended before its zone maps.
-        for (Reference leaf : leavesOf(columns, file)) {
+        for (Reference leaf : leavesOf(request.columns, file)) {
             for (TableFile.Slice slice : file.slices(measured.missingRows(leaf.target()))) {
                 output.job.checkCancelled();
                 measured.add(Measurement.take(leaf, slice, source, footer));
@@ -109,7 +124,36 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
         List<List<Range>> metadata =
                 IntStream.range(0, groups).mapToObj(footer::metadataRanges).toList();
         return new Facts(
-                file.identity(), file.schema(), file.groupStarts(), bounds, checks, metadata, footer.pageMap(source));
+                file.identity(),
+                file.schema(),
+                file.groupStarts(),
+                bounds,
+                checks,
+                metadata,
+                footer.pageMap(source),
+                seekPoints(file, request, source, footer));
+    }
+
+    private List<byte[]> seekPoints(TableFile file, Request request, Source source, DataFile footer)
+            throws IOException {
+        List<byte[]> points = request.seekPoints ? output.earlierSeekPoints.apply(file) : List.of();
+        if (!request.seekPoints || !points.isEmpty()) {
+            return points;
+        }
+        List<Integer> groups =
+                IntStream.range(0, file.groupStarts().length - 1).boxed().toList();
+        Workers.Job<Integer, byte[]> find = group -> {
+            output.job.checkCancelled();
+            return footer.seekPoints(source, group);
+        };
+        if (request.allCores) {
+            return Workers.map(groups, find);
+        }
+        points = new ArrayList<>();
+        for (int group : groups) {
+            points.add(find.apply(group));
+        }
+        return points;
     }
 
     /** Copies entries, grouped by their segments, into one new segment. */
@@ -130,7 +174,8 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
                                 bounds,
                                 entry.checks(),
                                 entry.metadataRanges(reader),
-                                entry.pageMap(reader)));
+                                entry.pageMap(reader),
+                                entry.seekPoints(reader)));
                     }
                 }
             }

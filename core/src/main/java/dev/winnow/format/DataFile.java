@@ -9,6 +9,7 @@ import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * A data file's parsed footer. It is thread-safe, holds no open file, and is cached between queries; methods that read
@@ -88,6 +89,21 @@ public interface DataFile {
 
     /** Takes a recorded {@link #pageMap}, which saves walking the page headers. */
     default void usePageMap(byte[] pageMap) throws IOException {}
+
+    /** Reads a whole group, and tells where its pages can be entered, for the index to record; empty if nowhere. */
+    default byte[] seekPoints(Source source, int group) throws IOException {
+        return new byte[0];
+    }
+
+    /** Whether recorded {@link #seekPoints} would mislead a reader of this group. */
+    default boolean contradicts(Source source, int group, byte[] seekPoints) throws IOException {
+        return false;
+    }
+
+    /** The same file for one query, whose readers ask for a group's recorded {@link #seekPoints} when those could help. */
+    default DataFile withSeekPoints(IntFunction<byte[]> ofGroup) {
+        return this;
+    }
 
     /**
      * A run of rows.

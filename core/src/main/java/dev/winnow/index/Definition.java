@@ -1,19 +1,25 @@
 package dev.winnow.index;
 
+import dev.winnow.work.Latency;
+
+import dev.winnow.storage.Storage;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 
 /**
  * An index as its creator asked for it.
  *
+ * @param seekPoints whether to record them and cut small zones; empty to do so only on a local disk
  * @param properties what an engine wants kept with the index, such as a comment; the core ignores them
  */
-public record Definition(String name, KeySpec keys, OptionalDouble fpp, Map<String, String> properties) {
+public record Definition(
+        String name, KeySpec keys, OptionalDouble fpp, Optional<Boolean> seekPoints, Map<String, String> properties) {
     /** The zones that a lookup may expect to read in vain when no fpp is given. */
     public static final double DEFAULT_WASTED_ZONES = 0.05;
 
@@ -24,6 +30,11 @@ public record Definition(String name, KeySpec keys, OptionalDouble fpp, Map<Stri
 
     /** Small early files must not make a segment so narrow that it cannot merge with later ones. */
     private static final long MIN_KEYS_PER_FILE = 1_000_000;
+
+    /** With seek points where they are the default. */
+    public Definition(String name, KeySpec keys, OptionalDouble fpp, Map<String, String> properties) {
+        this(name, keys, fpp, Optional.empty(), properties);
+    }
 
     /**
      * The fingerprint width that keeps the promise. A stored key collides with a probe once in 2^bits, and each
@@ -43,7 +54,11 @@ public record Definition(String name, KeySpec keys, OptionalDouble fpp, Map<Stri
     }
 
     public Definition withFpp(OptionalDouble other) {
-        return new Definition(name, keys, other, properties);
+        return new Definition(name, keys, other, seekPoints, properties);
+    }
+
+    public boolean seeksIn(Storage data) {
+        return seekPoints.orElse(data.latency() == Latency.LOW);
     }
 
     /** The form in which a definition travels to another process; see {@link #of}. */
@@ -60,6 +75,7 @@ public record Definition(String name, KeySpec keys, OptionalDouble fpp, Map<Stri
     void write(IndexOutput out) {
         keys.write(out.text(name));
         out.fixed(Double.doubleToLongBits(fpp.orElse(0)));
+        out.number(seekPoints.isEmpty() ? 0 : seekPoints.get() ? 1 : 2);
         out.list(
                 new TreeMap<>(properties).entrySet(),
                 entry -> out.text(entry.getKey()).text(entry.getValue()));
@@ -70,10 +86,16 @@ public record Definition(String name, KeySpec keys, OptionalDouble fpp, Map<Stri
         KeySpec keys = KeySpec.read(in);
         double fpp = Double.longBitsToDouble(in.fixed());
         IndexInput.require(fpp >= 0 && fpp <= 1);
+        int seekPoints = in.version() == 1 ? 0 : in.atMost(2);
         Map<String, String> properties = new TreeMap<>();
         for (int left = in.count(); left > 0; left--) {
             properties.put(in.text(), in.text());
         }
-        return new Definition(name, keys, fpp == 0 ? OptionalDouble.empty() : OptionalDouble.of(fpp), properties);
+        return new Definition(
+                name,
+                keys,
+                fpp == 0 ? OptionalDouble.empty() : OptionalDouble.of(fpp),
+                seekPoints == 0 ? Optional.empty() : Optional.of(seekPoints == 1),
+                properties);
     }
 }

@@ -8,6 +8,7 @@ import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.Range;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,8 @@ import java.util.function.Function;
  * that is indexed, and else from the footer. Bounds are stored column by column, so a query reads only those of its own columns. Thread-safe.
  *
  * <p>The footer has the version of the reader's rules. It then lists the schemas, each with the block of each of its primitive fields and that of its {@link
- * MetadataRanges}, and then its files: identity, rows in each group, the block with the page map, if any, and its {@link Checks}.
+ * MetadataRanges}, and then its files: identity, rows in each group, the block with the page map, if any, its {@link Checks}, and the
+ * block with each group's seek points.
  */
 public final class ZoneMapSegment implements Segment {
     private final IndexFile file;
@@ -27,6 +29,15 @@ public final class ZoneMapSegment implements Segment {
     private final List<Entry> entries = new ArrayList<>();
     private final List<Family> families = new ArrayList<>();
     private final List<Extent> blocks = new ArrayList<>();
+
+    private long seekPointBytes;
+
+    private record SeekBlock(byte[] bytes) implements BlockCache.Weighed {
+        @Override
+        public long weight() {
+            return 100L + bytes.length;
+        }
+    }
 
     /** The files that share a schema, and so the blocks of bounds. */
     private static final class Family {
@@ -49,6 +60,7 @@ public final class ZoneMapSegment implements Segment {
         private final int firstGroup;
         private final Extent pageMap;
         private final Checks checks;
+        private final Extent[] seekPoints;
 
         private Entry(Family family, IndexInput in) {
             this.family = family;
@@ -60,6 +72,13 @@ public final class ZoneMapSegment implements Segment {
             pageMap = in.extent();
             checks = in.version() == 1 ? Checks.NONE : Checks.read(in, family.lastChecks);
             family.lastChecks = checks;
+            seekPoints = new Extent[in.version() == 1 ? 0 : in.count()];
+            IndexInput.require(seekPoints.length == 0 || seekPoints.length == groupStarts.length - 1);
+            for (int group = 0; group < seekPoints.length; group++) {
+                Extent block = in.extent();
+                seekPoints[group] = block.length() == 0 ? Extent.NONE : block;
+                seekPointBytes += block.length();
+            }
             firstGroup = family.groups;
             family.groups += groupStarts.length - 1;
         }
@@ -98,7 +117,24 @@ public final class ZoneMapSegment implements Segment {
 
         /** What {@link dev.winnow.format.DataFile#pageMap} gave. */
         public byte[] pageMap(IndexFile.Reader reader) {
-            return pageMap.length() == 0 ? new byte[0] : reader.block(pageMap, IndexInput::bytes);
+            return bytes(reader, pageMap);
+        }
+
+        /** Whether the file was searched for seek points, whatever that found. */
+        public boolean hasSeekPoints() {
+            return seekPoints.length > 0;
+        }
+
+        /** What {@link dev.winnow.format.DataFile#seekPoints} gave for each row group, without filling the cache. */
+        public List<byte[]> seekPoints(IndexFile.Reader reader) {
+            return Arrays.stream(seekPoints).map(block -> bytes(reader, block)).toList();
+        }
+
+        /** The same for one group, through the cache. */
+        public byte[] seekPoints(IndexFile.Reader reader, int group) {
+            return group >= seekPoints.length || seekPoints[group].length() == 0
+                    ? new byte[0]
+                    : reader.cachedBlock(seekPoints[group], SeekBlock.class, in -> new SeekBlock(in.bytes())).bytes;
         }
     }
 
@@ -117,6 +153,15 @@ public final class ZoneMapSegment implements Segment {
             families.add(family);
             entries.addAll(footer.list(() -> new Entry(family, footer)));
         }
+    }
+
+    private static byte[] bytes(IndexFile.Reader reader, Extent block) {
+        return block.length() == 0 ? new byte[0] : reader.block(block, IndexInput::bytes);
+    }
+
+    /** The part of the file's size that seek points take. */
+    public long seekPointBytes() {
+        return seekPointBytes;
     }
 
     private static ColumnBounds readBounds(IndexFile.Reader reader, Family family, Extent block) {
@@ -152,7 +197,10 @@ public final class ZoneMapSegment implements Segment {
     /** Announces that the whole segment will be read. */
     public void expectAll(IndexFile.Reader reader) {
         List<Extent> all = new ArrayList<>(blocks);
-        entries.forEach(entry -> all.add(entry.pageMap));
+        for (Entry entry : entries) {
+            all.add(entry.pageMap);
+            Collections.addAll(all, entry.seekPoints);
+        }
         reader.expect(all);
     }
 
@@ -176,7 +224,10 @@ public final class ZoneMapSegment implements Segment {
             reader.checkFrame();
             expectAll(reader);
             blocks.forEach(block -> reader.block(block, Function.identity()));
-            entries.forEach(entry -> entry.pageMap(reader));
+            for (Entry entry : entries) {
+                entry.pageMap(reader);
+                entry.seekPoints(reader);
+            }
         }
     }
 }

@@ -22,6 +22,7 @@ public final class ZoneMapWriter implements Closeable {
      *
      * @param bounds for each primitive field of the schema, its bounds in each row group
      * @param checks which of those bounds come from the values
+     * @param seekPoints those of each row group; no groups if none were looked for
      */
     public record Facts(
             FileIdentity identity,
@@ -30,12 +31,14 @@ public final class ZoneMapWriter implements Closeable {
             List<List<Bounds>> bounds,
             Checks checks,
             List<List<Range>> metadataRanges,
-            byte[] pageMap) {}
+            byte[] pageMap,
+            List<byte[]> seekPoints) {}
 
     private record Family(
             List<Field> leaves, List<IndexOutput> columns, IndexOutput metadataRanges, List<Member> files) {}
 
-    private record Member(FileIdentity identity, long[] groupStarts, Checks checks, Extent pageMap) {}
+    private record Member(
+            FileIdentity identity, long[] groupStarts, Checks checks, Extent pageMap, List<Extent> seekPoints) {}
 
     public ZoneMapWriter(IndexStore store) throws IOException {
         out = new IndexFileWriter(store.storage(), FileNames.newZoneMapSegment());
@@ -61,11 +64,21 @@ public final class ZoneMapWriter implements Closeable {
         size -= family.metadataRanges.size();
         file.metadataRanges.forEach(ofGroup -> MetadataRanges.write(ofGroup, family.metadataRanges));
         size += family.metadataRanges.size();
-        Extent pageMap = file.pageMap.length == 0
+        Extent pageMap = block(file.pageMap);
+        List<Extent> seekPoints = new ArrayList<>();
+        for (byte[] ofGroup : file.seekPoints) {
+            seekPoints.add(block(ofGroup));
+        }
+        family.files.add(new Member(file.identity, file.groupStarts, file.checks, pageMap, seekPoints));
+        size += file.identity.path().length() + 32;
+    }
+
+    private Extent block(byte[] bytes) throws IOException {
+        Extent block = bytes.length == 0
                 ? Extent.NONE
-                : out.block(new IndexOutput().bytes(file.pageMap).toBytes());
-        family.files.add(new Member(file.identity, file.groupStarts, file.checks, pageMap));
-        size += pageMap.length() + file.identity.path().length() + 32;
+                : out.block(new IndexOutput().bytes(bytes).toBytes());
+        size += block.length();
+        return block;
     }
 
     /** Roughly the bytes that the segment has so far. */
@@ -88,6 +101,7 @@ public final class ZoneMapWriter implements Closeable {
                     footer.number(file.groupStarts[group] - file.groupStarts[group - 1]);
                 }
                 file.checks.write(footer.extent(file.pageMap));
+                footer.list(file.seekPoints, footer::extent);
             });
         }
         return out.publish(footer, false);

@@ -50,6 +50,11 @@ public interface KeyScheme {
     /** Whether different values share keys by design. A zone that the index names then need not hold a match. */
     boolean isLossy();
 
+    /** Whether a build may cut small zones, if it finds that the keys rarely repeat. */
+    default boolean suitsSmallZones() {
+        return true;
+    }
+
     /** For a file that stores the parts of the key in these fields. */
     Hasher hasher(List<Field> parts);
 

@@ -43,7 +43,7 @@ public final class DataFiles {
         T apply(Source source, DataFile footer) throws IOException;
     }
 
-    /** What the index has recorded of a file. It is asked only if the file's footer is not cached. */
+    /** What the index has recorded of a file. Only for seek points is it asked even if the footer is cached. */
     public interface Recorded {
         Recorded NOTHING = new Recorded() {};
 
@@ -53,6 +53,10 @@ public final class DataFiles {
         }
 
         default byte[] pageMap() {
+            return new byte[0];
+        }
+
+        default byte[] seekPoints(int group) {
             return new byte[0];
         }
     }
@@ -146,7 +150,7 @@ public final class DataFiles {
                 throw new WinnowException("The index's record of " + storage.locate(identity.path())
                         + " differs from the file. Run winnow rebuild.");
             }
-            return new Open(identity, source, footer);
+            return new Open(identity, source, footer.withSeekPoints(recorded::seekPoints));
         } catch (IOException | RuntimeException e) {
             close(source);
             throw failure(identity, e);

@@ -7,6 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.zip.CRC32;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.column.values.bitpacking.ByteBitPackingValuesReader;
@@ -29,25 +30,21 @@ final class ChunkPages {
     private final Leaf leaf;
     private final ColumnMetaData chunk;
     private final PageLocations locations;
-    private @Nullable Stored dictionary;
 
     /** The buffer that holds the latest data page. */
     private byte @Nullable [] borrowed;
 
-    /** The dictionary's page, decompressed into a borrowed buffer, while single entries are picked from it. */
-    private @Nullable Fetched dictionaryPage;
-
     private int latest;
     private @Nullable CarriedPrefixes carried;
 
-    private record Fetched(PageHeader header, ByteBuffer body) {}
+    /** The body lies behind the header in a borrowed array. */
+    record Fetched(PageHeader header, ByteBuffer body) {}
 
-    ChunkPages(Source source, Leaf leaf, ColumnMetaData chunk, PageLocations locations, @Nullable Stored dictionary) {
+    ChunkPages(Source source, Leaf leaf, ColumnMetaData chunk, PageLocations locations) {
         this.source = source;
         this.leaf = leaf;
         this.chunk = chunk;
         this.locations = locations;
-        this.dictionary = dictionary;
     }
 
     /** Where a chunk's first page lies. Some writers give 0 for a page that the chunk lacks. */
@@ -63,33 +60,66 @@ final class ChunkPages {
 
     /** The page's values can be decoded until the next call of this or of {@link #release}. */
     DataPage page(int number) throws IOException {
-        releasePage();
         latest = number;
-        Fetched fetched = fetchData(number);
+        release();
+        return decode(fetchData(number));
+    }
+
+    /** Takes the page's buffer over. A dictionary is given as a page of plain values. */
+    DataPage decode(Fetched fetched) throws IOException {
+        release();
         PageHeader header = fetched.header;
-        int count = PageLocations.valueCount(header);
+        if (header.type == PageType.DICTIONARY_PAGE) {
+            DataPage entries = decodeDictionary(fetched);
+            keep(entries.values());
+            return entries;
+        }
+        int count = checkedCount(header);
         if (header.type == PageType.DATA_PAGE) {
             DataPageHeader v1 = header.data_page_header;
             ByteBuffer body = keep(decompress(fetched.body, header.uncompressed_page_size));
             int[] repetitions = levelsV1(body, v1.repetition_level_encoding, leaf.maxRepetition(), count, false);
             int[] definitions = levelsV1(body, v1.definition_level_encoding, leaf.maxDefinition(), count, true);
-            return new DataPage(count, repetitions, definitions, v1.encoding, body);
+            return new DataPage(count, repetitions, definitions, v1.encoding, body, 0);
         }
         DataPageHeaderV2 v2 = header.data_page_header_v2;
         ByteBuffer body = fetched.body;
         int[] repetitions = levels(body, v2.repetition_levels_byte_length, leaf.maxRepetition(), count, false);
         int[] definitions = levels(body, v2.definition_levels_byte_length, leaf.maxDefinition(), count, true);
         int size = header.uncompressed_page_size - v2.repetition_levels_byte_length - v2.definition_levels_byte_length;
-        boolean compressed = !v2.isSetIs_compressed() || v2.is_compressed;
+
         return new DataPage(
-                count, repetitions, definitions, v2.encoding, keep(compressed ? decompress(body, size) : body));
+                count,
+                repetitions,
+                definitions,
+                v2.encoding,
+                keep(isCompressed(header) ? decompress(body, size) : body),
+                0);
+    }
+
+    /** Whether the chunk's codec applies to the page's values. */
+    static boolean isCompressed(PageHeader header) {
+        DataPageHeaderV2 v2 = header.data_page_header_v2;
+        return header.type != PageType.DATA_PAGE_V2 || !v2.isSetIs_compressed() || v2.is_compressed;
+    }
+
+    /** The values and nulls of a data page, or the entries of a dictionary. */
+    static int entryCount(PageHeader header) {
+        return header.type == PageType.DICTIONARY_PAGE
+                ? header.dictionary_page_header.num_values
+                : PageLocations.valueCount(header);
+    }
+
+    /** Of a data page, or of {@link GroupPoints#DICTIONARY}. */
+    long offsetOf(int number) {
+        return number == GroupPoints.DICTIONARY ? start(chunk) : locations.offsets()[number];
     }
 
     /** The repetition levels of a repeated column's page, with no more decoding than they need. */
     int[] repetitions(int number) throws IOException {
         Fetched fetched = fetchData(number);
         PageHeader header = fetched.header;
-        int count = PageLocations.valueCount(header);
+        int count = checkedCount(header);
         boolean v1 = header.type == PageType.DATA_PAGE;
         ByteBuffer body = v1 ? decompress(fetched.body, header.uncompressed_page_size) : fetched.body;
         int max = leaf.maxRepetition();
@@ -101,26 +131,22 @@ final class ChunkPages {
     }
 
     private Fetched fetchData(int number) throws IOException {
-        Fetched fetched = fetch(locations.offsets()[number], locations.sizes()[number]);
+        Fetched fetched = fetch(number);
         if (fetched.header.type != PageType.DATA_PAGE && fetched.header.type != PageType.DATA_PAGE_V2) {
             throw new IOException("a page header is damaged");
-        }
-        int count = PageLocations.valueCount(fetched.header);
-        if (count < 0 || count > chunk.num_values) {
-            throw new IOException("a page has more values than its column");
         }
         return fetched;
     }
 
-    void release() {
-        releasePage();
-        if (dictionaryPage != null) {
-            Buffers.giveBack(arrayOf(dictionaryPage.body));
-            dictionaryPage = null;
+    private int checkedCount(PageHeader header) throws IOException {
+        int count = PageLocations.valueCount(header);
+        if (count < 0 || count > chunk.num_values) {
+            throw new IOException("a page has more values than its column");
         }
+        return count;
     }
 
-    private void releasePage() {
+    void release() {
         if (borrowed != null) {
             Buffers.giveBack(borrowed);
             borrowed = null;
@@ -140,70 +166,82 @@ final class ChunkPages {
         return body.array();
     }
 
-    /** Of the latest page. With few values wanted, it finds each in the dictionary page and decodes no other entry. */
-    ValueDecoder decoder(DataPage page, boolean fewValues) throws IOException {
-        if (CarriedPrefixes.continues(page)) {
-            if (carried == null) {
-                carried = new CarriedPrefixes(leaf, new ChunkPages(source, leaf, chunk, locations, null));
-            }
-            return carried.decoder(latest, page);
+    /** For the latest page, or a part of any. */
+    ValueDecoder decoder(DataPage page, Supplier<ChunkDictionary> dictionary) throws IOException {
+        if (ParquetFilters.isDictionary(page.encoding())) {
+            int width = page.idWidth() > 0 ? page.idWidth() : page.values().get();
+            return new ValueDecoder.Dictionary(dictionary.get(), new HybridDecoder(page.values(), width));
         }
-        if (page.encoding() != Encoding.RLE_DICTIONARY && page.encoding() != Encoding.PLAIN_DICTIONARY) {
+        if (!CarriedPrefixes.continues(page)) {
             return ValueDecoder.of(leaf, page.encoding(), page.values(), page.count());
         }
-        HybridDecoder ids = new HybridDecoder(page.values(), page.values().get());
-        if (dictionary != null || !fewValues) {
-            return new ValueDecoder.Dictionary(dictionary(), ids);
+        if (carried == null) {
+            carried = new CarriedPrefixes(leaf, new ChunkPages(source, leaf, chunk, locations));
         }
-        dictionaryPage = dictionaryPage == null ? fetchDictionary() : dictionaryPage;
-        return new ValueDecoder.Picker(
-                leaf, dictionaryPage.body, dictionaryPage.header.dictionary_page_header.num_values, ids);
+        return carried.decoder(latest, page);
     }
 
     Stored dictionary() throws IOException {
-        if (dictionary == null) {
-            Fetched fetched = fetchDictionary();
-            int count = fetched.header.dictionary_page_header.num_values;
-            dictionary = new Stored(leaf, count);
-            new ValueDecoder.Plain(leaf, fetched.body).read(dictionary, count);
-            Buffers.giveBack(arrayOf(fetched.body));
-        }
+        DataPage page = dictionaryPage();
+        Stored dictionary = new Stored(leaf, page.count());
+        new ValueDecoder.Plain(leaf, page.values()).read(dictionary, page.count());
+        Buffers.giveBack(arrayOf(page.values()));
         return dictionary;
     }
 
-    private Fetched fetchDictionary() throws IOException {
-        Fetched fetched = fetch(start(chunk), locations.offsets()[0] - start(chunk));
-        ByteBuffer body = decompress(fetched.body, fetched.header.uncompressed_page_size);
-        if (fetched.header.dictionary_page_header.num_values > 8L * body.remaining() + 1) {
-            throw new IOException("a dictionary has more values than bytes");
-        }
-        return new Fetched(fetched.header, body);
+    /** The caller gives the buffer back. */
+    DataPage dictionaryPage() throws IOException {
+        return decodeDictionary(fetch(GroupPoints.DICTIONARY));
     }
 
-    private Fetched fetch(long offset, long size) throws IOException {
-        int length = source.checkedLength(offset, size);
-        byte[] bytes = Buffers.borrow(length);
+    private DataPage decodeDictionary(Fetched fetched) throws IOException {
+        ByteBuffer body = decompress(fetched.body, fetched.header.uncompressed_page_size);
+        int count = fetched.header.dictionary_page_header.num_values;
+        if (count > 8L * body.remaining() + 1) {
+            throw new IOException("a dictionary has more values than bytes");
+        }
+        return new DataPage(count, null, null, Encoding.PLAIN, body, 0);
+    }
+
+    private Fetched fetch(int number) throws IOException {
+        Fetched fetched = fetchUnchecked(number);
+        if (fetched.header.isSetCrc()) {
+            CRC32 crc = new CRC32();
+            crc.update(fetched.body.duplicate());
+            if ((int) crc.getValue() != fetched.header.crc) {
+                throw new IOException("a page fails its checksum");
+            }
+        }
+        return fetched;
+    }
+
+    /** Leaves the checksum to the caller. */
+    Fetched fetchUnchecked(int number) throws IOException {
+        long offset = offsetOf(number);
+        int length = source.checkedLength(
+                offset,
+                number == GroupPoints.DICTIONARY
+                        ? locations.offsets()[0] - offset
+                        : locations.sizes()[number]);
+        byte[] bytes = Buffers.borrow(length + SnappyTags.SLACK);
         source.read(offset, bytes, 0, length);
         ByteArrayInputStream stream = new ByteArrayInputStream(bytes, 0, length);
         PageHeader header = Thrift.pageHeader(stream);
         int start = Objects.checkFromIndexSize(length - stream.available(), header.compressed_page_size, length);
-        if (header.isSetCrc()) {
-            CRC32 crc = new CRC32();
-            crc.update(bytes, start, header.compressed_page_size);
-            if ((int) crc.getValue() != header.crc) {
-                throw new IOException("a page fails its checksum");
-            }
-        }
         return new Fetched(
                 header,
                 ByteBuffer.wrap(bytes, start, header.compressed_page_size).order(LITTLE_ENDIAN));
+    }
+
+    static boolean isPlausible(int plainSize, ColumnMetaData chunk) {
+        return plainSize <= LARGE_PAGE || plainSize <= chunk.total_uncompressed_size;
     }
 
     private ByteBuffer decompress(ByteBuffer body, int size) throws IOException {
         if (chunk.codec == CompressionCodec.UNCOMPRESSED) {
             return body;
         }
-        if (size > LARGE_PAGE && size > chunk.total_uncompressed_size) {
+        if (!isPlausible(size, chunk)) {
             throw new IOException("a page is larger than its column");
         }
         byte[] plain = Buffers.borrow(size);
@@ -240,7 +278,7 @@ final class ChunkPages {
         if (max == 0) {
             return null;
         }
-        HybridDecoder decoder = new HybridDecoder(bytes, Integer.SIZE - Integer.numberOfLeadingZeros(max));
+        HybridDecoder decoder = HybridDecoder.ofLevels(bytes, max);
         if (omitIfMax && (count == 0 || decoder.startsWithRun(max, count))) {
             return null;
         }

@@ -47,18 +47,19 @@ final class ChunkRanges {
         }
     }
 
-    /** The dictionary, and the pages that hold the rows; the whole chunk if it is not known which those are. */
-    static List<Range> pages(Chunk chunk, PageLocations pages, RowRanges rows) {
+    /** The dictionary, and the pages or parts that hold the rows; the whole chunk if it is not known which those are. */
+    static List<Range> pages(ChunkPoints points, RowRanges rows) {
+        Chunk chunk = points.chunk();
+        PageLocations pages = points.locations();
         if (pages.firstRows() == null || pages.count() == 0) {
             return List.of(chunk.range());
         }
-        long start = chunk.range().offset();
         long groupStart = chunk.firstRow();
-        List<Range> ranges = new ArrayList<>(List.of(new Range(start, pages.offsets()[0] - start)));
+        List<Range> ranges = new ArrayList<>(points.dictionaryRanges(rows));
         for (int range = 0, page = 0; range < rows.size(); range++) {
             int last = pages.pageOf(rows.end(range) - 1 - groupStart);
             for (page = Math.max(page, pages.pageOf(rows.start(range) - groupStart)); page <= last; page++) {
-                ranges.add(new Range(pages.offsets()[page], pages.sizes()[page]));
+                ranges.addAll(points.ranges(page, rows));
             }
         }
         return ranges;

@@ -1,6 +1,8 @@
 package dev.winnow.parquet;
 
+import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lzo.LzoDecompressor;
@@ -16,6 +18,9 @@ import org.xerial.snappy.Snappy;
 
 /** Decompresses pages. */
 final class Codecs {
+    /** Zstandard gives its output in blocks of this size. */
+    static final int ZSTD_BLOCK = 128 * 1024;
+
     private static final int STREAM_BUFFER = 64 * 1024;
 
     private Codecs() {}
@@ -34,8 +39,12 @@ final class Codecs {
                         : -1;
             case ZSTD -> Zstd.decompressByteArray(output, 0, size, bytes, start, length);
             case GZIP ->
-                fill(new GZIPInputStream(new ByteArrayInputStream(bytes, start, length), STREAM_BUFFER), output, size);
-            case BROTLI -> fill(new BrotliInputStream(new ByteArrayInputStream(bytes, start, length)), output, size);
+                fill(
+                        new GZIPInputStream(new ByteArrayInputStream(bytes, start, length), STREAM_BUFFER),
+                        output,
+                        0,
+                        size);
+            case BROTLI -> fill(new BrotliInputStream(new ByteArrayInputStream(bytes, start, length)), output, 0, size);
             case LZ4_RAW -> new Lz4Decompressor().decompress(bytes, start, length, output, 0, size);
             case LZO -> hadoopFrames(new LzoDecompressor(), input.slice(), output, size);
             case LZ4 -> lz4(input, output, size);
@@ -45,9 +54,35 @@ final class Codecs {
         }
     }
 
-    private static int fill(InputStream stream, byte[] output, int size) throws IOException {
+    /** Gives at least the first {@code wanted} of a stream's {@code size} bytes, at an offset that leaves room for all. */
+    static void decompressStart(
+            CompressionCodec codec, ByteBuffer input, int size, byte[] output, int offset, int wanted)
+            throws IOException {
+        byte[] bytes = input.array();
+        int start = input.arrayOffset() + input.position();
+        InputStream stored = new ByteArrayInputStream(bytes, start, input.remaining());
+        long produced = switch (codec) {
+            // Streaming copies each block once more, so it must leave some out to pay.
+            case ZSTD ->
+                (wanted + ZSTD_BLOCK - 1L) / ZSTD_BLOCK * ZSTD_BLOCK > 0.85 * size
+                        ? Zstd.decompressByteArray(output, offset, size, bytes, start, input.remaining())
+                        : fill(
+                                new ZstdInputStreamNoFinalizer(stored, RecyclingBufferPool.INSTANCE),
+                                output,
+                                offset,
+                                wanted);
+            case GZIP -> fill(new GZIPInputStream(stored, STREAM_BUFFER), output, offset, wanted);
+            case BROTLI -> fill(new BrotliInputStream(stored), output, offset, wanted);
+            default -> throw new IOException("a page of " + codec + " cannot be read in part");
+        };
+        if (produced < wanted) {
+            throw new IOException("a page is not as long as its header says");
+        }
+    }
+
+    private static int fill(InputStream stream, byte[] output, int offset, int size) throws IOException {
         try (stream) {
-            return stream.readNBytes(output, 0, size);
+            return stream.readNBytes(output, offset, size);
         }
     }
 

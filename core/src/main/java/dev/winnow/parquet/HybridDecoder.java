@@ -11,6 +11,8 @@ import java.util.Arrays;
 final class HybridDecoder {
     private final ByteBuffer bytes;
     private final int width;
+    private int runOffset;
+    private int runLength;
     private int leftInRun;
     private boolean packed;
     private int repeated;
@@ -23,6 +25,20 @@ final class HybridDecoder {
         }
         this.bytes = bytes;
         this.width = width;
+    }
+
+    static HybridDecoder ofLevels(ByteBuffer bytes, int max) throws IOException {
+        return new HybridDecoder(bytes, Integer.SIZE - Integer.numberOfLeadingZeros(max));
+    }
+
+    /** Where the run of the next value starts in the buffer. */
+    int runOffset() {
+        return leftInRun == 0 ? bytes.position() : runOffset;
+    }
+
+    /** The values of that run which come before the next. */
+    int passedInRun() {
+        return leftInRun == 0 ? 0 : runLength - leftInRun;
     }
 
     /** Whether the next values are one run of this value. */
@@ -83,6 +99,7 @@ final class HybridDecoder {
                 leftInRun = Integer.MAX_VALUE;
                 return;
             }
+            runOffset = bytes.position();
             long header = 0;
             for (int shift = 0, part = 0x80; (part & 0x80) != 0; shift += 7) {
                 part = bytes.get();
@@ -90,6 +107,7 @@ final class HybridDecoder {
             }
             packed = (header & 1) == 1;
             leftInRun = (int) Math.min(Integer.MAX_VALUE, (header >>> 1 & 0xFFFFFFFFL) * (packed ? 8 : 1));
+            runLength = leftInRun;
             int length = packed ? (int) Math.min(bytes.remaining(), leftInRun / 8L * width) : (width + 7) / 8;
             repeated = packed ? 0 : (int) lastBytes(bytes.position(), length);
             nextBit = 8L * bytes.position();

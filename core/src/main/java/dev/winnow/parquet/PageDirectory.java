@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +92,7 @@ final class PageDirectory {
     /** Counts by the repetition levels, since the writers that miscount rows do so in their page headers too. */
     private Found countRows(Source source, Chunk chunk, PageLocations walked) throws IOException {
         source.expect(List.of(chunk.range()));
-        ChunkPages pages = new ChunkPages(source, chunk.leaf(), chunk.stored(), walked, null);
+        ChunkPages pages = new ChunkPages(source, chunk.leaf(), chunk.stored(), walked);
         long[] firstRows = new long[walked.count()];
         boolean splitsRows = false;
         long rows = 0;
@@ -114,7 +115,8 @@ final class PageDirectory {
     }
 
     /** The bytes that finding and reading these rows will take. The row numbers count from the file's start. */
-    List<Range> ranges(Source source, List<Chunk> chunks, RowRanges rows) throws IOException {
+    List<Range> ranges(Source source, List<Chunk> chunks, RowRanges rows, Supplier<GroupPoints> points)
+            throws IOException {
         source.expect(chunks.stream()
                 .filter(chunk -> found.get(chunk.number()) == null)
                 .map(Chunk::offsetIndex)
@@ -122,14 +124,16 @@ final class PageDirectory {
         List<Range> ranges = new ArrayList<>();
         for (Chunk chunk : chunks) {
             if (found.get(chunk.number()) != null || vouchedFor.get(chunk.number())) {
-                ranges.addAll(ChunkRanges.pages(chunk, locations(source, chunk), rows));
+                ranges.addAll(
+                        ChunkRanges.pages(new ChunkPoints(source, chunk, locations(source, chunk), points), rows));
             } else {
                 // If the claim holds, the headers that confirm it arrive together with the pages that it names.
                 PageLocations claimed = PageLocations.claimedBy(source, chunk);
                 if (claimed == null || (claimed.count() > 1 && !chunk.hasOneValuePerRow())) {
                     ranges.add(chunk.range());
                 } else {
-                    List<Range> wanted = ChunkRanges.pages(chunk, claimed, rows);
+                    List<Range> wanted =
+                            ChunkRanges.pages(new ChunkPoints(source, chunk, claimed, () -> GroupPoints.NONE), rows);
                     ranges.addAll(wanted);
                     ranges.addAll(ChunkRanges.otherHeaders(claimed, wanted));
                 }
@@ -173,7 +177,8 @@ final class PageDirectory {
         source.expect(headers);
     }
 
-    private PageLocations toRecord(Source source, Chunk chunk) throws IOException {
+    /** No pages if the chunk cannot be walked. */
+    PageLocations toRecord(Source source, Chunk chunk) throws IOException {
         try {
             return locationsWithRows(source, chunk);
         } catch (UnreachableException e) {

@@ -18,8 +18,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.FileMetaData;
@@ -41,9 +45,10 @@ public final class ParquetDataFile implements DataFile {
     private final LegacyCalendar calendar;
     private final Writer writer;
     private final long[] groupStarts;
-    private final ParquetFilters filters = new ParquetFilters(this);
+    private final ParquetFilters filters;
 
     private final PageDirectory directory;
+    private final IntFunction<GroupPoints> points;
     private final @Nullable String unknownEncoding;
 
     private ParquetDataFile(Thrift.Footer read, int footerLength, long size) throws IOException {
@@ -60,6 +65,23 @@ public final class ParquetDataFile implements DataFile {
             groupStarts[i + 1] = Math.addExact(groupStarts[i], checkedRows(footer.row_groups.get(i)));
         }
         directory = new PageDirectory(footer.row_groups.size() * schema.leaves().size());
+        filters = new ParquetFilters(this);
+        points = group -> GroupPoints.NONE;
+    }
+
+    /** Shares all that is known and cached of the file. */
+    private ParquetDataFile(ParquetDataFile file, IntFunction<GroupPoints> points) {
+        this.points = points;
+        footer = file.footer;
+        footerLength = file.footerLength;
+        size = file.size;
+        schema = file.schema;
+        calendar = file.calendar;
+        writer = file.writer;
+        groupStarts = file.groupStarts;
+        filters = file.filters;
+        directory = file.directory;
+        unknownEncoding = file.unknownEncoding;
     }
 
     public static DataFile open(Source source) throws IOException {
@@ -206,7 +228,11 @@ public final class ParquetDataFile implements DataFile {
             Chunk chunk = chunk(group, schema.leaf(field));
             PageLocations pages =
                     jumps ? directory.locationsWithRows(source, chunk) : directory.locations(source, chunk);
-            readers.add(new LeafReader(chunk.leaf(), chunkPages(source, chunk, pages), rows, groupStarts[group]));
+            readers.add(new LeafReader(
+                    chunkPages(source, chunk, pages),
+                    new ChunkPoints(source, chunk, pages, () -> points.apply(group)),
+                    rows,
+                    filters.decodedDictionary(source, chunk.number())));
         }
         return new Assembler(schema, calendar, column, readers);
     }
@@ -220,7 +246,7 @@ public final class ParquetDataFile implements DataFile {
 
     @Override
     public List<Range> dataRanges(Source source, int group, List<Field> columns, RowRanges rows) throws IOException {
-        return directory.ranges(source, chunks(group, columns), rows);
+        return directory.ranges(source, chunks(group, columns), rows, () -> points.apply(group));
     }
 
     @Override
@@ -241,15 +267,45 @@ public final class ParquetDataFile implements DataFile {
         directory.read(pageMap);
     }
 
+    @Override
+    public byte[] seekPoints(Source source, int group) throws IOException {
+        GroupPoints.Builder found = new GroupPoints.Builder();
+        for (Leaf leaf : rows(group) == 0 ? List.<Leaf>of() : schema.leaves()) {
+            Chunk chunk = chunk(group, leaf);
+            if (PointRecorder.suits(chunk)) {
+                source.expect(List.of(chunk.range()));
+                new PointRecorder(source, chunk, chunkPages(source, chunk, directory.toRecord(source, chunk)))
+                        .record(found);
+            }
+            found.endColumn();
+        }
+        return found.build();
+    }
+
+    @Override
+    public boolean contradicts(Source source, int group, byte[] seekPoints) throws IOException {
+        return GroupPoints.isKnown(seekPoints) && !Arrays.equals(seekPoints, seekPoints(source, group));
+    }
+
+    @Override
+    public DataFile withSeekPoints(IntFunction<byte[]> ofGroup) {
+        Map<Integer, GroupPoints> fetched = new ConcurrentHashMap<>(2);
+        return new ParquetDataFile(
+                this,
+                group -> fetched.computeIfAbsent(
+                        group,
+                        unused -> new GroupPoints(
+                                ofGroup.apply(group), schema.leaves().size())));
+    }
+
     /** For reading the pages in turn. */
     ChunkPages chunkPages(Source source, int group, Leaf leaf) throws IOException {
         Chunk chunk = chunk(group, leaf);
         return chunkPages(source, chunk, directory.locations(source, chunk));
     }
 
-    private ChunkPages chunkPages(Source source, Chunk chunk, PageLocations pages) {
-        return new ChunkPages(
-                source, chunk.leaf(), chunk.stored(), pages, filters.decodedDictionary(source, chunk.number()));
+    private static ChunkPages chunkPages(Source source, Chunk chunk, PageLocations pages) {
+        return new ChunkPages(source, chunk.leaf(), chunk.stored(), pages);
     }
 
     private TrustedStatistics statistics(Chunk chunk) {

@@ -122,10 +122,11 @@ final class ParquetFilterEmbedder {
             hasher.hash(pages.dictionary(), hashes);
             return hashes;
         }
+        ChunkDictionary dictionary = new ChunkDictionary(leaf, pages);
         for (int number = 0; number < pages.locations().count(); number++) {
             DataPage page = pages.page(number);
             int left = page.valueCount(0, page.count(), leaf.maxDefinition());
-            ValueDecoder decoder = left == 0 ? null : pages.decoder(page, false);
+            ValueDecoder decoder = left == 0 ? null : pages.decoder(page, () -> dictionary);
             while (decoder != null && left > 0) {
                 int count = Math.min(left, ColumnReader.BATCH_ROWS);
                 Stored values = new Stored(leaf, count);

@@ -171,7 +171,7 @@ final class ParquetFilters implements NativeFilters {
         return chunk.dictionary_page_offset > 0;
     }
 
-    private static boolean isDictionary(@Nullable Encoding encoding) {
+    static boolean isDictionary(@Nullable Encoding encoding) {
         return encoding == Encoding.PLAIN_DICTIONARY || encoding == Encoding.RLE_DICTIONARY;
     }
 }

@@ -41,4 +41,19 @@ final class Stored {
         starts[size] = start;
         lengths[size++] = length;
     }
+
+    /** Appends the entries with the first {@code count} of these numbers, for which there is room. */
+    void addAll(Stored entries, int[] ids, int count) {
+        if (binary) {
+            for (int i = 0; i < count; i++) {
+                int id = ids[i];
+                add(entries.buffers[id], entries.starts[id], entries.lengths[id]);
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                numbers[size + i] = entries.numbers[ids[i]];
+            }
+            size += count;
+        }
+    }
 }

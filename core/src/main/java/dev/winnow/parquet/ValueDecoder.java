@@ -21,7 +21,7 @@ interface ValueDecoder {
     void skip(int count);
 
     /** Appends values, for which there is room. */
-    void read(Stored into, int count);
+    void read(Stored into, int count) throws IOException;
 
     /** For any encoding but the dictionary ones. The buffer is little-endian, and its position is at the values. */
     static ValueDecoder of(Leaf leaf, Encoding encoding, ByteBuffer page, int count) throws IOException {
@@ -129,11 +129,11 @@ interface ValueDecoder {
     }
 
     final class Dictionary implements ValueDecoder {
-        private final Stored entries;
+        private final ChunkDictionary entries;
         private final HybridDecoder ids;
         private int[] batch = {};
 
-        Dictionary(Stored entries, HybridDecoder ids) {
+        Dictionary(ChunkDictionary entries, HybridDecoder ids) {
             this.entries = entries;
             this.ids = ids;
         }
@@ -144,41 +144,12 @@ interface ValueDecoder {
         }
 
         @Override
-        public void read(Stored into, int count) {
+        public void read(Stored into, int count) throws IOException {
             if (batch.length < count) {
                 batch = new int[count];
             }
             ids.read(batch, count);
-            if (into.binary) {
-                for (int i = 0; i < count; i++) {
-                    int id = batch[i];
-                    into.add(entries.buffers[id], entries.starts[id], entries.lengths[id]);
-                }
-            } else {
-                for (int i = 0; i < count; i++) {
-                    into.numbers[into.size + i] = entries.numbers[batch[i]];
-                }
-                into.size += count;
-            }
-        }
-    }
-
-    /** Picks entries from a dictionary's page without decoding the others. */
-    record Picker(Leaf leaf, ByteBuffer entries, int size, HybridDecoder ids) implements ValueDecoder {
-        @Override
-        public void skip(int count) {
-            ids.skip(count);
-        }
-
-        @Override
-        public void read(Stored into, int count) {
-            int[] picked = new int[count];
-            ids.read(picked, count);
-            for (int id : picked) {
-                Plain plain = new Plain(leaf, entries.duplicate().order(entries.order()));
-                plain.skip(Objects.checkIndex(id, size));
-                plain.read(into, 1);
-            }
+            entries.lookUp(batch, count, into);
         }
     }
 

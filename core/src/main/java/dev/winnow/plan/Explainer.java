@@ -46,8 +46,11 @@ public final class Explainer {
         for (String name : STAGES) {
             stages.add(stage(name, kept.get(stages.size())));
         }
-        List<String> notes = indexEnabled ? notes(plan) : List.of("The index is turned off for this query.");
-        return new Explanation(stages, notes, indexBytes, Tiles.of(manifest.files(), kept));
+        List<String> notes =
+                new ArrayList<>(indexEnabled ? notes(plan) : List.of("The index is turned off for this query."));
+        FetchEstimate fetch = new FetchEstimate(plan, last);
+        fetch.note().ifPresent(notes::add);
+        return new Explanation(stages, notes, indexBytes, fetch.bytes(), Tiles.of(manifest.files(), kept));
     }
 
     private static Stage stage(String name, List<FileRows> files) {
@@ -60,7 +63,9 @@ public final class Explainer {
             for (int group = 0; group + 1 < file.groupStarts().length; group++) {
                 RowRanges inGroup = planned.rows().slice(file.groupStarts()[group], file.groupStarts()[group + 1]);
                 groups += inGroup.isEmpty() ? 0 : 1;
-                zones += (inGroup.rowCount() + Zones.USUAL_ROWS - 1) / Zones.USUAL_ROWS;
+                for (int range = 0; range < inGroup.size(); range++) {
+                    zones += (inGroup.end(range) - inGroup.start(range) + Zones.USUAL_ROWS - 1) / Zones.USUAL_ROWS;
+                }
             }
             rows += planned.rows().rowCount();
             bytes += planned.bytes();

@@ -31,6 +31,14 @@ record RecordedLayout(IndexFiles index, Manifest manifest, TableFile file, RowRa
         return read(ZoneMapSegment.Entry::pageMap, new byte[0]);
     }
 
+    @Override
+    public byte[] seekPoints(int group) {
+        // Another reader's rules may have put rows in other places.
+        return read(
+                (entry, reader) -> entry.segment().isCurrent() ? entry.seekPoints(reader, group) : new byte[0],
+                new byte[0]);
+    }
+
     private <T> T read(BiFunction<ZoneMapSegment.Entry, IndexFile.Reader, T> part, T unknown) {
         return index.use(view -> {
             ZoneMapSegment.Entry entry = view.zoneMaps(manifest).get(file.identity());

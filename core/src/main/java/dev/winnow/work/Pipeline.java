@@ -25,9 +25,18 @@ public final class Pipeline<R> implements AutoCloseable {
 
     /** Jobs that wait for a remote store run on the {@link Network}'s threads, and further ahead. */
     public Pipeline(Iterator<? extends Callable<R>> jobs, boolean waiting) {
+        this(jobs, waiting, waiting ? Network.WIDTH : 2 * Workers.count());
+    }
+
+    private Pipeline(Iterator<? extends Callable<R>> jobs, boolean waiting, int ahead) {
         this.jobs = jobs;
         this.waiting = waiting;
-        ahead = waiting ? Network.WIDTH : 2 * Workers.count();
+        this.ahead = ahead;
+    }
+
+    /** Runs one job at a time. */
+    public static <R> Pipeline<R> inTurn(Iterator<? extends Callable<R>> jobs) {
+        return new Pipeline<>(jobs, false, 1);
     }
 
     /** The next result, or null after the last. */

@@ -52,6 +52,7 @@ public final class ExplainCommand implements Action {
         out.line("Reads " + Amounts.count(planned.rows()) + " of " + Amounts.count(table.rows(), "row") + " in "
                 + Amounts.count(planned.files()) + " of " + Amounts.count(table.files(), "file") + ", after "
                 + Amounts.bytes(explanation.indexBytesRead()) + " of the index.");
+        out.line("Whole rows take about " + Amounts.bytes(explanation.dataBytes()) + " of the data files.");
         explanation.notes().forEach(out::line);
     }
 
@@ -64,6 +65,7 @@ public final class ExplainCommand implements Action {
                 .with("rows", table.rows())
                 .with("rows_read", planned.rows())
                 .with("index_bytes_read", explanation.indexBytesRead())
+                .with("data_bytes", explanation.dataBytes())
                 .with(
                         "stages",
                         explanation.stages().stream().map(ExplainCommand::json).toList())

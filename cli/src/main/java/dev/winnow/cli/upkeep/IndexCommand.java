@@ -64,7 +64,15 @@ public final class IndexCommand implements Action {
     @Nullable
     String name;
 
-    @Option(names = "--dry-run", order = 4, description = "Estimate the size and the build time, and write nothing.")
+    @Option(
+            names = "--seek-points",
+            negatable = true,
+            order = 4,
+            description = "Read all columns once, so that lookups read parts of pages (default: on a local disk).")
+    @Nullable
+    Boolean seekPoints;
+
+    @Option(names = "--dry-run", order = 5, description = "Estimate the size and the build time, and write nothing.")
     boolean dryRun;
 
     @Mixin
@@ -102,6 +110,7 @@ public final class IndexCommand implements Action {
         IndexSpec spec = IndexSpec.on(column);
         spec = name == null ? spec : spec.withName(name);
         spec = fpp == null ? spec : spec.withFpp(fpp);
+        spec = seekPoints == null ? spec : spec.withSeekPoints(seekPoints);
         return prefix == null ? spec : spec.withPrefix(prefix);
     }
 

@@ -24,6 +24,8 @@ public record StatusReport(TableStatus status, Usage usage, TableArguments table
         }
         out.line("Zone maps: " + Amounts.bytes(status.zoneMapBytes()) + " for " + Amounts.count(status.zoneMapFiles())
                 + " of " + Amounts.count(status.files(), "file"));
+        out.line("Seek points: " + Amounts.bytes(status.seekPointBytes()) + " for "
+                + Amounts.count(status.seekPointFiles()) + " of " + Amounts.count(status.files(), "file"));
         status.indexes().forEach(index -> print(index, out));
         if (usage.queries() + usage.builds() > 0) {
             printCosts(out);
@@ -81,6 +83,8 @@ public record StatusReport(TableStatus status, Usage usage, TableArguments table
                 .with("bytes", status.bytes())
                 .with("zone_map_bytes", status.zoneMapBytes())
                 .with("zone_map_files", status.zoneMapFiles())
+                .with("seek_point_bytes", status.seekPointBytes())
+                .with("seek_point_files", status.seekPointFiles())
                 .with("indexes", status.indexes().stream().map(this::json).toList())
                 .with(
                         "costs",
@@ -125,6 +129,7 @@ public record StatusReport(TableStatus status, Usage usage, TableArguments table
 
     private long storedBytes() {
         return status.zoneMapBytes()
+                + status.seekPointBytes()
                 + status.indexes().stream().mapToLong(IndexStatus::bytes).sum();
     }
 

@@ -30,7 +30,7 @@ import java.util.function.Supplier;
 final class HiveTableIndexes {
     private static final Logger LOG = Logger.get(HiveTableIndexes.class);
 
-    private static final TableStatus NO_INDEX = new TableStatus(0, 0, 0, 0, 0, List.of());
+    private static final TableStatus NO_INDEX = new TableStatus(0, 0, 0, 0, 0, 0, 0, List.of());
 
     private final Table table;
     private final TrinoStorages storages;

@@ -55,13 +55,18 @@ final class SnappyTags {
      * @return false if it does not give {@code size} bytes, or a copy reaches before its fragment
      */
     static boolean cut(ByteBuffer stream, int size, Pieces.Builder pieces) {
-        ByteBuffer tags = stream.duplicate();
-        if (Varints.read(tags) != size) {
+
+        int preamble = Varints.length(size);
+        ByteBuffer expected = ByteBuffer.allocate(preamble);
+        Varints.write(size, expected);
+        if (stream.remaining() < preamble
+                || !stream.slice(stream.position(), preamble).equals(expected.flip())) {
             return false;
         }
-        pieces.add(tags.position() - stream.position(), 0, Pieces.LITERAL);
-        int offset = tags.arrayOffset();
-        return new SnappyTags(tags.array(), offset + tags.position(), offset + tags.limit(), size).cut(pieces);
+        pieces.add(preamble, 0, Pieces.LITERAL);
+        int offset = stream.arrayOffset();
+        return new SnappyTags(stream.array(), offset + stream.position() + preamble, offset + stream.limit(), size)
+                .cut(pieces);
     }
 
     private boolean cut(Pieces.Builder pieces) {

@@ -74,6 +74,19 @@ public final class ParquetJavaWriter extends DataWriter {
         return set("codec", codec, builder -> builder.withCompressionCodec(codec));
     }
 
+    /** Snappy as Trino compresses it. */
+    public ParquetJavaWriter aircompressorSnappy() {
+        return set(
+                "codec",
+                "aircompressor",
+                builder -> builder.withCompressionCodec(CompressionCodecName.SNAPPY)
+                        .withCodecFactory(new AircompressorCodecs()));
+    }
+
+    public ParquetJavaWriter withoutChecksums() {
+        return set("checksums", false, builder -> builder.withPageWriteChecksumEnabled(false));
+    }
+
     /** parquet-java leaves the filter out of a chunk that is wholly dictionary-encoded. */
     public ParquetJavaWriter bloomFilters() {
         return set(

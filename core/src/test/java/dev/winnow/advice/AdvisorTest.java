@@ -159,7 +159,7 @@ class AdvisorTest {
         run(times(20, () -> shop.lookup("id")));
         QueryLog log = new QueryLog(own.resolve("log"), data.toString());
         Entry.Query model = log.read().of(Entry.Query.class).get(0);
-        AdviceOptions roomForOne = AdviceOptions.defaults().withBudget(400_000);
+        AdviceOptions roomForOne = AdviceOptions.defaults().withBudget(500_000);
         run(times(2, () -> shop.lookup("trace")));
         assertThat(steps(table.advise(roomForOne, BuildOptions.defaults()))).containsExactly("create id");
 

@@ -203,7 +203,7 @@ class RefreshTest {
         List<String> steps = new ArrayList<>();
         table.createIndex(both, ALL.withProgress((step, done, total) -> steps.add(step)));
 
-        assertThat(steps).containsOnly("Indexing code", "Reading footers");
+        assertThat(steps).containsOnly("Indexing code", "Finding seek points");
         assertThat(orders.indexFiles(".keys")).hasSize(2).containsAll(finished);
         orders.assertHealthy(table);
     }

@@ -26,6 +26,12 @@ public final class Workloads {
     private final Path scratch;
     private final Set<Path> inUse = new LinkedHashSet<>();
 
+    /** Creates and fills a directory. */
+    @FunctionalInterface
+    public interface Maker {
+        void make(Path directory) throws Exception;
+    }
+
     /** @param root the project's directory */
     public Workloads(Path root, Path data) throws IOException {
         this.root = root;
@@ -41,13 +47,23 @@ public final class Workloads {
     }
 
     public Path directory(Workload workload) throws Exception {
-        Path directory = data.resolve(workload.directoryName());
+        return inUse(kept(workload.directoryName(), partial -> generate(workload, partial)));
+    }
+
+    /** A directory that is made in the first run that needs it. */
+    public Path kept(String name, Maker maker) throws Exception {
+        Path directory = data.resolve(name);
         if (!Files.isDirectory(directory)) {
             System.err.println("  Generating " + directory);
-            Path partial = scratch.resolve(workload.directoryName() + ".partial");
-            generate(workload, partial);
+            Path partial = scratch.resolve(name + ".partial");
+            maker.make(partial);
             Files.move(partial, directory, StandardCopyOption.ATOMIC_MOVE);
         }
+        return directory;
+    }
+
+    /** Has {@link #loadIntoPageCache} read this directory too, and returns it. */
+    public Path inUse(Path directory) {
         inUse.add(directory);
         return directory;
     }

@@ -14,8 +14,7 @@ import java.util.List;
 import org.apache.commons.io.FileUtils;
 
 /**
- * Builds the index of one column in a JVM with a limited heap. Each job opens the table anew, so that it has no cached
- * footer, and answers with the number of rows that it indexed.
+ * Builds the index of one column in a JVM with a limited heap. Each job opens the table anew, though footers stay cached, and answers with the number of rows that it indexed.
  */
 public final class Builder implements AutoCloseable {
     private static final String BUILD = "build";

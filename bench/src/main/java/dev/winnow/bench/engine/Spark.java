@@ -55,6 +55,21 @@ public final class Spark implements AutoCloseable {
 
     /** Spark on a Parquet table in S3. Its tasks mostly wait, so it gets as many threads as Winnow has jobs. */
     public static Spark onS3(String name, Path root, String location, Map<String, String> settings) throws IOException {
+        return new Spark(
+                name, Processes.spark(root, s3Options(settings), List.of(), "SparkPeer", List.of("parquet", location)));
+    }
+
+    /** The same with the extension. */
+    public static Spark onS3WithWinnow(Path root, String location, String indexRoot, Map<String, String> settings)
+            throws IOException {
+        List<String> options = s3Options(settings);
+        options.addAll(List.of("-Dspark.sql.extensions=" + EXTENSION, "-Dspark.winnow.indexRoot=" + indexRoot));
+        return new Spark(
+                "Spark + Winnow",
+                Processes.spark(root, options, List.of(root.resolve(JAR)), "SparkPeer", List.of("parquet", location)));
+    }
+
+    private static List<String> s3Options(Map<String, String> settings) {
         List<String> options = new ArrayList<>(List.of(
                 "-Dspark.master=local[32]",
                 "-Daws.disableEc2Metadata=true",
@@ -63,7 +78,7 @@ public final class Spark implements AutoCloseable {
                 "-Dspark.hadoop.fs.s3a.input.stream.type=classic",
                 "-Dspark.hadoop.fs.s3a.experimental.input.fadvise=random"));
         settings.forEach((key, value) -> options.add("-Dspark.hadoop." + key + "=" + value));
-        return new Spark(name, Processes.spark(root, options, List.of(), "SparkPeer", List.of("parquet", location)));
+        return options;
     }
 
     /** Like {@link #withWinnow}, with a second session in the same JVM that lacks the extension. */

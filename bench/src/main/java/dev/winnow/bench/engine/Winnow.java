@@ -11,11 +11,14 @@ import dev.winnow.bench.measure.Processes;
 import dev.winnow.bench.measure.Question;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Winnow on one table, with its index kept elsewhere so that runs do not disturb each other. */
@@ -93,6 +96,26 @@ public record Winnow(Path table, Path index) {
                         .skip(1)
                         .map(Winnow::event)
                         .toList()));
+    }
+
+    /** {@code winnow index} from nothing, from the start of the process to its end. It answers with the rows covered. */
+    public Contender index(Path launcher, String column, String heap, Question rowCount) {
+        return new Contender("winnow index", rowCount, Duration.ZERO, query -> {
+            FileUtils.deleteDirectory(index.toFile());
+            long start = System.nanoTime();
+            Processes.run(List.of(
+                    "env",
+                    "JAVA_OPTS=-Xmx" + heap,
+                    launcher.toString(),
+                    "index",
+                    table.toString(),
+                    column,
+                    "--index-dir",
+                    index.toString()));
+            long nanos = System.nanoTime() - start;
+            long rows = open().status().indexes().get(0).rowsCovered();
+            return new Answer(nanos, Optional.of(Answer.text(List.of(List.of(rows)))));
+        });
     }
 
     /** No value of an event needs quotes in CSV, and only its timestamp is spelled otherwise than in Java. */

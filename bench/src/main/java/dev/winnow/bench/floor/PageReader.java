@@ -1,5 +1,6 @@
 package dev.winnow.bench.floor;
 
+import com.github.luben.zstd.ZstdDecompressCtx;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -7,21 +8,25 @@ import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
 
 /** Reads and decompresses pages at known offsets, on one thread, into buffers that it keeps. */
 public final class PageReader {
     private static final int LARGEST_PAGE = 1 << 20;
 
-    /** A Snappy library. */
+    /** A library. */
     enum Codec {
         SNAPPY_JAVA,
-        AIRCOMPRESSOR
+        AIRCOMPRESSOR,
+        ZSTD_JNI
     }
 
     private final Codec codec;
     private final ByteBuffer compressed = ByteBuffer.allocateDirect(LARGEST_PAGE);
     private final ByteBuffer plain = ByteBuffer.allocateDirect(LARGEST_PAGE);
+
+    private @Nullable ZstdDecompressCtx zstd;
 
     PageReader(Codec codec) {
         this.codec = codec;
@@ -62,6 +67,8 @@ public final class PageReader {
                 plain.clear();
                 if (codec == Codec.SNAPPY_JAVA) {
                     bytes += Snappy.uncompress(compressed, plain);
+                } else if (codec == Codec.ZSTD_JNI) {
+                    bytes += zstd().decompress(plain, compressed);
                 } else {
                     new SnappyDecompressor().decompress(compressed, plain);
                     bytes += plain.position();
@@ -69,5 +76,12 @@ public final class PageReader {
             }
         }
         return bytes;
+    }
+
+    private ZstdDecompressCtx zstd() {
+        if (zstd == null) {
+            zstd = new ZstdDecompressCtx();
+        }
+        return zstd;
     }
 }

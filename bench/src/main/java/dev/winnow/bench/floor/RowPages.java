@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
@@ -22,7 +23,7 @@ record RowPages(Path file, long[] pages, long plainBytes) {
     private static final int LONGEST_HEADER = 256;
 
     /** For a Parquet file with one row group, offset indexes and version 1 pages, as Spark writes the events. */
-    static RowPages locate(Path file, long row) throws IOException {
+    static RowPages locate(Path file, long row, boolean withDictionaries) throws IOException {
         try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
             in.seek(in.length() - TAIL);
             int footerLength = Integer.reverseBytes(in.readInt());
@@ -31,10 +32,9 @@ record RowPages(Path file, long[] pages, long plainBytes) {
                     .getRow_groups()
                     .get(0)
                     .getColumns();
-            long[] pages = new long[2 * columns.size()];
+            LongStream.Builder pages = LongStream.builder();
             long plainBytes = 0;
-            for (int i = 0; i < columns.size(); i++) {
-                ColumnChunk column = columns.get(i);
+            for (ColumnChunk column : columns) {
                 PageLocation page = Util.readOffsetIndex(
                                 slice(in, column.getOffset_index_offset(), column.getOffset_index_length()))
                         .getPage_locations()
@@ -42,13 +42,21 @@ record RowPages(Path file, long[] pages, long plainBytes) {
                         .filter(location -> location.getFirst_row_index() <= row)
                         .reduce((earlier, later) -> later)
                         .orElseThrow();
-                PageHeader header = Util.readPageHeader(slice(in, page.getOffset(), LONGEST_HEADER));
-                pages[2 * i] = page.getOffset() + page.getCompressed_page_size() - header.getCompressed_page_size();
-                pages[2 * i + 1] = header.getCompressed_page_size();
-                plainBytes += header.getUncompressed_page_size();
+                plainBytes += addBody(in, page.getOffset(), pages);
+                if (withDictionaries && column.getMeta_data().isSetDictionary_page_offset()) {
+                    plainBytes += addBody(in, column.getMeta_data().getDictionary_page_offset(), pages);
+                }
             }
-            return new RowPages(file, pages, plainBytes);
+            return new RowPages(file, pages.build().toArray(), plainBytes);
         }
+    }
+
+    /** Returns the page's plain size. */
+    private static int addBody(RandomAccessFile in, long offset, LongStream.Builder pages) throws IOException {
+        InputStream bytes = slice(in, offset, LONGEST_HEADER);
+        PageHeader header = Util.readPageHeader(bytes);
+        pages.add(offset + LONGEST_HEADER - bytes.available()).add(header.getCompressed_page_size());
+        return header.getUncompressed_page_size();
     }
 
     void checkRead(long bytes) {

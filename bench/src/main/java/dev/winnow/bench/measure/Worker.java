@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A JVM with its own heap or class path that stays warm between requests and times them itself. A request is one line.
+ * A process of its own that stays warm between requests and times them itself. A request is one line.
  * The reply is the nanoseconds, the number of rows and the rows, a line each.
  */
 public final class Worker implements AutoCloseable {
@@ -58,7 +58,7 @@ public final class Worker implements AutoCloseable {
     private String reply() throws IOException {
         String line = replies.readLine();
         if (line == null) {
-            throw new IOException("A worker JVM ended early. Its messages are above.");
+            throw new IOException("A worker ended early. Its messages are above.");
         }
         return line;
     }

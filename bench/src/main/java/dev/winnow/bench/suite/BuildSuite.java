@@ -43,17 +43,16 @@ public final class BuildSuite {
         Winnow events = setup.unindexed(setup.workloads().directory(EVENTS));
         // The column is unique, so the rows indexed and the distinct values are one number.
         Question rowCount = Questions.rowCount(EVENTS.rows());
-        try (Builder builder = new Builder(key.columns(), HEAP);
-                DuckDb duckDb = setup.duckDb(EVENTS)) {
-            Contender winnow = builder.building("Winnow", events, rowCount);
+        try (DuckDb duckDb = setup.duckDb(EVENTS)) {
+            Contender winnow = events.index(setup.root().resolve("winnow"), key.columns(), HEAP, rowCount);
             Contender peer = duckDb.select("count(DISTINCT " + key.columns() + ")", rowCount);
             Timings timings = setup.race().jobs(winnow, peer);
             setup.race().check(events.rows("Winnow", key.among(EVENTS.rows())));
             return List.of(Result.faster(
-                    "Build with `-Xmx" + HEAP + "`, against `count(DISTINCT)`",
+                    "`winnow index` with `-Xmx" + HEAP + "`, against `count(DISTINCT)`",
                     timings.of(winnow),
                     timings.of(peer),
-                    2));
+                    1.5));
         }
     }
 
@@ -71,7 +70,8 @@ public final class BuildSuite {
                 .average()
                 .orElseThrow();
         return List.of(
-                Result.atMost("Bits a key", 8.0 * indexBytes(events) / EVENTS.rows(), 22),
+                Result.atMost(
+                        "Bits a key, with seek points", 8.0 * indexBytes(events) / EVENTS.rows(), Workload.WIDE_BITS),
                 Result.atMost("Zones read in vain per lookup", wastedZones, 0.05));
     }
 
@@ -87,11 +87,11 @@ public final class BuildSuite {
         return winnow;
     }
 
-    /** As stored. The zone maps are left out, since they cover all columns and serve all indexes. */
+    /** As stored, with the seek points. The zone maps are left out, since they cover all columns and serve all indexes. */
     private static long indexBytes(Winnow winnow) {
         return FileUtils.listFiles(winnow.index().toFile(), null, true).stream()
-                .filter(file -> !file.getName().endsWith(".zones"))
-                .mapToLong(File::length)
-                .sum();
+                        .mapToLong(File::length)
+                        .sum()
+                - winnow.open().status().zoneMapBytes();
     }
 }

@@ -5,6 +5,7 @@ import static dev.winnow.bench.data.Workload.EVENTS;
 import dev.winnow.bench.data.Events;
 import dev.winnow.bench.data.Workload;
 import dev.winnow.bench.engine.DuckDb;
+import dev.winnow.bench.engine.Lance;
 import dev.winnow.bench.engine.Spark;
 import dev.winnow.bench.engine.Winnow;
 import dev.winnow.bench.floor.Floor;
@@ -35,9 +36,20 @@ public final class LookupSuite {
                 new Case("one-key/trace_id", () -> oneKey(Key.TRACE_ID)),
                 new Case("listing/event_id", () -> listing(Key.EVENT_ID)),
                 new Case("listing/trace_id", () -> listing(Key.TRACE_ID)),
-                new Case("keys/ten", () -> manyKeys(10, 35)),
-                new Case("keys/hundred", () -> manyKeys(100, 20)),
-                new Case("keys/100000", () -> manyKeys(100_000, 1)),
+                new Case("keys/ten", () -> manyKeys(10, 80)),
+                new Case("keys/hundred", () -> manyKeys(100, 50)),
+                new Case("keys/10000", () -> manyKeys(10_000, 2)),
+                new Case("keys/100000", () -> manyKeys(100_000, 1.2)),
+                new Case(
+                        "lance/event_id",
+                        () -> againstLance("One `event_id`", "event_id", Key.EVENT_ID.among(EVENTS.rows()), 4)),
+                new Case(
+                        "lance/trace_id",
+                        () -> againstLance("One `trace_id`", "trace_id", Key.TRACE_ID.among(EVENTS.rows()), 4)),
+                new Case(
+                        "lance/ten",
+                        () -> againstLance(
+                                "10 keys of `event_id`", "event_id", Questions.eventIds(10, EVENTS.rows()), 3)),
                 new Case("range", this::range),
                 new Case("process", this::process),
                 new Case("probe", () -> ProbeCase.run(setup)),
@@ -49,7 +61,7 @@ public final class LookupSuite {
                 new Case("type/list", () -> keyType(Key.LIST)),
                 new Case("type/composite", () -> keyType(Key.COMPOSITE)),
                 new Case("variant/large-files", () -> variant(Workload.EVENTS_LARGE)),
-                new Case("variant/zstd", () -> variant(Workload.EVENTS_ZSTD)),
+                new Case("variant/zstd", this::zstd),
                 new Case("variant/duckdb", () -> variant(Workload.EVENTS_DUCKDB)),
                 new Case("variant/pyarrow", () -> variant(Workload.EVENTS_PYARROW)));
     }
@@ -60,7 +72,7 @@ public final class LookupSuite {
         List<Contender> floors = floor().inThisProcess(key.among(EVENTS.rows()));
         Outcome outcome = againstDuckDb(winnow, duckDb -> List.of(duckDb.select("*", question)), floors);
         return List.of(
-                Result.faster("Open snapshot", outcome.winnow(), outcome.duckDb(), 40),
+                Result.faster("Open snapshot", outcome.winnow(), outcome.duckDb(), 150),
                 Result.within(
                         "Open snapshot", outcome.winnow(), outcome.timings().fastest(floors), 1.5));
     }
@@ -69,7 +81,7 @@ public final class LookupSuite {
         Question question = key.among(EVENTS.rows());
         Contender winnow = setup.indexed(EVENTS, key.columns()).listingEachTime(question);
         Outcome outcome = againstDuckDb(winnow, duckDb -> List.of(duckDb.select("*", question)), List.of());
-        return List.of(Result.faster("A new snapshot for each key", outcome.winnow(), outcome.duckDb(), 8));
+        return List.of(Result.faster("A new snapshot for each key", outcome.winnow(), outcome.duckDb(), 30));
     }
 
     private List<Result> manyKeys(int count, double target) throws Exception {
@@ -109,9 +121,9 @@ public final class LookupSuite {
     }
 
     private List<Result> orders(String column, Question question, double target) throws Exception {
-        Winnow orders = setup.indexed(Workload.ORDERS, column);
+        Winnow orders = setup.indexed(Workload.ORDERS_BLOOM, column);
         Contender winnow = orders.rows("Winnow", question);
-        try (Spark spark = new Spark(setup.root(), "orc", orders.table())) {
+        try (Spark spark = new Spark("Spark + bloom", setup.root(), "orc", orders.table())) {
             Contender peer = spark.rows(question);
             Timings timings = setup.race().queries(winnow, List.of(peer));
             return List.of(Result.faster("One `" + column + "`, ORC", timings.of(winnow), timings.of(peer), target));
@@ -133,22 +145,45 @@ public final class LookupSuite {
         }
         Question question = Key.EVENT_ID.among(workload.rows());
         Contender winnow = setup.indexed(workload, "event_id").rows("Winnow", question);
-        try (DuckDb duckDb = setup.duckDb(workload)) {
-            Contender peer = duckDb.select("*", question);
+        Contender events = setup.indexed(EVENTS, "event_id").rows("events", Key.EVENT_ID.among(EVENTS.rows()));
+        Timings timings = setup.race().queries(winnow, List.of(events));
+        return List.of(Result.within("One `event_id`", timings.of(winnow), timings.of(events), 1.5));
+    }
+
+    private List<Result> zstd() throws Exception {
+        Workload workload = Workload.EVENTS_ZSTD;
+        Question question = Key.EVENT_ID.among(workload.rows());
+        Contender winnow = setup.indexed(workload, "event_id").rows("Winnow", question);
+        Contender pages = new Floor(setup.workloads().files(workload), workload.rowsPerFile())
+                .wholeZstdPages(Key.EVENT_ID.among(workload.rows()));
+        Timings timings = setup.race().queries(winnow, List.of(pages));
+        return List.of(Result.within("One `event_id`", timings.of(winnow), timings.of(pages), 0.7));
+    }
+
+    private List<Result> againstLance(String measure, String column, Question question, double target)
+            throws Exception {
+        if (!Lance.isAvailable()) {
+            return List.of(Result.skipped("Needs Node and npm"));
+        }
+        Contender winnow = setup.indexed(EVENTS, column).rows("Winnow", question);
+        try (Lance lance = new Lance(setup.root(), setup.workloads())) {
+            Contender peer = lance.rows(question);
             Timings timings = setup.race().queries(winnow, List.of(peer));
-            return List.of(Result.untargeted("One `event_id`", timings.of(winnow), timings.of(peer)));
+            return List.of(Result.faster(measure, timings.of(winnow), timings.of(peer), target));
         }
     }
 
-    /** DuckDB's time is that of its fastest way, with or without Parquet's Bloom filters. */
+    /** DuckDB's time is that of its fastest way, without Parquet's Bloom filters or with those of either size. */
     private record Outcome(Timing winnow, Timing duckDb, Timings timings) {}
 
     private Outcome againstDuckDb(Contender winnow, Function<DuckDb, List<Contender>> ways, List<Contender> others)
             throws Exception {
         try (DuckDb plain = setup.duckDb(EVENTS);
-                DuckDb withFilters = setup.duckDb(Workload.EVENTS_BLOOM)) {
+                DuckDb withFilters = setup.duckDb(Workload.EVENTS_BLOOM);
+                DuckDb withWideFilters = setup.duckDb(Workload.EVENTS_BLOOM_WIDE)) {
             List<Contender> peers = new ArrayList<>(ways.apply(plain));
             peers.addAll(ways.apply(withFilters));
+            peers.addAll(ways.apply(withWideFilters));
             Timings timings = setup.race().queries(winnow, others, peers);
             return new Outcome(timings.of(winnow), timings.fastest(peers), timings);
         }

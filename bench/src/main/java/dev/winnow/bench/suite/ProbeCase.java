@@ -26,7 +26,7 @@ import java.util.function.IntConsumer;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 
 /**
- * Which zones may hold one {@code event_id}: Winnow's segments against one split-block filter for each of their zones.
+ * Which zones may hold one {@code event_id}: Winnow's segments against one split-block filter for each page of 20,000 rows.
  * Both sides hash the key, and must report the zone that holds it.
  */
 final class ProbeCase {
@@ -63,8 +63,9 @@ final class ProbeCase {
                     PROBES + " probes",
                     random.longs(PROBES, 0, EVENTS.rows()).boxed().toList(),
                     Optional.of(Answer.text(List.of(List.of(PROBES)))));
+            List<Zone> pages = pages();
             Contender winnow = probes.contender("Winnow", question, probes::probeSegments);
-            Contender peer = probes.contender(probes.zones.size() + " split-block filters", question, probes.filters());
+            Contender peer = probes.contender(pages.size() + " split-block filters", question, filters(pages));
             Timings timings = setup.race().queries(winnow, List.of(peer));
             return List.of(Result.faster(
                     "One probe, index in memory",
@@ -105,14 +106,26 @@ final class ProbeCase {
         }
     }
 
-    private Prober filters() {
+    /** A filter for each of Winnow's small zones would only make the peer slower. */
+    private static List<Zone> pages() {
+        List<Zone> pages = new ArrayList<>();
+        for (long file = 0; file < EVENTS.rows(); file += EVENTS.rowsPerFile()) {
+            long end = file + EVENTS.rowsPerFile();
+            for (long seq = file; seq < end; seq += Zones.USUAL_ROWS) {
+                pages.add(new Zone(seq, Math.min(end, seq + Zones.USUAL_ROWS)));
+            }
+        }
+        return pages;
+    }
+
+    private static Prober filters(List<Zone> pages) {
         BlockSplitBloomFilter[] filters =
-                zones.parallelStream().map(ProbeCase::filter).toArray(BlockSplitBloomFilter[]::new);
+                pages.parallelStream().map(ProbeCase::filter).toArray(BlockSplitBloomFilter[]::new);
         return (eventId, hits) -> {
             long hash = filters[0].hash(eventId);
             for (int zone = 0; zone < filters.length; zone++) {
                 if (filters[zone].findHash(hash)) {
-                    hits.accept(zone);
+                    hits.report(pages.get(zone));
                 }
             }
         };
@@ -152,7 +165,10 @@ final class ProbeCase {
 
         @Override
         public void accept(int number) {
-            Zone zone = zones.get(firstZone + number);
+            report(zones.get(firstZone + number));
+        }
+
+        void report(Zone zone) {
             trueHits += zone.firstSeq() <= seq && seq < zone.endSeq() ? 1 : 0;
         }
     }

@@ -1,11 +1,11 @@
 package dev.winnow.bench.suite;
 
 import static dev.winnow.bench.data.Workload.EVENTS;
-import static dev.winnow.bench.data.Workload.EVENTS_BLOOM;
 
 import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
+import dev.winnow.bench.data.Workload;
 import dev.winnow.bench.engine.Spark;
 import dev.winnow.bench.engine.Winnow;
 import dev.winnow.bench.measure.Answer;
@@ -64,34 +64,65 @@ public final class RemoteSuite {
     public List<Case> cases() {
         return List.of(
                 new Case("one-key", this::oneKey),
+                new Case("spark", this::spark),
                 new Case("round-trips", this::roundTrips),
                 new Case("redis", this::redis));
     }
 
+    /** No library is a peer here, so the time has no target. */
     private List<Result> oneKey() throws Exception {
-        setup.workloads().directory(EVENTS_BLOOM);
-        Question question = Key.EVENT_ID.among(EVENTS.rows());
         List<Traffic> own = new ArrayList<>();
-        List<Traffic> peers = new ArrayList<>();
-        try (S3Server server = start();
-                Spark spark = Spark.onS3(
-                        "Spark + bloom",
-                        setup.root(),
-                        "s3a://" + EVENTS_BLOOM.directoryName() + "/",
-                        server.settings())) {
-            Contender peer = spark.rows(question);
-            // Spark's start, with its listing, must be over before any request is counted.
-            setup.race().once(peer);
+        try (S3Server server = start()) {
             Snapshot snapshot = Table.open(TABLE, options(server)).snapshot();
-            Contender winnow = counted(Winnow.rows("Winnow", question, () -> snapshot), server.relay(), own);
-            peer = counted(peer, server.relay(), peers);
-            Timings timings = setup.race().queries(winnow, List.of(peer));
+            Contender winnow = counted(
+                    Winnow.rows("Open snapshot", Key.EVENT_ID.among(EVENTS.rows()), () -> snapshot),
+                    server.relay(),
+                    own);
             return List.of(
-                    Result.faster("Open snapshot", timings.of(winnow), timings.of(peer), 20),
-                    medians("Requests", own, peers, traffic -> traffic.requests.size(), "%.0f"),
-                    medians("Bytes", own, peers, traffic -> traffic.bytes / 1e6, "%.1f MB"),
+                    Result.alone(setup.race().queries(winnow).of(winnow)),
+                    medians("Requests", own, List.of(), traffic -> traffic.requests.size(), "%.0f"),
+                    medians("Bytes", own, List.of(), traffic -> traffic.bytes / 1e6, "%.1f MB"),
                     Result.atMost("Most requests for one segment", most(own, Traffic::mostForOneIndexFile), 2));
         }
+    }
+
+    private List<Result> spark() throws Exception {
+        Question question = Key.EVENT_ID.among(EVENTS.rows());
+        List<Traffic> own = new ArrayList<>();
+        List<Traffic> narrow = new ArrayList<>();
+        List<Traffic> wide = new ArrayList<>();
+        try (S3Server server = start();
+                Spark extended = Spark.onS3WithWinnow(
+                        setup.root(),
+                        "s3a://" + EVENTS.directoryName() + "/",
+                        "s3a://" + indexRoot(),
+                        server.settings());
+                Spark withFilters = sparkOn(Workload.EVENTS_BLOOM, server);
+                Spark withWideFilters = sparkOn(Workload.EVENTS_BLOOM_WIDE, server)) {
+            // Spark's start, with its listing, must be over before any request is counted.
+            for (Spark spark : List.of(extended, withFilters, withWideFilters)) {
+                setup.race().once(spark.rows(question));
+            }
+            Contender winnow = counted(extended.rows(question), server.relay(), own);
+            List<Contender> peers = List.of(
+                    counted(withFilters.rows(question), server.relay(), narrow),
+                    counted(withWideFilters.rows(question), server.relay(), wide));
+            Timings timings = setup.race().queries(winnow, peers);
+            List<Traffic> faster = timings.fastest(peers).equals(timings.of(peers.get(0))) ? narrow : wide;
+            return List.of(
+                    Result.faster("One key in Spark", timings.of(winnow), timings.fastest(peers), 20),
+                    medians("Requests", own, faster, traffic -> traffic.requests.size(), "%.0f"),
+                    medians("Bytes", own, faster, traffic -> traffic.bytes / 1e6, "%.1f MB"));
+        }
+    }
+
+    private Spark sparkOn(Workload workload, S3Server server) throws Exception {
+        setup.workloads().directory(workload);
+        return Spark.onS3(
+                "Spark" + workload.filters(),
+                setup.root(),
+                "s3a://" + workload.directoryName() + "/",
+                server.settings());
     }
 
     /** The worst case: the first lookup on a snapshot, when no directory page, block or footer is cached. */
@@ -172,7 +203,7 @@ public final class RemoteSuite {
         S3Server server = S3Server.over(data());
         server.relay().delayBy(DELAY);
         if (index == null) {
-            index = setup.workloads().scratch().getFileName() + "/remote-index";
+            index = indexRoot() + "/" + EVENTS.directoryName();
             long start = System.nanoTime();
             Table.open(TABLE, options(server)).createIndex("event_id");
             System.err.printf(
@@ -187,6 +218,10 @@ public final class RemoteSuite {
 
     private Path data() throws Exception {
         return setup.workloads().directory(EVENTS).resolveSibling("");
+    }
+
+    private String indexRoot() {
+        return setup.workloads().scratch().getFileName() + "/remote-indexes";
     }
 
     private String index() {
@@ -221,6 +256,11 @@ public final class RemoteSuite {
                 format,
                 traffic.stream().mapToDouble(figure).sorted().toArray()[traffic.size() / 2]);
         return new Result(
-                measure, median.apply(own), median.apply(peers) + " (Spark + bloom)", "", "", Result.Verdict.NO_TARGET);
+                measure,
+                median.apply(own),
+                peers.isEmpty() ? "" : median.apply(peers),
+                "",
+                "",
+                Result.Verdict.NO_TARGET);
     }
 }

@@ -29,6 +29,6 @@ public record Setup(Path root, Workloads workloads, Race race) {
     }
 
     DuckDb duckDb(Workload workload) throws Exception {
-        return new DuckDb(workload == Workload.EVENTS_BLOOM ? "DuckDB + bloom" : "DuckDB", workloads.files(workload));
+        return new DuckDb("DuckDB" + workload.filters(), workloads.files(workload));
     }
 }

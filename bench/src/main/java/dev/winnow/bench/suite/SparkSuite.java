@@ -31,7 +31,7 @@ public final class SparkSuite {
 
     private @Nullable Path indexRoot;
 
-    private record Engines(Spark winnow, Spark plain, Spark bloom) {}
+    private record Engines(Spark winnow, Spark plain, Spark bloom, Spark wideBloom) {}
 
     public SparkSuite(Setup setup) {
         this.setup = setup;
@@ -70,10 +70,15 @@ public final class SparkSuite {
         Contender winnow = engines().winnow.answering(question, sql);
         Contender plain = engines().plain.answering(question, sql);
         Contender bloom = engines().bloom.answering(question, sql);
-        Timings timings = setup.race().queries(winnow, List.of(plain, bloom));
+        Contender wideBloom = engines().wideBloom.answering(question, sql);
+        Timings timings = setup.race().queries(winnow, List.of(plain, bloom, wideBloom));
         return List.of(
                 Result.faster(measure, timings.of(winnow), timings.of(plain), target),
-                Result.faster(measure, timings.of(winnow), timings.of(bloom), AGAINST_NATIVE_FILTERS));
+                Result.faster(
+                        measure,
+                        timings.of(winnow),
+                        timings.fastest(List.of(bloom, wideBloom)),
+                        AGAINST_NATIVE_FILTERS));
     }
 
     /** In one JVM, so that both sides run the same compiled code on the same heap. */
@@ -104,12 +109,21 @@ public final class SparkSuite {
 
     private Engines engines() throws Exception {
         if (engines == null) {
-            Path withFilters = setup.workloads().directory(Workload.EVENTS_BLOOM);
+
             engines = new Engines(
                     Spark.withWinnow(setup.root(), events(), indexRoot()),
                     new Spark(setup.root(), "parquet", events()),
-                    new Spark("Spark + bloom", setup.root(), "parquet", withFilters));
+                    withFilters(Workload.EVENTS_BLOOM),
+                    withFilters(Workload.EVENTS_BLOOM_WIDE));
         }
         return engines;
+    }
+
+    private Spark withFilters(Workload workload) throws Exception {
+        return new Spark(
+                "Spark" + workload.filters(),
+                setup.root(),
+                "parquet",
+                setup.workloads().directory(workload));
     }
 }

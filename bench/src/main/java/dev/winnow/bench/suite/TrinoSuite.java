@@ -12,6 +12,7 @@ import dev.winnow.bench.measure.Question;
 import dev.winnow.bench.measure.Result;
 import dev.winnow.bench.measure.Timings;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -71,12 +72,17 @@ public final class TrinoSuite {
             throws Exception {
         trino().declare("events", EVENT_COLUMNS, "PARQUET", setup.workloads().directory(EVENTS), column);
         trino().declare("bloom", EVENT_COLUMNS, "PARQUET", setup.workloads().directory(Workload.EVENTS_BLOOM));
-        return race(measure, question, sql, "events", "bloom", 5);
+        trino().declare(
+                        "wide_bloom",
+                        EVENT_COLUMNS,
+                        "PARQUET",
+                        setup.workloads().directory(Workload.EVENTS_BLOOM_WIDE));
+        return race(measure, question, sql, "events", List.of("bloom", "wide_bloom"), 5);
     }
 
     private List<Result> orders(String column, Question question, double target) throws Exception {
-        trino().declare("orders", ORDER_COLUMNS, "ORC", setup.workloads().directory(Workload.ORDERS), column);
-        return race("One `" + column + "`, ORC", question, TrinoSuite::select, "orders", "orders", target);
+        trino().declare("orders", ORDER_COLUMNS, "ORC", setup.workloads().directory(Workload.ORDERS_BLOOM), column);
+        return race("One `" + column + "`, ORC", question, TrinoSuite::select, "orders", List.of("orders"), target);
     }
 
     private List<Result> race(
@@ -84,15 +90,20 @@ public final class TrinoSuite {
             Question question,
             BiFunction<String, Query, String> sql,
             String table,
-            String peersTable,
+            List<String> peersTables,
             double target)
             throws Exception {
         Contender winnow =
                 trino().answering("Trino + Winnow", question, query -> sql.apply("winnow.bench." + table, query));
-        Contender hive =
-                trino().answering("Trino + bloom", question, query -> sql.apply("hive.bench." + peersTable, query));
-        Timings timings = setup.race().queries(winnow, List.of(hive));
-        return List.of(Result.faster(measure, timings.of(winnow), timings.of(hive), target));
+        List<Contender> hive = new ArrayList<>();
+        for (String peersTable : peersTables) {
+            hive.add(trino().answering(
+                            "Trino + filters, on " + peersTable,
+                            question,
+                            query -> sql.apply("hive.bench." + peersTable, query)));
+        }
+        Timings timings = setup.race().queries(winnow, hive);
+        return List.of(Result.faster(measure, timings.of(winnow), timings.fastest(hive), target));
     }
 
     private Trino trino() throws IOException {

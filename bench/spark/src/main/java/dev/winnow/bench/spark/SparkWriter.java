@@ -46,12 +46,20 @@ public final class SparkWriter {
     private DataFrameWriter<Row> writer() {
         return switch (workload) {
             case EVENTS, EVENTS_LARGE -> events();
-            case EVENTS_BLOOM -> withBloomFilters(events());
+            case EVENTS_BLOOM -> withBloomFilters(events(), workload.rowsPerFile());
+            // parquet-java rounds a filter up to a power of two unless that passes its limit, so the limit sets the
+            // size.
+            case EVENTS_BLOOM_WIDE ->
+                withBloomFilters(events(), 100 * workload.rowsPerFile())
+                        .option(
+                                "parquet.bloom.filter.max.bytes",
+                                workload.rowsPerFile() * Workload.WIDE_BITS / 256 * 32);
             case EVENTS_ZSTD -> events().option("compression", "zstd");
             case EVENTS_ORC -> events().format("orc").option("compression", "zstd");
             case EVENTS_KEYS ->
                 parquet(Events.COLUMNS + ", " + Events.KEY_COLUMNS, seq -> row(Events.rowWithKeys(seq)));
             case ORDERS -> orders().option("orc.bloom.filter.columns", "clerk");
+            case ORDERS_BLOOM -> orders().option("orc.bloom.filter.columns", "custkey,clerk");
             case ORDERS_PLAIN -> orders();
             case EVENTS_DUCKDB, EVENTS_PYARROW ->
                 throw new IllegalArgumentException("Spark does not write " + workload);
@@ -69,10 +77,10 @@ public final class SparkWriter {
                 .format("parquet");
     }
 
-    private DataFrameWriter<Row> withBloomFilters(DataFrameWriter<Row> writer) {
+    private static DataFrameWriter<Row> withBloomFilters(DataFrameWriter<Row> writer, long keys) {
         for (String column : List.of("event_id", "trace_id", "user_id")) {
             writer.option("parquet.bloom.filter.enabled#" + column, true)
-                    .option("parquet.bloom.filter.expected.ndv#" + column, workload.rowsPerFile());
+                    .option("parquet.bloom.filter.expected.ndv#" + column, keys);
         }
         return writer;
     }

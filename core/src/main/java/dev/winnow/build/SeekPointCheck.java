@@ -4,7 +4,6 @@ import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
-import dev.winnow.log.Entry;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.storage.FileIdentity;

@@ -19,7 +19,7 @@ import java.util.List;
  */
 record ZoneSizing(Definition index, Manifest manifest) {
     private static final int SAMPLED_SLICES = 3;
- private static final int SAMPLED_KEYS = 200_000;
+    private static final int SAMPLED_KEYS = 200_000;
 
     /** The most that small zones may multiply the stored keys by. */
     private static final double TOLERATED_GROWTH = 1.1;
@@ -77,9 +77,14 @@ record ZoneSizing(Definition index, Manifest manifest) {
         List<RowRanges> zones = ZoneCutter.refine(List.of(large), Zones.SMALL_ROWS);
         for (int i = 0; i < zones.size() && postings.size() < SAMPLED_KEYS; i++) {
             int zone = i;
-            reader.read(zones.get(i).rowCount(), (keys, count) -> {
-                for (int key = 0; key < count; key++) {
-                    postings.add(postings.pack(keys[key], zone)); } }, () -> postings.size() >= SAMPLED_KEYS);
+            reader.read(
+                    zones.get(i).rowCount(),
+                    (keys, count) -> {
+                        for (int key = 0; key < count; key++) {
+                            postings.add(postings.pack(keys[key], zone));
+                        }
+                    },
+                    () -> postings.size() >= SAMPLED_KEYS);
         }
         postings.sort();
         long distinct = 0;

@@ -1,8 +1,7 @@
 package dev.winnow.index;
 
-import dev.winnow.work.Latency;
-
 import dev.winnow.storage.Storage;
+import dev.winnow.work.Latency;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -92,7 +92,8 @@ class ClusterTest {
 
         BuildReport report = upkeep(2).create(List.of(IndexSpec.on("id")));
 
-        assertThat(steps).containsExactly("Indexing id x2", "Merging id x1", "Finding seek points x2", "Merging zone maps x1");
+        assertThat(steps)
+                .containsExactly("Indexing id x2", "Merging id x1", "Finding seek points x2", "Merging zone maps x1");
         assertThat(report.rowsIndexed()).isEqualTo(FILES * ROWS);
         Table table = Table.open(directory);
         assertThat(table.verify(true, BuildOptions.defaults())).isEmpty();

@@ -1,12 +1,13 @@
 package dev.winnow.build;
 
+
 import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
-import dev.winnow.storage.FileIdentity;
+import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.work.Workers;
 import java.util.List;
 import java.util.Map;

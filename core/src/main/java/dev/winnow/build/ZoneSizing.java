@@ -1,7 +1,6 @@
 package dev.winnow.build;
 
 import dev.winnow.WinnowException;
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.DataFile;
 import dev.winnow.index.Definition;
 import dev.winnow.index.Postings;
@@ -9,6 +8,7 @@ import dev.winnow.index.Zones;
 import dev.winnow.key.Keys;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
+import dev.winnow.spi.data.RowRanges;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;

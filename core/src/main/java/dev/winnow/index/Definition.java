@@ -1,7 +1,7 @@
 package dev.winnow.index;
 
-import dev.winnow.storage.Storage;
-import dev.winnow.work.Latency;
+import dev.winnow.spi.storage.Storage;
+import dev.winnow.spi.work.Latency;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -1,6 +1,6 @@
 package dev.winnow.parquet;
 
-import dev.winnow.data.RowRanges;
+import dev.winnow.spi.data.RowRanges;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.winnow.parquet;
 
-import dev.winnow.data.RowRanges;
 import dev.winnow.format.ColumnReader;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;

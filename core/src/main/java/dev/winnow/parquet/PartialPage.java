@@ -1,9 +1,9 @@
 package dev.winnow.parquet;
 
-import dev.winnow.data.RowRanges;
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
-import dev.winnow.storage.UnreachableException;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.storage.UnreachableException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

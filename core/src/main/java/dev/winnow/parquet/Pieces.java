@@ -2,8 +2,8 @@ package dev.winnow.parquet;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import dev.winnow.storage.Range;
-import dev.winnow.storage.Source;
+import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

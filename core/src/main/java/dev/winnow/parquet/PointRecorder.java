@@ -1,7 +1,7 @@
 package dev.winnow.parquet;
 
-import dev.winnow.storage.Source;
-import dev.winnow.storage.UnreachableException;
+import dev.winnow.spi.storage.Source;
+import dev.winnow.spi.storage.UnreachableException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;

@@ -1,12 +1,12 @@
 package dev.winnow.plan;
 
 import dev.winnow.WinnowException;
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
-import dev.winnow.storage.Range;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Range;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

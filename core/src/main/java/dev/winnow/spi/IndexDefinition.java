@@ -96,7 +96,7 @@ public final class IndexDefinition {
     }
 
     public IndexDefinition with(OptionalDouble fpp, Map<String, String> properties) {
-        return new IndexDefinition(new Definition(name(), definition.keys(), fpp, properties));
+        return new IndexDefinition(new Definition(name(), definition.keys(), fpp, definition.seekPoints(), properties));
     }
 
     Definition definition() {

@@ -8,11 +8,11 @@ import static dev.winnow.testing.DataTypes.listOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.winnow.data.Field;
-import dev.winnow.data.RowRanges;
-import dev.winnow.data.Vector;
 import dev.winnow.format.DataFile;
-import dev.winnow.storage.Range;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.storage.Range;
 import dev.winnow.testing.CheckedTable;
 import dev.winnow.testing.Data;
 import dev.winnow.testing.ParquetJavaWriter;

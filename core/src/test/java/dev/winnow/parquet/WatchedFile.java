@@ -1,6 +1,6 @@
 package dev.winnow.parquet;
 
-import dev.winnow.storage.Source;
+import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -18,7 +18,6 @@ import dev.winnow.index.IndexStore;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.index.ZoneMapWriter;
 import dev.winnow.storage.LocalStorage;
-import dev.winnow.storage.ReadPermission;
 import dev.winnow.testing.Data;
 import dev.winnow.testing.FarStorage;
 import dev.winnow.testing.ParquetJavaWriter;
@@ -172,7 +171,7 @@ class SeekPointsTest {
                     entry.metadataRanges(reader),
                     entry.pageMap(reader),
                     points));
-            writer.publish(ReadPermission.OWNER);
+            writer.publish();
         }
 
         assertThat(table.verify(false, BuildOptions.defaults())).isEmpty();

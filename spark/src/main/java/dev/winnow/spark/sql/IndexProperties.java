@@ -1,6 +1,5 @@
 package dev.winnow.spark.sql;
 
-
 import dev.winnow.spi.IndexDefinition;
 import dev.winnow.spi.text.Names;
 import dev.winnow.spi.text.Spellings;

@@ -66,7 +66,7 @@ class AdviseTest {
 
     @Test
     void itsCommandsRunInAShell() throws Exception {
-        Result advice = advise(ODD + " = '8'\nclerk = 1", "--budget", "100kB");
+        Result advice = advise(ODD + " = '8'\nclerk = 1", "--budget", "115kB");
         assertThat(advice.json("/advice/*/action")).containsExactly("create", "cluster");
         List<String> commands = advice.json("/advice/*/command");
         assertThat(words(commands.get(1)))

@@ -1,6 +1,5 @@
 package dev.winnow.build;
 
-
 import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
 import dev.winnow.index.IndexFile;

@@ -66,13 +66,17 @@ public final class IndexCommand implements Action {
 
     @Option(
             names = "--seek-points",
-            negatable = true,
             order = 4,
             description = "Read all columns once, so that lookups read parts of pages (default: on a local disk).")
-    @Nullable
-    Boolean seekPoints;
+    boolean seekPoints;
 
-    @Option(names = "--dry-run", order = 5, description = "Estimate the size and the build time, and write nothing.")
+    @Option(
+            names = "--no-seek-points",
+            order = 5,
+            description = "Read only the indexed columns. Lookups then read whole pages.")
+    boolean noSeekPoints;
+
+    @Option(names = "--dry-run", order = 6, description = "Estimate the size and the build time, and write nothing.")
     boolean dryRun;
 
     @Mixin
@@ -88,6 +92,9 @@ public final class IndexCommand implements Action {
         }
         if (prefix != null && columns.isEmpty()) {
             throw new UsageException("--prefix needs the string or binary column that it is for.");
+        }
+        if (seekPoints && noSeekPoints) {
+            throw new UsageException("--seek-points and --no-seek-points contradict each other. Give one of them.");
         }
         Table opened = table.open(console);
         JsonObject json = new JsonObject();
@@ -110,7 +117,7 @@ public final class IndexCommand implements Action {
         IndexSpec spec = IndexSpec.on(column);
         spec = name == null ? spec : spec.withName(name);
         spec = fpp == null ? spec : spec.withFpp(fpp);
-        spec = seekPoints == null ? spec : spec.withSeekPoints(seekPoints);
+        spec = seekPoints || noSeekPoints ? spec.withSeekPoints(seekPoints) : spec;
         return prefix == null ? spec : spec.withPrefix(prefix);
     }
 

@@ -52,6 +52,16 @@ class UpkeepTest {
     }
 
     @Test
+    void seekPointsCanBeTurnedOffAndOn() throws Exception {
+        winnow("index", table, "id", "--no-seek-points").lines();
+        assertThat(winnow("status", table).lines()).anyMatch(line -> line.matches("Seek points: .* for 0 of 3 files"));
+
+        winnow("index", table, "id", "--seek-points").lines();
+        assertThat(status().json("/seek_point_files")).containsExactly("3");
+        assertThat(winnow("explain", table, "id = 1").out()).contains("Whole rows take about");
+    }
+
+    @Test
     void statusGivesACommandThatAShellReadsBack() throws Exception {
         Path elsewhere = directory.resolve("index\tfiles");
         winnow("index", table, "id", "--where", "part < 2", "--index-dir", elsewhere)

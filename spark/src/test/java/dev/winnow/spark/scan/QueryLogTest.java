@@ -48,7 +48,7 @@ class QueryLogTest extends ScanTestBase {
         sql("CREATE BLOOMFILTER INDEX by_key ON TABLE " + path("parquet") + " FOR COLUMNS(key)");
         sql("ALTER TABLE " + path("parquet") + " REBUILD BLOOMFILTER INDEX");
         sql("SELECT * FROM t WHERE key = 7919");
-        assertThat(queries(log).get(2).planned().rows()).isEqualTo(5_000);
+        assertThat(queries(log).get(2).planned().rows()).isEqualTo(1_250);
         Usage usage = table.usage();
         assertThat(usage.indexes().get("by_key").uses()).isEqualTo(1);
         assertThat(usage.builds()).isPositive();

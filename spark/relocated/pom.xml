@@ -97,6 +97,10 @@
                   <shadedPattern>dev.winnow.shaded.com.dynatrace</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.fasterxml</pattern>
+                  <shadedPattern>dev.winnow.shaded.com.fasterxml</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>com.github.benmanes</pattern>
                   <shadedPattern>dev.winnow.shaded.com.github.benmanes</shadedPattern>
                 </relocation>

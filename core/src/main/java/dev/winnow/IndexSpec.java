@@ -31,7 +31,9 @@ public final class IndexSpec {
 
     /**
      * An index on a column ({@code id}), a struct's field ({@code user.id}), a list's elements ({@code tags}), a map's
-     * keys and values ({@code attrs}, which makes two indexes), or several columns as one key ({@code row,qualifier}).
+     * keys and values ({@code attrs}, which makes two indexes), several columns as one key ({@code row,qualifier}),
+     * an expression ({@code lower(email)}), or the words or substrings of a string ({@code tokens(message)}, {@code
+     * ngrams(message)}).
      */
     public static IndexSpec on(String columns) {
         return new IndexSpec(columns, null, OptionalDouble.empty(), OptionalInt.empty(), Optional.empty());

@@ -1,5 +1,7 @@
 package dev.winnow;
 
+
+import dev.winnow.ColumnPath.Call;
 import dev.winnow.Lexer.Kind;
 import dev.winnow.spi.text.Names;
 import dev.winnow.spi.text.Spellings;
@@ -12,7 +14,14 @@ final class OperandParser {
     /** Stands for the literal NULL, so that an operand is never a null reference. */
     static final Object NULL = new Object();
 
+    private static final int MAX_CALLS = 16;
+
+    private static final String FUNCTIONS =
+            "the functions are lower, upper, trim, get_json_object, variant_get, contains,"
+                    + " startswith, endswith, has_token, array_contains, map_contains_key, map_keys and map_values";
+
     private final Lexer lexer;
+    private int depth;
 
     OperandParser(Lexer lexer) {
         this.lexer = lexer;
@@ -53,16 +62,65 @@ final class OperandParser {
         if (!lexer.accept("(")) {
             return steps(ColumnPath.named(word));
         }
-        boolean keys = word.equalsIgnoreCase("map_keys");
-        if (!keys && !word.equalsIgnoreCase("map_values")) {
-            throw lexer.error(
-                    position,
-                    "there is no function " + Names.excerpt(word)
-                            + "; the functions are array_contains, map_contains_key, map_keys and map_values");
+        if (word.equalsIgnoreCase("map_keys") || word.equalsIgnoreCase("map_values")) {
+            ColumnPath map = path();
+            lexer.expect(")");
+            return map.then(new ColumnPath.Name(word.equalsIgnoreCase("map_keys") ? "key" : "value"));
         }
-        ColumnPath map = path();
+        return call(word, position);
+    }
+
+    static boolean startsWithFunction(String text) {
+        return text.contains("(")
+                && function(text.substring(0, text.indexOf('(')).strip()) != null;
+    }
+
+    private static Call.@Nullable Function function(String name) {
+        for (Call.Function function : Call.Function.values()) {
+            if (function.name().equalsIgnoreCase(name)) {
+                return function;
+            }
+        }
+        return name.equalsIgnoreCase("variant_get") ? Call.Function.GET_JSON_OBJECT : null;
+    }
+
+    /** The rest of a function of a string, after its opening parenthesis. */
+    private ColumnPath call(String name, int position) {
+        Call.Function function = function(name);
+        if (function == null) {
+            throw lexer.error(position, "there is no function " + Names.excerpt(name) + "; " + FUNCTIONS);
+        }
+        if (++depth > MAX_CALLS) {
+            throw lexer.error(position, "functions may nest at most " + MAX_CALLS + " deep");
+        }
+        ColumnPath operand = column();
+        depth--;
+        String argument = "";
+        if (function == Call.Function.GET_JSON_OBJECT) {
+            lexer.expect(",");
+            argument = string("a JSON path in single quotes, such as '$.id'");
+        }
         lexer.expect(")");
-        return map.then(new ColumnPath.Name(keys ? "key" : "value"));
+        return operand.then(new Call(function, argument));
+    }
+
+    ColumnPath column() {
+        int position = lexer.position();
+        return column(operand(), position);
+    }
+
+    ColumnPath column(Object operand, int position) {
+        if (operand instanceof ColumnPath column) {
+            return column;
+        }
+        throw lexer.error(position, "expected a column, but found a value; names take double quotes");
+    }
+
+    String string(String what) {
+        if (lexer.kind() != Kind.STRING) {
+            throw lexer.expected(what);
+        }
+        return lexer.take();
     }
 
     ColumnPath path() {

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A condition on rows, with SQL's three-valued logic. Immutable.
  *
- * <p>The builder methods take a column as a predicate spells it ({@code id}, {@code user.id}, {@code attrs['k']}), or
+ * <p>The builder methods take a column as a predicate spells it ({@code id}, {@code user.id}, {@code attrs['k']},
+ * {@code lower(email)}), or
  * just its name. A value is of one of the classes that {@link Row} lists, any other {@code Number}, or an {@code
  * OffsetDateTime} or {@code ZonedDateTime}. A {@code String} is converted to the column's type.
  */
@@ -72,6 +73,43 @@ public sealed interface Predicate extends Serializable {
         return new Like(ColumnPath.of(column), pattern, '\\');
     }
 
+    /** Like {@link #like}, in any letter case. */
+    static Predicate ilike(String column, String pattern) {
+        return new Like(ColumnPath.of(column), pattern, '\\').ignoringCase();
+    }
+
+    /** Whether a string has this substring. */
+    static Predicate containsText(String column, String text) {
+        return Like.around(ColumnPath.of(column), "%", text, "%");
+    }
+
+    static Predicate startsWith(String column, String text) {
+        return Like.around(ColumnPath.of(column), "", text, "%");
+    }
+
+    static Predicate endsWith(String column, String text) {
+        return Like.around(ColumnPath.of(column), "%", text, "");
+    }
+
+    /** Whether the text occurs, in any letter case, with no letter or digit touching either end. */
+    static Predicate hasToken(String column, String text) {
+        return new HasToken(ColumnPath.of(column), text);
+    }
+
+    /** Whether some part of a string matches a regular expression in RE2's syntax. */
+    static Predicate rlike(String column, String regex) {
+        return new Rlike(ColumnPath.of(column), regex);
+    }
+
+    /** Like {@link #in} for a column of strings, in any letter case. */
+    static Predicate inIgnoringCase(String column, Collection<? extends @Nullable Object> values) {
+        List<@Nullable Object> folded = new ArrayList<>(values.size());
+        for (Object value : values) {
+            folded.add(value instanceof String text ? HasToken.caseless(text) : value);
+        }
+        return new In(ColumnPath.of(column).then(ColumnPath.Call.UPPER).then(ColumnPath.Call.LOWER), folded);
+    }
+
     /** Whether a list has this element. */
     static Predicate contains(String column, Object element) {
         return new Contains(ColumnPath.of(column), element);
@@ -113,7 +151,40 @@ public sealed interface Predicate extends Serializable {
         }
     }
 
-    record Like(ColumnPath column, String pattern, char escape) implements Predicate {}
+    record Like(ColumnPath column, String pattern, char escape) implements Predicate {
+        /** Plain text between two patterns. */
+        public static Like around(ColumnPath column, String before, String text, String after) {
+            String plain = text.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_");
+            return new Like(column, before + plain + after, '\\');
+        }
+
+        /** ILIKE, which compares both sides in lower case. */
+        public Like ignoringCase() {
+            StringBuilder lower = new StringBuilder();
+            boolean escaped = false;
+            for (int character : pattern.codePoints().toArray()) {
+                int changed = Character.toLowerCase(character);
+                // A letter may serve as the escape character, and must neither lose that role nor gain it.
+                boolean escapes = !escaped && character == escape;
+                lower.append(!escaped && changed == escape && !escapes ? String.valueOf(escape) : "");
+                lower.appendCodePoint(escapes ? character : changed);
+                escaped = escapes;
+            }
+            return new Like(column.then(ColumnPath.Call.LOWER), lower.toString(), escape);
+        }
+    }
+
+    record HasToken(ColumnPath column, String text) implements Predicate {
+        /** lower(upper(text)), in which the two small sigmas, or i and dotless i, are one letter. */
+        public static String caseless(String text) {
+            int[] characters = text.codePoints()
+                    .map(each -> Character.toLowerCase(Character.toUpperCase(each)))
+                    .toArray();
+            return new String(characters, 0, characters.length);
+        }
+    }
+
+    record Rlike(ColumnPath column, String regex) implements Predicate {}
 
     record Contains(ColumnPath column, @Nullable Object element) implements Predicate {}
 

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A recursive-descent parser of SQL predicates. */
 final class PredicateParser {
+    /** The functions that are tests by themselves. */
+    private static final List<String> TESTS =
+            List.of("array_contains", "map_contains_key", "contains", "startswith", "endswith", "has_token");
+
     private final Lexer lexer;
     private final OperandParser operands;
     private int depth;
@@ -35,12 +39,20 @@ final class PredicateParser {
     List<ColumnPath> paths() {
         List<ColumnPath> paths = new ArrayList<>();
         do {
-            paths.add(column(operands.operand(), 0));
+            paths.add(operands.column());
         } while (lexer.accept(","));
         if (lexer.kind() != Kind.END) {
             throw lexer.expected("a comma or the end");
         }
         return paths;
+    }
+
+    ColumnPath path() {
+        ColumnPath path = operands.column();
+        if (lexer.kind() != Kind.END) {
+            throw lexer.expected("the end");
+        }
+        return path;
     }
 
     private Predicate disjunction() {
@@ -80,19 +92,38 @@ final class PredicateParser {
 
     private Predicate test() {
         int position = lexer.position();
-        if (!lexer.is("array_contains") && !lexer.is("map_contains_key")) {
-            return testOf(operands.operand(), position);
+        for (String function : TESTS) {
+            if (lexer.is(function)) {
+                String word = lexer.take();
+                return lexer.accept("(") ? call(function) : testOf(operands.afterWord(word, position), position);
+            }
         }
-        boolean ofKeys = lexer.is("map_contains_key");
-        String function = lexer.take();
-        if (!lexer.accept("(")) {
-            return testOf(operands.afterWord(function, position), position);
-        }
-        ColumnPath column = column(operands.operand(), position);
+        return testOf(operands.operand(), position);
+    }
+
+    /** The rest of one of the {@link #TESTS}, after its opening parenthesis. */
+    private Predicate call(String function) {
+        ColumnPath column = operands.column();
         lexer.expect(",");
-        Object element = operands.literal();
+        Predicate test = switch (function) {
+            case "array_contains" -> new Predicate.Contains(column, operands.literal());
+            case "map_contains_key" ->
+                new Predicate.Contains(column.then(new ColumnPath.Name("key")), operands.literal());
+            case "has_token" -> new Predicate.HasToken(column, text());
+            case "contains" -> Predicate.Like.around(column, "%", text(), "%");
+            case "startswith" -> Predicate.Like.around(column, "", text(), "%");
+            default -> Predicate.Like.around(column, "%", text(), "");
+        };
         lexer.expect(")");
-        return new Predicate.Contains(ofKeys ? column.then(new ColumnPath.Name("key")) : column, element);
+        return test;
+    }
+
+    private String text() {
+        int position = lexer.position();
+        if (operands.literal() instanceof String text) {
+            return text;
+        }
+        throw lexer.error(position, "expected text in single quotes");
     }
 
     private Predicate testOf(Object left, int position) {
@@ -110,10 +141,16 @@ final class PredicateParser {
             return negateIf(negated, atLeast.and(not(compare(left, Operator.GREATER))));
         }
         if (lexer.accept("LIKE")) {
-            return negateIf(negated, like(column(left, position)));
+            return negateIf(negated, like(operands.column(left, position)));
+        }
+        if (lexer.accept("ILIKE")) {
+            return negateIf(negated, like(operands.column(left, position)).ignoringCase());
+        }
+        if (lexer.accept("RLIKE") || lexer.accept("REGEXP")) {
+            return negateIf(negated, new Predicate.Rlike(operands.column(left, position), text()));
         }
         if (negated) {
-            throw lexer.expected("IN, BETWEEN or LIKE");
+            throw lexer.expected("IN, BETWEEN, LIKE, ILIKE or RLIKE");
         }
         return comparison(left);
     }
@@ -176,24 +213,17 @@ final class PredicateParser {
                 .toList());
     }
 
-    private Predicate like(ColumnPath column) {
-        String pattern = string("a pattern in single quotes");
+    private Predicate.Like like(ColumnPath column) {
+        String pattern = operands.string("a pattern in single quotes");
         if (!lexer.accept("ESCAPE")) {
             return new Predicate.Like(column, pattern, '\\');
         }
         int position = lexer.position();
-        String escape = string("an escape character in single quotes");
+        String escape = operands.string("an escape character in single quotes");
         if (escape.length() != 1) {
             throw lexer.error(position, "ESCAPE takes one character");
         }
         return new Predicate.Like(column, pattern, escape.charAt(0));
-    }
-
-    private String string(String what) {
-        if (lexer.kind() != Kind.STRING) {
-            throw lexer.expected(what);
-        }
-        return lexer.take();
     }
 
     private Predicate compare(Object left, Operator operator) {
@@ -241,13 +271,6 @@ final class PredicateParser {
                     case GREATER -> order > 0;
                     default -> order == 0;
                 });
-    }
-
-    private ColumnPath column(Object operand, int position) {
-        if (operand instanceof ColumnPath column) {
-            return column;
-        }
-        throw lexer.error(position, "expected a column, but found a value; names take double quotes");
     }
 
     private static Predicate negateIf(boolean negated, Predicate predicate) {

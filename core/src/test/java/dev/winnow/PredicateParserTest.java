@@ -80,7 +80,7 @@ class PredicateParserTest {
             (id = 1                | 8  | expected ')'
             id IN ()               | 8  | but found )
             id IN (1, b)           | 11 | strings take single quotes
-            id NOT = 1             | 8  | expected IN, BETWEEN or LIKE
+            id NOT = 1             | 8  | expected IN, BETWEEN, LIKE, ILIKE or RLIKE
             id BETWEEN 1 OR 2      | 14 | expected AND
             id IS 1                | 7  | expected NULL, TRUE, FALSE or DISTINCT FROM
             name = 'abc            | 8  | the quote ' is never closed
@@ -93,7 +93,10 @@ class PredicateParserTest {
             id = 1e999999999       | 6  | is not a number
             d = DATE '2023-02-29'  | 5  | is not valid
             b = X'ABC'             | 5  | is not valid
-            lower(name) = 'a'      | 1  | there is no function lower
+            lowr(name) = 'a'       | 1  | there is no function lowr
+            lower('a') = 'a'       | 7  | expected a column
+            has_token(name, 5)     | 17 | expected text in single quotes
+            variant_get(v) = 1     | 14 | expected ','
             m[k] = 1               | 3  | expected a map key
             s = '😀' AND ?         | 13 | but found ?
             s = 😀                 | 5  | but found 😀

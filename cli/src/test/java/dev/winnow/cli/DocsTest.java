@@ -123,11 +123,39 @@ class DocsTest {
     }
 
     @Test
+    void search() throws Exception {
+        for (int file = 0; file < 3; file++) {
+            DuckDb.write(home.resolve("logs/" + file + ".parquet"), """
+          SELECT 'Ada' || n || '@Example.com' AS email, '{"order": {"id": ' || 1000 + n || '}}' AS body,
+                 'from /10.0.0.' || n || ':443 trace=' || if(n = 42, '%s', md5(n::VARCHAR)) AS message
+          FROM range(%d, 90, 3) AS t(n)
+          """.formatted(TRACE, file));
+        }
+        write("emails.txt", "email\nADA42@example.com\n");
+        assertThat(terminal.run(block("docs/search.md", "winnow index logs"))
+                        .lines()
+                        .filter(line -> line.contains("@Example.com")))
+                .hasSize(5)
+                .allMatch(line -> line.contains("Ada42@"));
+        assertThat(indexes(home.resolve("logs"))).contains("lower(email)", "get_json_object(body, '$.order.id')");
+        assertThat(winnow(
+                                "files",
+                                home.resolve("logs"),
+                                "--keys",
+                                home.resolve("emails.txt"),
+                                "--column",
+                                "email",
+                                "--ignore-case")
+                        .lines())
+                .hasSize(1);
+    }
+
+    @Test
     void predicates() throws Exception {
         Path table = DuckDb.write(home.resolve("one.parquet"), """
                 SELECT 10 AS amount, NULL::VARCHAR AS coupon, 2 AS id, NULL::VARCHAR AS email, 2 AS a, false AS active,
                     'https://example.com/a' AS url, {'id': 7} AS "user", ['x'] AS tags, [{'sku': 'A1'}] AS items,
-                    MAP {'k': 'v'} AS attrs
+                    MAP {'k': 'v'} AS attrs, '{"id": 7}' AS body
                 """);
         String page = Files.readString(Block.ROOT.resolve("docs/predicates.md"));
         String examples = page.split("\n## ", 2)[0].replaceAll("(?m)^(?!\\|).*|^\\|.*? \\| ", "");

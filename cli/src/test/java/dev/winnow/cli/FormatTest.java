@@ -137,4 +137,13 @@ class FormatTest {
     private static Result find(Path file, String format, String option) {
         return winnow("find", file, "TRUE", "--format", format, option);
     }
+
+    @Test
+    void aVariantPrintsAsJson() throws Exception {
+        Path file = DuckDb.write(directory.resolve("v.parquet"), "SELECT {a: [1, 2], b: 'x'}::VARIANT AS v");
+        assertThat(winnow("find", file, "variant_get(v, '$.a[1]') = 2", "--format", "jsonl")
+                        .lines())
+                .containsExactly("{\"v\":{\"a\":[1,2],\"b\":\"x\"}}");
+        assertThat(winnow("find", file, "TRUE").lines()).contains("{\"a\":[1,2],\"b\":\"x\"}");
+    }
 }

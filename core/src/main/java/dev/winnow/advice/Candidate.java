@@ -2,7 +2,6 @@ package dev.winnow.advice;
 
 import dev.winnow.IndexStatus;
 import dev.winnow.index.KeySpec;
-import dev.winnow.key.KeyScheme;
 import dev.winnow.log.Shape;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -34,10 +33,8 @@ record Candidate(KeySpec keys, KeyProfile profile, @Nullable IndexStatus existin
 
     /** Whether this index of one column can be probed for a test. */
     boolean serves(Shape test) {
-        KeyScheme wanted = test.scheme();
-        return wanted != null
-                && keys.scheme().serves(wanted)
-                && keys.columns().get(0).equals(test.column());
+        return keys.columns().get(0).equals(test.column())
+                && test.schemes().stream().anyMatch(keys.scheme()::serves);
     }
 
     /** The keys that this composite is probed for when all these tests must hold; 0 if it cannot be. */

@@ -80,7 +80,8 @@ record Candidates(TableSchema table) {
 
     Shape respelled(Shape shape) {
         List<Shape> parts = shape.parts().stream().map(this::respelled).toList();
-        return new Shape(shape.operator(), respelled(shape.column()), shape.values(), shape.prefix(), parts);
+        return new Shape(
+                shape.operator(), respelled(shape.column()), shape.values(), shape.prefix(), shape.searches(), parts);
     }
 
     private @Nullable Reference stored(List<String> column) {

@@ -13,7 +13,6 @@ import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type;
-import dev.winnow.spi.text.Names;
 import dev.winnow.work.Workers;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,10 +46,12 @@ public record ColumnChooser(Manifest manifest, Job job) {
             collectLeaves(Reference.to(column), leaves);
         }
         job.begin("Sampling columns", leaves.size());
-        List<Judged> judged = Workers.mapUnchecked(leaves, leaf -> {
-            job.advance(1);
-            return judge(leaf, zones);
-        });
+        List<Judged> judged = new ArrayList<>();
+        Workers.mapUnchecked(leaves, leaf -> {
+                    job.advance(1);
+                    return judge(leaf, zones);
+                })
+                .forEach(judged::addAll);
         List<Judged> best = judged.stream()
                 .filter(column -> column.choice.chosen())
                 .sorted(Comparator.comparingDouble(Judged::distinct).reversed())
@@ -73,13 +74,21 @@ public record ColumnChooser(Manifest manifest, Job job) {
         reference.target().children().forEach(child -> collectLeaves(reference.then(child, null), into));
     }
 
-    private Judged judge(Reference leaf, List<TableFile.Slice> zones) {
+    private List<Judged> judge(Reference leaf, List<TableFile.Slice> zones) {
+        KeySpec whole = KeySpec.of(List.of(leaf.names()));
         String unfit = unfit(leaf);
         if (unfit != null) {
-            return verdict(leaf, false, unfit, 0);
+            return List.of(verdict(whole, false, unfit, 0));
         }
+        return StringKinds.schemesFor(leaf, zones, manifest).stream()
+                .map(scheme -> judge(new KeySpec(whole.columns(), scheme), leaf, zones))
+                .toList();
+    }
+
+    private Judged judge(KeySpec keys, Reference leaf, List<TableFile.Slice> zones) {
         List<Measured> measured =
-                zones.stream().map(zone -> measure(leaf, zone)).toList();
+                zones.stream().map(zone -> measure(keys, zone)).toList();
+        boolean terms = keys.scheme().hasManyKeysPerValue();
         HyperLogLog all = HyperLogLog.create(SKETCH_PRECISION);
         double inZones = 0;
         for (Measured zone : measured) {
@@ -89,12 +98,13 @@ public record ColumnChooser(Manifest manifest, Job job) {
         long rows = TableFile.Slice.rowCount(zones);
         double distinct = all.getDistinctCountEstimate();
         if (distinct < 1) {
-            return verdict(leaf, false, "it has no values in the sample", 0);
+            return verdict(keys, false, "it has no values in the sample", 0);
         }
         String values = String.format(
                 Locale.ROOT,
-                "about %,d distinct values in %,d sampled rows",
-                Math.round(leaf.isUnderRepeated() ? distinct : Math.min(distinct, (double) rows)),
+                "about %,d distinct %s in %,d sampled rows",
+                Math.round(leaf.isUnderRepeated() || terms ? distinct : Math.min(distinct, (double) rows)),
+                terms ? "words" : "values",
                 rows);
         double zonesPerValue = inZones / distinct;
         // With a zone or two in the sample, only the repeats within a zone say how common a value is.
@@ -104,15 +114,16 @@ public record ColumnChooser(Manifest manifest, Job job) {
         if (!rare) {
             String share = percent(Math.min(1, zonesPerValue / zones.size()));
             return verdict(
-                    leaf, false, values + "; a value is in " + share + " of the zones, so little could be skipped", 0);
+                    keys, false, values + "; a value is in " + share + " of the zones, so little could be skipped", 0);
         }
-        double overlap =
-                Sample.overlap(zones, measured.stream().map(Measured::bounds).toList());
+        double overlap = !keys.scheme().calls().isEmpty()
+                ? 1
+                : Sample.overlap(zones, measured.stream().map(Measured::bounds).toList());
         if (overlap <= MAX_OVERLAP) {
-            return verdict(leaf, false, values + ", but they are in order, so zone maps already find them", 0);
+            return verdict(keys, false, values + ", but they are in order, so zone maps already find them", 0);
         }
         return verdict(
-                leaf,
+                keys,
                 true,
                 values + ", and zone maps alone would read " + percent(overlap) + " of the table",
                 distinct);
@@ -132,22 +143,22 @@ public record ColumnChooser(Manifest manifest, Job job) {
                 : null;
     }
 
-    private Measured measure(Reference leaf, TableFile.Slice zone) {
+    private Measured measure(KeySpec spec, TableFile.Slice zone) {
         return manifest.data().read(zone.file(), (source, footer) -> {
             HyperLogLog distinct = HyperLogLog.create(SKETCH_PRECISION);
-            try (KeyReader reader = new KeyReader(KeySpec.of(List.of(leaf.names())), zone, source, footer)) {
+            try (KeyReader reader = new KeyReader(spec, zone, source, footer)) {
                 reader.read(zone.rows().rowCount(), (keys, count) -> {
                     for (int i = 0; i < count; i++) {
                         distinct.add(keys[i] << (Long.SIZE - Keys.BITS));
                     }
                 });
             }
-            return new Measured(distinct, Sample.bounds(leaf.names(), zone, footer, manifest));
+            return new Measured(distinct, Sample.bounds(spec.columns().get(0), zone, footer, manifest));
         });
     }
 
-    private static Judged verdict(Reference leaf, boolean chosen, String reason, double distinct) {
-        return new Judged(new ColumnChoice(Names.quote(leaf.names()), chosen, reason), distinct);
+    private static Judged verdict(KeySpec keys, boolean chosen, String reason, double distinct) {
+        return new Judged(new ColumnChoice(keys.columnNames().get(0), chosen, reason), distinct);
     }
 
     private static String percent(double share) {

@@ -55,6 +55,12 @@ record CostModel(Size table, Map<List<String>, KeyProfile> columns, ColumnWidths
                 wasted = (scale - found) * anyOf(held.form.waste(), keys);
             }
         }
+        boolean searches =
+                shape.predicates().stream().anyMatch(test -> !test.searches().isEmpty());
+        if (searches && !Double.isNaN(query.matches())) {
+            // The sample cannot say how many zones hold a text, but its matches can.
+            found = Math.max(found, query.most());
+        }
         double ceiling = Math.min(query.rows(), Math.max(scale * unaided, query.fewest()));
         double floor = Math.max(query.fewest(), 1 / table.zones);
         double rows = Math.min(ceiling, Math.max(found, floor) + wasted);

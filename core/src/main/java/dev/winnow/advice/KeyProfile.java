@@ -40,10 +40,14 @@ record KeyProfile(double keysPerZone, double spread, double overlap) {
                 }
             }
         }
+        // A search has several terms, so how common its matches are is known only from the queries.
+        double spread = keys.scheme().hasManyKeysPerValue() ? 0 : (double) found / (double) Math.max(1, asked);
+        // A column's bounds say nothing of the insides of its values.
+        double overlap = keys.scheme().calls().isEmpty()
+                ? Sample.overlap(sample, zones.stream().map(Zone::bounds).toList())
+                : 1;
         return new KeyProfile(
-                zones.stream().mapToInt(zone -> zone.distinct.length).average().orElse(0),
-                (double) found / (double) Math.max(1, asked),
-                Sample.overlap(sample, zones.stream().map(Zone::bounds).toList()));
+                zones.stream().mapToInt(zone -> zone.distinct.length).average().orElse(0), spread, overlap);
     }
 
     private static Zone read(KeySpec keys, TableFile.Slice zone, Manifest manifest) {

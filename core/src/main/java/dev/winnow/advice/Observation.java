@@ -82,6 +82,7 @@ record Observation(Shape shape, double weight, double rows, double files, double
                 shape.column(),
                 Integer.highestOneBit(shape.values()),
                 shape.prefix(),
+                shape.searches(),
                 shape.parts().stream().map(Observation::family).toList());
     }
 }

@@ -8,6 +8,7 @@ import dev.winnow.index.Definition;
 import dev.winnow.index.KeySegmentWriter;
 import dev.winnow.index.Postings;
 import dev.winnow.index.Zones;
+import dev.winnow.key.KeyScheme;
 import dev.winnow.key.Keys;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
@@ -130,16 +131,21 @@ public record SizeEstimator(Manifest manifest, Job job) {
             List<SampledZone> sampled = new ArrayList<>();
             try (KeyReader reader = new KeyReader(index.keys(), slice, source, footer)) {
                 for (RowRanges zone : reader.zones(zoneRows)) {
-                    LongStream.Builder kept = LongStream.builder();
-                    reader.read(zone.rowCount(), (keys, count) -> {
-                        for (int i = 0; i < count; i++) {
-                            if (keys[i] >>> (Keys.BITS - thinning) == 0) {
-                                kept.add(keys[i]);
+                    for (long start = zone.start(0); start < zone.end(0); ) {
+                        LongStream.Builder kept = LongStream.builder();
+                        KeyScheme.Sink thinned = (keys, count) -> {
+                            for (int i = 0; i < count; i++) {
+                                if (keys[i] >>> (Keys.BITS - thinning) == 0) {
+                                    kept.add(keys[i]);
+                                }
                             }
-                        }
-                    });
-                    sampled.add(
-                            new SampledZone(zone, Sample.distinct(kept.build().toArray())));
+                        };
+                        long end = start + reader.read(zone.end(0) - start, thinned, () -> false);
+                        sampled.add(new SampledZone(
+                                RowRanges.of(start, end),
+                                Sample.distinct(kept.build().toArray())));
+                        start = end;
+                    }
                 }
             }
             return sampled;

@@ -1,11 +1,12 @@
 package dev.winnow.build;
 
-import dev.winnow.ColumnPath;
 import dev.winnow.IndexSpec;
 import dev.winnow.UsageException;
 import dev.winnow.data.TableSchema;
 import dev.winnow.index.Definition;
 import dev.winnow.index.KeySpec;
+import dev.winnow.key.KeyScheme;
+import dev.winnow.predicate.Expression;
 import dev.winnow.predicate.Reference;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type.Kind;
@@ -25,9 +26,13 @@ public final class Definitions {
     public static List<Definition> of(List<IndexSpec> specs, TableSchema table, List<Definition> existing) {
         List<Definition> wanted = new ArrayList<>();
         for (IndexSpec spec : specs) {
-            List<List<Reference>> keys = keysOf(spec, table);
+            List<Expression> expressions = Reference.pathsOf(table.root(), spec.columns()).stream()
+                    .map(path -> Expression.resolve(table.root(), path))
+                    .toList();
+            KeyScheme scheme = schemeOf(spec, expressions);
+            List<List<Reference>> keys = keysOf(expressions, scheme, table);
             for (List<Reference> parts : keys) {
-                Definition definition = define(spec, parts, keys.size() > 1, table, existing);
+                Definition definition = define(spec, scheme, parts, keys.size() > 1, table, existing);
                 wanted.removeIf(earlier -> earlier.keys().equals(definition.keys()));
                 List<Definition> others = Stream.concat(wanted.stream(), existing.stream())
                         .filter(other -> !other.keys().equals(definition.keys()))
@@ -65,39 +70,53 @@ public final class Definitions {
                 || whole.replaceFirst("\\.(element|key|value)$", "").equalsIgnoreCase(columns);
     }
 
+    private static KeyScheme schemeOf(IndexSpec spec, List<Expression> parts) {
+        boolean functions = parts.stream().anyMatch(part -> !part.calls().isEmpty());
+        if (spec.prefix().isPresent() && (functions || parts.size() > 1)) {
+            throw new UsageException("A prefix index takes one column. Leave out the prefix or the "
+                    + (functions ? "function." : "other columns."));
+        }
+        if (functions && parts.size() > 1) {
+            throw new UsageException("A composite takes only columns. Give each expression an index of its own.");
+        }
+        if (spec.prefix().isPresent()) {
+            return KeyScheme.prefix(spec.prefix().getAsInt());
+        }
+        return parts.size() > 1
+                ? KeyScheme.COMPOSITE
+                : KeyScheme.ofCalls(parts.get(0).calls());
+    }
+
     /** One list of parts for each index that the specification makes. */
-    private static List<List<Reference>> keysOf(IndexSpec spec, TableSchema table) {
-        List<ColumnPath> paths = Reference.pathsOf(table.root(), spec.columns());
-        List<Reference> parts = new ArrayList<>();
-        for (ColumnPath path : paths) {
-            Reference reference = Reference.resolve(table.root(), path);
+    private static List<List<Reference>> keysOf(List<Expression> expressions, KeyScheme scheme, TableSchema table) {
+        List<Reference> parts = expressions.stream().map(Expression::reference).toList();
+        for (Reference reference : parts) {
             if (table.isPartition(reference.column())) {
                 throw new UsageException(
                         reference + " is a partition column: its folders already skip files. Leave it out.");
             }
-            if (paths.size() > 1
+            if (parts.size() > 1
                     && (reference.isUnderRepeated() || reference.target().type().isRepeated())) {
                 throw new UsageException(
                         reference + " has many values in a row, so it cannot be part of a composite. Index it alone.");
             }
-            parts.add(reference);
         }
         if (parts.size() > 1) {
-            if (spec.prefix().isPresent()) {
-                throw new UsageException("A prefix index takes one column. Leave out the prefix or the other columns.");
-            }
             parts.forEach(Definitions::requirePrimitive);
             return List.of(parts);
         }
         List<Reference> leaves = leavesOf(parts.get(0));
+        // Every lossy scheme cuts or changes strings.
         List<Reference> chosen = leaves.stream()
                 .filter(leaf -> !leaf.target().type().isNested())
-                .filter(leaf -> spec.prefix().isEmpty() || leaf.target().type().isTextOrBinary())
+                .filter(leaf -> !scheme.isLossy() || leaf.target().type().isTextOrBinary())
                 .toList();
         if (chosen.isEmpty()) {
             leaves.forEach(Definitions::requirePrimitive);
-            throw new UsageException("A prefix index needs a string or binary column, but " + parts.get(0) + " is "
-                    + parts.get(0).target().sqlType() + ". Leave out the prefix.");
+            boolean functions = !scheme.calls().isEmpty();
+            throw new UsageException((functions ? expressions.get(0) : "A prefix index")
+                    + " needs a string or binary column, but " + parts.get(0) + " is "
+                    + parts.get(0).target().sqlType() + ". Leave out the " + (functions ? "function." : "prefix."));
         }
         return chosen.stream().map(List::of).toList();
     }
@@ -125,13 +144,17 @@ public final class Definitions {
     }
 
     private static Definition define(
-            IndexSpec spec, List<Reference> parts, boolean oneOfMany, TableSchema table, List<Definition> existing) {
-        KeySpec keys = KeySpec.ofFormat1(
-                parts.stream().map(Reference::names).toList(), spec.prefix().orElse(0));
+            IndexSpec spec,
+            KeyScheme scheme,
+            List<Reference> parts,
+            boolean oneOfMany,
+            TableSchema table,
+            List<Definition> existing) {
         List<List<Integer>> ids = parts.stream().map(Reference::fieldIds).toList();
-        if (!ids.contains(List.<Integer>of())) {
-            keys = new KeySpec(keys.columns(), keys.scheme(), ids);
-        }
+        KeySpec keys = new KeySpec(
+                parts.stream().map(Reference::names).toList(),
+                scheme,
+                ids.contains(List.<Integer>of()) ? List.of() : ids);
         String suffix = oneOfMany ? "_" + parts.get(0).target().name() : "";
         String name = spec.name().map(given -> given + suffix).orElse(null);
         for (Definition index : existing) {

@@ -95,34 +95,42 @@ public final class KeyReader implements Closeable {
         return gauges.stream().map(Gauge::finish).toList();
     }
 
-    /** Reads the next rows of the slice. Nulls have no key, and a list has one for each element. */
+    /** Reads the next rows of the slice as one zone. Nulls have no key, and a list has one for each element. */
     public void read(long rows, KeyScheme.Sink sink) throws IOException {
-        read(rows, sink, () -> false);
+        hasher.startZone();
+        for (long left = parts.isEmpty() ? 0 : rows; left > 0; ) {
+            left -= readBatch(left, sink);
+        }
     }
 
-    /** Stops early, after a row at least, once the sink is full. Returns the number of rows that were read. */
-    long read(long rows, KeyScheme.Sink sink, BooleanSupplier full) throws IOException {
+    /** Ends the zone early, after a row at least, once it or the sink is full. Returns the number of its rows. */
+    public long read(long rows, KeyScheme.Sink sink, BooleanSupplier full) throws IOException {
+        hasher.startZone();
         for (long left = parts.isEmpty() ? 0 : rows; left > 0; ) {
-            if (left < rows && full.getAsBoolean()) {
+            long step = hasher.nextRows(left);
+            if (step == 0 || (left < rows && full.getAsBoolean())) {
                 return rows - left;
             }
-            Vector.Struct batch = readers.next(left);
-            left -= batch.size();
-            List<Vector> vectors = batch.children();
-            List<Vector> flat = new ArrayList<>();
-            for (int part = 0; part < parts.size(); part++) {
-                Vector values = parts.get(part).follow(vectors.get(part));
-                if (!gauges.isEmpty()) {
-                    gauges.get(part).add(values);
-                }
-                while (values instanceof Vector.Repeated lists) {
-                    values = lists.children().get(0);
-                }
-                flat.add(values);
-            }
-            hasher.hash(flat, sink);
+            left -= readBatch(step, sink);
         }
         return rows;
+    }
+
+    private int readBatch(long mostRows, KeyScheme.Sink sink) throws IOException {
+        Vector.Struct batch = readers.next(mostRows);
+        List<Vector> flat = new ArrayList<>();
+        for (int part = 0; part < parts.size(); part++) {
+            Vector values = parts.get(part).follow(batch.children().get(part));
+            if (!gauges.isEmpty()) {
+                gauges.get(part).add(values);
+            }
+            while (values instanceof Vector.Repeated lists) {
+                values = lists.children().get(0);
+            }
+            flat.add(values);
+        }
+        hasher.hash(flat, sink);
+        return batch.size();
     }
 
     @Override

@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.LongAdder;
  * The width of an index's new segments. It is chosen for the whole table as if every value were distinct, so nobody
  * has to guess a count; repeats only make the index smaller.
  *
- * @param keysPerRow 1, or for a list or map its mean length in a sample, if that is more
+ * @param keysPerRow 1, or for a list, a map or a search the mean in a sample, if that is more
  * @param zoneRows the most rows of a zone
  */
 public record SegmentSizing(int bits, double keysPerRow, long zoneRows) implements Serializable {
@@ -24,8 +24,9 @@ public record SegmentSizing(int bits, double keysPerRow, long zoneRows) implemen
 
     public static SegmentSizing of(Definition definition, Manifest manifest) {
         Reference column = definition.keys().find(manifest.schema().root(), 0);
-        double keysPerRow =
-                column != null && column.isUnderRepeated() ? Math.max(1, meanLength(definition, manifest)) : 1;
+        boolean many = column != null
+                && (column.isUnderRepeated() || definition.keys().scheme().hasManyKeysPerValue());
+        double keysPerRow = many ? Math.max(1, meanLength(definition, manifest)) : 1;
         int bits = definition.bitsFor(
                 (long) (manifest.rowCount() * keysPerRow), (long) (manifest.mostRowsInAFile() * keysPerRow));
         return new SegmentSizing(bits, keysPerRow, Zones.MAX_ROWS);
@@ -45,9 +46,8 @@ public record SegmentSizing(int bits, double keysPerRow, long zoneRows) implemen
             try {
                 rows += manifest.data().read(file, (source, footer) -> {
                     try (KeyReader reader = new KeyReader(definition.keys(), slice, source, footer)) {
-                        reader.read(slice.rows().rowCount(), (batch, count) -> keys.add(count));
+                        return reader.read(slice.rows().rowCount(), (batch, count) -> keys.add(count), () -> false);
                     }
-                    return slice.rows().rowCount();
                 });
             } catch (WinnowException e) {
                 // The build meets this file again, and reports it.

@@ -34,7 +34,7 @@ record ZoneSizing(Definition index, Manifest manifest) {
 
     /** The most rows of a zone in these slices, for fingerprints of this width. */
     long rowsFor(List<TableFile.Slice> slices, int bits) {
-        if (!index.seeksIn(manifest.data().storage()) || !index.keys().scheme().suitsSmallZones()) {
+        if (!index.seeksIn(manifest.data().storage()) || index.keys().scheme().hasManyKeysPerValue()) {
             return Zones.MAX_ROWS;
         }
         List<Trial> trials = slices.stream()

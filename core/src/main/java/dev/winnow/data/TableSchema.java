@@ -125,6 +125,9 @@ public record TableSchema(Field root, List<Field> fileSchemas, Map<String, Set<S
         if (b.isNested() || a.kind() == Kind.NULL) {
             return b;
         }
+        if (a.equals(Type.VARIANT) != b.equals(Type.VARIANT)) {
+            return Type.STRING;
+        }
         if (a.kind() == b.kind() && a.kind() != Kind.DECIMAL) {
             return b.precision() > a.precision() || b.scale() > a.scale() ? b : a;
         }

@@ -32,6 +32,11 @@ public interface DataFile {
 
     Field schema();
 
+    /** The primitive fields as the file numbers them. A VARIANT is one field of the schema, but several here. */
+    default List<Field> storedLeaves() {
+        return schema().leaves();
+    }
+
     /** The first row of each group, and then the file's row count. Groups may be empty. */
     long[] groupStarts();
 

@@ -1,6 +1,7 @@
 package dev.winnow.index;
 
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.winnow.ColumnPath;
 import dev.winnow.IndexSpec;
 import dev.winnow.key.KeyScheme;
 import dev.winnow.predicate.Reference;
@@ -60,7 +61,9 @@ public record KeySpec(List<List<String>> columns, KeyScheme scheme, List<List<In
 
     /** The parts as predicates spell them. */
     public List<String> columnNames() {
-        return columns.stream().map(Names::quote).toList();
+        return columns.stream()
+                .map(names -> ColumnPath.Call.spell(Names.quote(names), scheme.calls()))
+                .toList();
     }
 
     /** What to ask for to get an index on these keys. */

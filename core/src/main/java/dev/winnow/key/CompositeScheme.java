@@ -5,12 +5,14 @@ import java.util.List;
 
 /** One key for the values of several columns in a row. */
 final class CompositeScheme extends ValueScheme {
+    static final String NAME = "composite";
+
     /** More than this would take longer to look up than they could save. */
     private static final int MAX_COMBINATIONS = 1_000_000;
 
     @Override
     public List<String> words() {
-        return List.of("composite");
+        return List.of(NAME);
     }
 
     @Override

@@ -30,6 +30,9 @@ sealed class ValueScheme implements KeyScheme permits PrefixScheme, CompositeSch
     @Override
     public Probe probe(ValueSet values) {
         byte[][] codes = values.keyedCodes();
+        if (codes == null && values.search() != null) {
+            return new Probe.Unusable("it holds whole values, and this test looks inside them");
+        }
         return codes == null
                 ? new Probe.Unusable("only =, IN and narrow ranges of whole numbers or times can be looked up")
                 : probe(values.type(), codes);

@@ -2,12 +2,10 @@ package dev.winnow.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.winnow.data.TableSchema;
 import dev.winnow.key.KeyScheme;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.ValueSet;
-import dev.winnow.spi.data.Field;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -17,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +25,15 @@ import org.jspecify.annotations.Nullable;
  * @param values for a predicate, the keys that an index would be probed for, or 0 if it cannot be; for AND and OR, how many
  *     times the parent has this same part
  * @param prefix the leading bytes that all values of a pattern or a range have in common
+ * @param searches the schemes that look inside strings and could be probed for a predicate, the most fitting first
  */
-public record Shape(Operator operator, List<String> column, int values, int prefix, List<Shape> parts) {
+public record Shape(
+        Operator operator, List<String> column, int values, int prefix, List<KeyScheme> searches, List<Shape> parts) {
     /** A condition that is too large to record, or that an engine keeps to itself. */
     public static final Shape UNKNOWN = test(Operator.OTHER, List.of(), 0, 0);
+
+    /** A pattern that fixes fewer leading bytes is better looked up by what follows them. */
+    private static final int TELLING_PREFIX = 5;
 
     private static final int MAX_NODES = 64;
     private static final int LONGEST_PREFIX = 64;
@@ -47,7 +51,7 @@ public record Shape(Operator operator, List<String> column, int values, int pref
     }
 
     public static Shape test(Operator operator, List<String> column, int values, int prefix) {
-        return new Shape(operator, column, values, prefix, List.of());
+        return new Shape(operator, column, values, prefix, List.of(), List.of());
     }
 
     /** The parts are put in a fixed order, and junctions that are alike become one with a count. */
@@ -61,13 +65,13 @@ public record Shape(Operator operator, List<String> column, int values, int pref
             Shape earlier = distinct.get(text);
             distinct.put(text, earlier == null || part.isTest() ? part : part.withValues(earlier.values + part.values));
         }
-        Shape junction = new Shape(operator, List.of(), 1, 0, List.copyOf(distinct.values()));
+        Shape junction = new Shape(operator, List.of(), 1, 0, List.of(), List.copyOf(distinct.values()));
         return junction.nodes() > MAX_NODES ? UNKNOWN : junction;
     }
 
     public static Shape of(Condition condition) {
         if (condition instanceof BoundPredicate predicate) {
-            return of(predicate, predicate.table());
+            return ofPredicate(predicate);
         }
         if (!condition.parts().isEmpty() && condition.parts().get(0) instanceof Condition.InFiles first) {
             return of(first.part()); // The other schemas have the same filter in other types.
@@ -79,28 +83,42 @@ public record Shape(Operator operator, List<String> column, int values, int pref
         return junction(condition instanceof Condition.All ? Operator.AND : Operator.OR, parts);
     }
 
-    private static Shape of(BoundPredicate predicate, TableSchema table) {
+    private static Shape ofPredicate(BoundPredicate predicate) {
         List<String> column = predicate.reference().names();
         if (predicate.isNegated() || predicate.matchesNull()) {
             return test(predicate.isNegated() ? Operator.NOT : Operator.NULL, column, 0, 0);
         }
         Operator operator =
-                predicate.isPattern() ? Operator.LIKE : predicate.isRange() ? Operator.RANGE : Operator.EQUAL;
-        for (Field schema : table.fileSchemas()) {
-            if (predicate.in(schema).access().target() != null) {
-                ValueSet values = predicate.in(schema).values();
-                byte[][] members = values.members();
-                return members == null
-                        ? test(operator, column, 0, values.commonPrefixLength(LONGEST_PREFIX))
-                        : test(operator, column, members.length, 0);
-            }
+                predicate.isPattern() || !predicate.expression().calls().isEmpty()
+                        ? Operator.LIKE
+                        : predicate.isRange() ? Operator.RANGE : Operator.EQUAL;
+        ValueSet values = predicate.typicalValues();
+        if (values == null) {
+            return test(operator, column, 0, 0);
         }
-        return test(operator, column, 0, 0);
+        byte[][] members = values.members();
+        if (members != null) {
+            return test(operator, column, members.length, 0);
+        }
+        int prefix = values.commonPrefixLength(LONGEST_PREFIX);
+        return new Shape(operator, column, 0, prefix, KeyScheme.searching(values, predicate.isTokenTest()), List.of());
     }
 
-    /** The scheme that suits this predicate best; null if none can be probed for it. */
+    /** The schemes that could be probed for this predicate, the most fitting first. */
+    public List<KeyScheme> schemes() {
+        if (isTest() && values > 0) {
+            return List.of(KeyScheme.VALUE);
+        }
+        List<KeyScheme> schemes = new ArrayList<>(searches);
+        if (prefix > 0) {
+            schemes.add(prefix < TELLING_PREFIX ? schemes.size() : 0, KeyScheme.prefix(prefix));
+        }
+        return schemes;
+    }
+
+    /** The first of the {@link #schemes}, if there is any. */
     public @Nullable KeyScheme scheme() {
-        return !isTest() ? null : values > 0 ? KeyScheme.VALUE : prefix > 0 ? KeyScheme.prefix(prefix) : null;
+        return schemes().isEmpty() ? null : schemes().get(0);
     }
 
     public boolean isTest() {
@@ -116,7 +134,7 @@ public record Shape(Operator operator, List<String> column, int values, int pref
     }
 
     private Shape withValues(int count) {
-        return new Shape(operator, column, count, prefix, parts);
+        return new Shape(operator, column, count, prefix, searches, parts);
     }
 
     private int nodes() {
@@ -129,7 +147,7 @@ public record Shape(Operator operator, List<String> column, int values, int pref
 
     /**
      * One word, in prefix order: {@code and:1:2,equal:3:0:user/id,range:0:0:ts}. A junction has its count and its
-     * number of parts; a predicate has its values, its prefix and its URL-encoded names.
+     * number of parts; a predicate has its values, its prefix, its URL-encoded names, and the words of each search.
      */
     @Override
     public String toString() {
@@ -144,7 +162,16 @@ public record Shape(Operator operator, List<String> column, int values, int pref
         for (Shape part : parts) {
             text.add(part.toString());
         }
-        return text.toString();
+        StringBuilder all = new StringBuilder(text.toString());
+        for (KeyScheme search : searches) {
+            all.append(':')
+                    .append(String.join(
+                            "/",
+                            search.words().stream()
+                                    .map(word -> URLEncoder.encode(word, UTF_8))
+                                    .toList()));
+        }
+        return all.toString();
     }
 
     /** Reads what {@link #toString} wrote, and throws some {@link RuntimeException} for any other text. */
@@ -162,12 +189,20 @@ public record Shape(Operator operator, List<String> column, int values, int pref
             while (parts.size() < third) {
                 parts.add(parse(nodes));
             }
-            return new Shape(operator, List.of(), values, 0, parts);
+            return new Shape(operator, List.of(), values, 0, List.of(), parts);
         }
-        List<String> column = new ArrayList<>();
-        for (String name : fields[3].isEmpty() ? new String[0] : fields[3].split("/", -1)) {
-            column.add(URLDecoder.decode(name, UTF_8));
-        }
-        return test(operator, column, values, Math.min(third, LONGEST_PREFIX));
+        List<KeyScheme> searches = Stream.of(fields)
+                .skip(4)
+                .map(field -> KeyScheme.of(decode(field)))
+                .toList();
+        return new Shape(operator, decode(fields[3]), values, Math.min(third, LONGEST_PREFIX), searches, List.of());
+    }
+
+    private static List<String> decode(String words) {
+        return words.isEmpty()
+                ? List.of()
+                : Stream.of(words.split("/", -1))
+                        .map(word -> URLDecoder.decode(word, UTF_8))
+                        .toList();
     }
 }

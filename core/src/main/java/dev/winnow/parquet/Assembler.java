@@ -25,6 +25,9 @@ record Assembler(ParquetSchema schema, LegacyCalendar calendar, Field column, Li
 
     /** Takes the field's leaves off the queue. Any one of them tells the shape of the fields above it. */
     private Vector assemble(Field field, int size, Deque<Entries> batches) throws IOException {
+        if (field.type().equals(Type.VARIANT)) {
+            return VariantJson.of(assemble(schema.stored(field), size, batches), schema.stored(field));
+        }
         Levels levels = schema.levels(field);
         if (!field.type().isNested()) {
             return primitive(field, levels, size, batches.remove());

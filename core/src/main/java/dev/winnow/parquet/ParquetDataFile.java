@@ -11,6 +11,7 @@ import dev.winnow.format.Embedding;
 import dev.winnow.format.NativeFilters;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Type;
 import dev.winnow.spi.storage.Range;
 import dev.winnow.spi.storage.Source;
 import java.io.ByteArrayInputStream;
@@ -56,7 +57,7 @@ public final class ParquetDataFile implements DataFile {
         footer = read.parsed();
         unknownEncoding = read.unknownEncoding();
         this.footerLength = footerLength;
-        schema = new ParquetSchema(footer.schema);
+        schema = new ParquetSchema(footer);
         calendar = LegacyCalendar.of(footer.key_value_metadata);
         writer = Writer.of(footer.created_by);
         // Sums the groups, since some writers leave the footer's own row count at 0.
@@ -122,6 +123,11 @@ public final class ParquetDataFile implements DataFile {
     }
 
     @Override
+    public List<Field> storedLeaves() {
+        return schema.storedLeaves(schema.root());
+    }
+
+    @Override
     public long[] groupStarts() {
         return groupStarts;
     }
@@ -156,7 +162,7 @@ public final class ParquetDataFile implements DataFile {
 
     @Override
     public Bounds bounds(int group, Field field) {
-        if (rows(group) == 0) {
+        if (rows(group) == 0 || field.type().equals(Type.VARIANT)) {
             return Bounds.UNKNOWN;
         }
         Chunk chunk = chunk(group, schema.leaf(field));
@@ -180,7 +186,8 @@ public final class ParquetDataFile implements DataFile {
     public List<Page> pagesWithBounds(Source source, int group, Field field) throws IOException {
         Chunk chunk = chunk(group, schema.leaf(field));
         TrustedStatistics statistics = statistics(chunk);
-        ColumnIndex index = statistics.trustsPageIndex() ? columnIndex(source, chunk) : null;
+        ColumnIndex index =
+                statistics.trustsPageIndex() && !field.type().equals(Type.VARIANT) ? columnIndex(source, chunk) : null;
         // The bounds are those of the pages that the offset index lists, so they fall with it.
         if (index == null || !directory.offsetIndexAgrees(source, chunk)) {
             return List.of();
@@ -224,7 +231,7 @@ public final class ParquetDataFile implements DataFile {
         // Counting a list's rows decompresses its pages, which is wasted on a reader that jumps over none.
         boolean jumps = rows.size() > 1 || rows.start(0) > groupStarts[group];
         List<LeafReader> readers = new ArrayList<>();
-        for (Field field : column.leaves()) {
+        for (Field field : schema.storedLeaves(column)) {
             Chunk chunk = chunk(group, schema.leaf(field));
             PageLocations pages =
                     jumps ? directory.locationsWithRows(source, chunk) : directory.locations(source, chunk);
@@ -342,7 +349,7 @@ public final class ParquetDataFile implements DataFile {
 
     private List<Chunk> chunks(int group, List<Field> columns) {
         return columns.stream()
-                .flatMap(column -> column.leaves().stream())
+                .flatMap(column -> schema.storedLeaves(column).stream())
                 .map(schema::leaf)
                 .distinct()
                 .map(leaf -> chunk(group, leaf))

@@ -7,10 +7,13 @@ import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
@@ -55,9 +58,19 @@ final class ParquetSchema {
     private final List<Leaf> leaves = new ArrayList<>();
     private final Field root;
 
-    ParquetSchema(List<SchemaElement> elements) throws IOException {
+    /** By ordinal, the struct that each VARIANT is stored as. */
+    private final Map<Integer, Field> variants = new HashMap<>();
+
+    private final boolean unmarkedVariants;
+
+    ParquetSchema(FileMetaData footer) throws IOException {
+        // Spark 4.0 names its VARIANT columns only in its own copy of the schema.
+        unmarkedVariants = footer.isSetKey_value_metadata()
+                && footer.key_value_metadata.stream()
+                        .anyMatch(entry -> entry.key.equals("org.apache.spark.sql.parquet.row.metadata")
+                                && String.valueOf(entry.value).contains("\"variant\""));
         List<Field> columns = new ArrayList<>();
-        for (Element column : tree(elements.iterator(), 0).children) {
+        for (Element column : tree(footer.schema.iterator(), 0).children) {
             columns.add(field(column, column.thrift.name, new Levels(0, 0, 0), true));
         }
         root = Field.of("", Type.STRUCT, columns);
@@ -71,8 +84,23 @@ final class ParquetSchema {
         return leaves;
     }
 
+    /** For a VARIANT that of its metadata, whose statistics and filters say nothing of the values. */
     Leaf leaf(Field field) {
         return requireNonNull(leafByOrdinal.get(field.ordinal()));
+    }
+
+    /** The struct that a VARIANT is stored as; any other field itself. */
+    Field stored(Field field) {
+        return field.type().equals(Type.VARIANT) ? requireNonNull(variants.get(field.ordinal())) : field;
+    }
+
+    /** The fields at or below this one that have a column chunk, in order. */
+    List<Field> storedLeaves(Field field) {
+        List<Field> stored = new ArrayList<>();
+        for (Field leaf : field.leaves()) {
+            stored.addAll(leaf.type().equals(Type.VARIANT) ? storedLeaves(stored(leaf)) : List.of(leaf));
+        }
+        return stored;
     }
 
     Levels levels(Field field) {
@@ -125,7 +153,25 @@ final class ParquetSchema {
         for (Element child : element.children) {
             fields.add(field(child, child.thrift.name, own, false));
         }
-        return node(element, name, Type.STRUCT, own, fields);
+        Field struct = node(element, name, Type.STRUCT, own, fields);
+        if (!isVariant(element, struct)) {
+            return struct;
+        }
+        variants.put(struct.ordinal(), struct);
+        leafByOrdinal.set(struct.ordinal(), leaf(requireNonNull(struct.child(VariantJson.METADATA))));
+        return new Field(name, Type.VARIANT, struct.ordinal(), struct.fieldId(), List.of());
+    }
+
+    private boolean isVariant(Element element, Field struct) {
+        boolean marked = element.thrift.isSetLogicalType() && element.thrift.logicalType.isSetVARIANT();
+        Field metadata = marked || unmarkedVariants ? struct.child(VariantJson.METADATA) : null;
+        return metadata != null
+                && metadata.type().equals(Type.BINARY)
+                && struct.children().size() > 1
+                && List.of(VariantJson.METADATA, VariantJson.RESIDUAL, VariantJson.TYPED)
+                        .containsAll(struct.childNames())
+                // Spark's own structs have no required fields.
+                && (marked || levels(metadata).present == levels(struct).present);
     }
 
     /** Tells the standard three-level list from the older ones, whose repeated field is the element itself. */

@@ -109,9 +109,11 @@ public final class Explainer {
         }
         for (Probes.Attempt attempt : plan.probes().attempts()) {
             boolean composite = attempt.index().keys().columns().size() > 1;
-            if (attempt.hits() != null
-                    || !composite
-                    || !used.contains(attempt.index().name())) {
+            // Of several indexes on one column, those that do not suit the test are no news if another does.
+            boolean served = composite
+                    ? used.contains(attempt.index().name())
+                    : !plan.probes().of(attempt.predicate()).isEmpty();
+            if (attempt.hits() != null || !served) {
                 notes.add(describe(attempt, manifest));
             }
         }
@@ -125,6 +127,9 @@ public final class Explainer {
             if (prefix > 0) {
                 notes.add("A prefix index on " + predicate.reference() + " can look up the start that this test fixes."
                         + " Run winnow index with --prefix " + prefix + " or less.");
+            }
+            if (plan.probes().of(predicate).isEmpty() && !predicate.isOnPartition()) {
+                notes.addAll(SearchNotes.unserved(predicate));
             }
         }
         if (!used.isEmpty() && plan.probes().files(plan.condition()) == null && hasOr(plan.condition())) {
@@ -150,14 +155,11 @@ public final class Explainer {
     private static String describe(Probes.Attempt attempt, Manifest manifest) {
         String index = "The index " + Names.excerpt(attempt.index().name());
         if (attempt.probe() instanceof Probe.Unusable unusable) {
-            return index + " was not used for " + attempt.column() + ": " + unusable.reason() + ".";
+            return index + " was not used for " + attempt.predicate().reference() + ": " + unusable.reason() + ".";
         }
-        int keys = attempt.probe().keys().length;
-        int missing = Objects.requireNonNull(attempt.hits())
-                .coverage()
-                .incompleteFiles()
-                .cardinality();
-        return index + " was probed for " + keys + (keys == 1 ? " key." : " keys.")
+        Hits hits = Objects.requireNonNull(attempt.hits());
+        int missing = hits.coverage().incompleteFiles().cardinality();
+        return index + " was probed for " + SearchNotes.probed(attempt, hits, manifest)
                 + (missing == 0
                         ? ""
                         : " It does not cover " + missing + " of "

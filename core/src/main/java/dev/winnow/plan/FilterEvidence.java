@@ -7,6 +7,7 @@ import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.ValueSet;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Type;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -20,8 +21,11 @@ record FilterEvidence(FileEvidence statistics, Map<ValueSet, Optional<ProbeValue
     @Override
     public RowRanges narrow(TableFile file, BoundPredicate predicate, Field leaf, RowRanges within) throws IOException {
         RowRanges rows = statistics.narrow(file, predicate, leaf, within);
-        // Neither filters nor dictionaries record nulls.
-        if (rows.isEmpty() || predicate.matchesNull() || statistics.isIndexed(file, predicate)) {
+        // Neither filters nor dictionaries record nulls, or the JSON of a VARIANT.
+        if (rows.isEmpty()
+                || predicate.matchesNull()
+                || leaf.type().equals(Type.VARIANT)
+                || statistics.isIndexed(file, predicate)) {
             return rows;
         }
         ProbeValues values = probeValues

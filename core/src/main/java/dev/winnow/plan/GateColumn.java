@@ -8,6 +8,7 @@ import dev.winnow.key.KeyScheme;
 import dev.winnow.key.Probe;
 import dev.winnow.predicate.Binder;
 import dev.winnow.predicate.BoundPredicate;
+import dev.winnow.predicate.Expression;
 import dev.winnow.predicate.Reference;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 record GateColumn(BoundPredicate predicate, List<Type> types) {
     static GateColumn of(ColumnPath path, Binder binder) {
         TableSchema table = binder.table();
-        Reference reference = Reference.resolve(table.root(), path);
+        Reference reference = Expression.resolve(table.root(), path).reference();
         Type.Kind kind = reference.target().type().kind();
         if (table.isPartition(reference.column())) {
             throw new UsageException(reference + " is a partition column, which has no index. Use a query.");
@@ -45,6 +46,14 @@ record GateColumn(BoundPredicate predicate, List<Type> types) {
                 .distinct()
                 .toList();
         return new GateColumn(predicate, types);
+    }
+
+    /** Whether an index has one key for each value of this column or expression. */
+    boolean suits(KeyScheme scheme) {
+        KeyScheme wanted = KeyScheme.ofCalls(predicate.expression().calls());
+        return scheme.equals(KeyScheme.COMPOSITE)
+                ? wanted.equals(KeyScheme.VALUE)
+                : scheme.serves(wanted) && !scheme.hasManyKeysPerValue();
     }
 
     Probe probe(@Nullable Object value, KeyScheme scheme) {

@@ -66,7 +66,10 @@ public final class IndexGate implements Gate {
 
     private boolean fits(Definition candidate) {
         int[] positions = orderOf(candidate);
-        return positions.length == columns.size() && Arrays.stream(positions).allMatch(position -> position >= 0);
+        return positions.length == columns.size()
+                && Arrays.stream(positions).allMatch(position -> position >= 0)
+                && columns.stream()
+                        .allMatch(column -> column.suits(candidate.keys().scheme()));
     }
 
     private int[] orderOf(Definition candidate) {

@@ -31,11 +31,11 @@ final class Probes {
      */
     record Attempt(
             Definition index,
-            Reference column,
+            BoundPredicate predicate,
             Probe probe,
             @Nullable Hits hits) {}
 
-    private record Request(Condition condition, Definition index, Reference column, Probe probe) {}
+    private record Request(Condition condition, Definition index, BoundPredicate predicate, Probe probe) {}
 
     private final Manifest manifest;
     private final IndexView view;
@@ -78,10 +78,7 @@ final class Probes {
                 for (BoundPredicate predicate : own) {
                     if (isOn(predicate, index, 0)) {
                         requests.add(new Request(
-                                predicate,
-                                index,
-                                predicate.reference(),
-                                probe(predicate, index.keys(), 0, predicate.table())));
+                                predicate, index, predicate, probe(predicate, index.keys(), 0, predicate.table())));
                     }
                 }
             }
@@ -113,14 +110,13 @@ final class Probes {
             }
             parts.add(probe);
         }
-        requests.add(new Request(
-                condition, index, first.reference(), index.keys().scheme().join(parts)));
+        requests.add(new Request(condition, index, first, index.keys().scheme().join(parts)));
     }
 
     private Attempt attempt(Request request, Prober prober, LongAdder meter) {
         Probe probe = request.probe;
         Hits found = probe.isUsable() ? new Hits(view.coverage(request.index, manifest), probe, prober, meter) : null;
-        return new Attempt(request.index, request.column, probe, found);
+        return new Attempt(request.index, request.predicate, probe, found);
     }
 
     /** The probe for a predicate on one part of a key, in each type that the table's files store that part in. */

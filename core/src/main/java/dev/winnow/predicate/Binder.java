@@ -1,6 +1,7 @@
 package dev.winnow.predicate;
 
 import dev.winnow.ColumnPath;
+import dev.winnow.ColumnPath.Call;
 import dev.winnow.Predicate;
 import dev.winnow.UsageException;
 import dev.winnow.data.TableSchema;
@@ -73,6 +74,12 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
     /** A value under a subscript also needs that key in the map, which an index on the keys can check. */
     private Condition test(Unbound unbound) {
         Reference reference = unbound.reference();
+        // An engine's functions are known only roughly, which is no use for saying what fails them or comes out null.
+        if (forEngine
+                && unbound.applied() instanceof Operation.OnText
+                && (unbound.operation().negated() || unbound.matchesNull() || table.isPartition(reference.column()))) {
+            return Condition.constant(true);
+        }
         List<Condition> parts = new ArrayList<>(List.of(new BoundPredicate(unbound, this)));
         for (int i = 1; i < reference.fields().size() && !unbound.matchesNull(); i++) {
             Object key = reference.keys().get(i);
@@ -80,7 +87,12 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
             if (key != null && map.listDepth() == 0) {
                 Reference keys = map.then(map.target().children().get(0), null);
                 parts.add(new BoundPredicate(
-                        new Unbound(keys, Quantifier.SOME, new OneOf(List.of(key), false), false), this));
+                        new Unbound(
+                                new Expression(keys, List.of()),
+                                Quantifier.SOME,
+                                new OneOf(List.of(key), false),
+                                false),
+                        this));
             }
         }
         return parts.size() == 1 ? parts.get(0) : new Condition.All(parts);
@@ -97,27 +109,33 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
                     elements(contains.column()), quantifier, Collections.singletonList(contains.element()), negated);
         }
         if (predicate instanceof Predicate.Like like) {
-            Operation operation = new Operation.Like(like.pattern(), like.escape(), negated);
-            return new Unbound(single(like.column()), Quantifier.THE, operation, false);
+            return search(like.column(), new Operation.Like(like.pattern(), like.escape(), negated));
+        }
+        if (predicate instanceof Predicate.HasToken test) {
+            ColumnPath caseless = test.column().then(Call.UPPER).then(Call.LOWER);
+            return search(caseless, new Operation.HasToken(Predicate.HasToken.caseless(test.text()), negated));
+        }
+        if (predicate instanceof Predicate.Rlike test) {
+            return search(test.column(), new Operation.Rlike(test.regex(), negated, forEngine));
         }
         Predicate.Comparison comparison = (Predicate.Comparison) predicate;
-        Reference reference = single(comparison.column());
+        Expression expression = single(comparison.column());
         Object value = comparison.value();
         if (comparison.operator() == Predicate.Operator.EQUAL_NULL_SAFE) {
             OneOf operation = new OneOf(value == null ? List.of() : List.of(value), negated);
-            return new Unbound(reference, Quantifier.THE, operation, (value == null) != negated);
+            return new Unbound(expression, Quantifier.THE, operation, (value == null) != negated);
         }
         if (comparison.operator() == Predicate.Operator.EQUAL || value == null) {
-            return oneOf(reference, Quantifier.THE, Collections.singletonList(value), negated);
+            return oneOf(expression, Quantifier.THE, Collections.singletonList(value), negated);
         }
         Limit limit = new Limit(value, negated);
         boolean upper = (comparison.operator() == Predicate.Operator.LESS) != negated;
         return new Unbound(
-                reference, Quantifier.THE, upper ? new Between(null, limit) : new Between(limit, null), false);
+                expression, Quantifier.THE, upper ? new Between(null, limit) : new Between(limit, null), false);
     }
 
     private static Unbound oneOf(
-            Reference reference, Quantifier quantifier, List<@Nullable Object> values, boolean negated) {
+            Expression expression, Quantifier quantifier, List<@Nullable Object> values, boolean negated) {
         List<Object> known = new ArrayList<>(values.size());
         for (Object value : values) {
             if (value != null) {
@@ -126,32 +144,43 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
         }
         // NULL equals nothing and differs from nothing. An empty list has no such doubt, even for a null row.
         OneOf operation = negated && known.size() < values.size() ? OneOf.NOTHING : new OneOf(known, negated);
-        return new Unbound(reference, quantifier, operation, negated && values.isEmpty());
+        return new Unbound(expression, quantifier, operation, negated && values.isEmpty());
     }
 
-    private Reference single(ColumnPath path) {
-        Reference reference = Reference.resolve(table.root(), path);
+    /** A search in a list of strings is true if it is true of some element. */
+    private Unbound search(ColumnPath path, Operation operation) {
+        Reference reference = Expression.resolve(table.root(), path).reference();
+        if (reference.listDepth() == 0 && reference.target().type().kind() != Type.Kind.LIST) {
+            return new Unbound(single(path), Quantifier.THE, operation, false);
+        }
+        return new Unbound(elements(path), operation.negated() ? Quantifier.EVERY : Quantifier.SOME, operation, false);
+    }
+
+    private Expression single(ColumnPath path) {
+        Expression expression = Expression.resolve(table.root(), path);
+        Reference reference = expression.reference();
         if (reference.listDepth() > 0) {
             throw new UsageException(
                     reference + " has many values in a row. Use array_contains(" + reference + ", value).");
         }
-        return reference;
+        return expression;
     }
 
-    private Reference elements(ColumnPath path) {
-        Reference reference = Reference.resolve(table.root(), path);
+    private Expression elements(ColumnPath path) {
+        Expression expression = Expression.resolve(table.root(), path);
+        Reference reference = expression.reference();
         Field target = reference.target();
         if (target.type().kind() == Type.Kind.LIST) {
             reference = reference.then(target.children().get(0), null);
         }
         if (reference.listDepth() > 1) {
-            throw new UsageException("array_contains cannot look into " + reference
+            throw new UsageException("A predicate cannot look into " + reference
                     + ", which is a list inside a list. Select the column and filter its rows yourself.");
         }
         if (reference.listDepth() == 0 && target.type().kind() != Type.Kind.NULL) {
             throw new UsageException("array_contains needs a list, but " + reference + " is " + target.type() + ". Use "
                     + (target.type().kind() == Type.Kind.MAP ? "map_contains_key or map_values." : "=."));
         }
-        return reference;
+        return expression.of(reference);
     }
 }

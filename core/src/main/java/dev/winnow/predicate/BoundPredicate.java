@@ -34,7 +34,16 @@ public final class BoundPredicate implements Condition {
     }
 
     /** What a predicate asks, before it is bound. */
-    record Unbound(Reference reference, Quantifier quantifier, Operation operation, boolean matchesNull) {}
+    record Unbound(Expression expression, Quantifier quantifier, Operation operation, boolean matchesNull) {
+        Reference reference() {
+            return expression.reference();
+        }
+
+        /** The operation as it applies to the stored value. */
+        Operation applied() {
+            return expression.calls().isEmpty() ? operation : new Operation.Applied(expression, operation, matchesNull);
+        }
+    }
 
     private final Unbound unbound;
     private final TableSchema table;
@@ -49,11 +58,11 @@ public final class BoundPredicate implements Condition {
         table = binder.table();
         ZoneId zone = binder.zone();
         this.unbound = unbound;
-        Reference reference = unbound.reference;
+        Operation operation = unbound.applied();
+        Reference reference = unbound.reference();
         onPartition = table.isPartition(reference.column());
-        partitionType = onPartition
-                ? Folders.typeFor(unbound.operation, reference.target().type())
-                : Type.NULL;
+        partitionType =
+                onPartition ? Folders.typeFor(operation, reference.target().type()) : Type.NULL;
         Map<Field, Access> accesses = new LinkedHashMap<>();
         Set<Type> types = new HashSet<>(onPartition ? Set.of(partitionType) : Set.of());
         if (reference.column().isDeclared()) {
@@ -69,21 +78,29 @@ public final class BoundPredicate implements Condition {
         }
         literals = new Literals(reference.toString(), reference.target().type(), types, zone, !binder.forEngine());
         declaredValues = reference.fields().size() == 1 && reference.column().isDeclared()
-                ? unbound.operation.valuesOf(reference.target().type(), literals)
+                ? valuesOf(operation, reference.target().type(), binder)
                 : null;
         Set<String> folders =
                 table.partitionValues().getOrDefault(reference.column().name(), Set.of());
-        partitionVerdicts =
-                onPartition ? Folders.verdicts(folders, unbound.operation, partitionType, literals) : Map.of();
+        partitionVerdicts = onPartition ? Folders.verdicts(folders, operation, partitionType, literals) : Map.of();
         Map<Type, ValueSet> sets = new HashMap<>();
         for (Map.Entry<Field, Access> each : accesses.entrySet()) {
             Field target = each.getValue().target();
             ValueSet values = sets.computeIfAbsent(
-                    target == null ? Type.NULL : target.type(), type -> unbound.operation.valuesOf(type, literals));
-            bindings.put(
-                    each.getKey(),
-                    new Binding(each.getValue(), binder.forEngine() ? MicrosecondSet.of(values) : values));
+                    target == null ? Type.NULL : target.type(), type -> valuesOf(operation, type, binder));
+            bindings.put(each.getKey(), new Binding(each.getValue(), values));
         }
+    }
+
+    private ValueSet valuesOf(Operation operation, Type type, Binder binder) {
+        if (!binder.forEngine()) {
+            return operation.valuesOf(type, literals);
+        }
+        if (!(operation instanceof Operation.OnText)) {
+            return MicrosecondSet.of(operation.valuesOf(type, literals));
+        }
+        return new CoarseSet(
+                type, type.isTextOrBinary() ? operation.valuesOf(type, literals).search() : null);
     }
 
     @Override
@@ -97,7 +114,11 @@ public final class BoundPredicate implements Condition {
     }
 
     public Reference reference() {
-        return unbound.reference;
+        return unbound.reference();
+    }
+
+    public Expression expression() {
+        return unbound.expression;
     }
 
     /** The codes of the stored values that equal a literal. */
@@ -120,7 +141,11 @@ public final class BoundPredicate implements Condition {
     }
 
     public boolean isPattern() {
-        return unbound.operation instanceof Operation.Like;
+        return unbound.operation instanceof Operation.OnText;
+    }
+
+    public boolean isTokenTest() {
+        return unbound.operation instanceof Operation.HasToken;
     }
 
     public boolean isNegated() {
@@ -129,7 +154,7 @@ public final class BoundPredicate implements Condition {
 
     /** The answer for every row of a file, if its folders or its lack of the column settle it. */
     public @Nullable Boolean verdict(Partition partition, @Nullable Field fileSchema) {
-        Field column = unbound.reference.column();
+        Field column = unbound.reference().column();
         Vector constant = partition.constant(column, fileSchema);
         if (constant != null && declaredValues != null) {
             boolean[] passes = new boolean[1];
@@ -154,6 +179,16 @@ public final class BoundPredicate implements Condition {
         return Objects.requireNonNull(bindings.get(fileSchema));
     }
 
+    /** The values that pass in the first files that have the column, which are typical; null if none have it. */
+    public @Nullable ValueSet typicalValues() {
+        for (Field schema : table.fileSchemas()) {
+            if (in(schema).access.target() != null) {
+                return in(schema).values;
+            }
+        }
+        return null;
+    }
+
     /** The predicate as it applies to stored values. */
     public final class Binding {
         private final Access access;
@@ -176,8 +211,13 @@ public final class BoundPredicate implements Condition {
         public @Nullable Field boundedField() {
             Field target = access.target();
             // Statistics describe the elements that exist, so they say nothing of empty lists or missing keys.
-            boolean aboutAbsence = unbound.reference.isUnderRepeated() && (matchesNull() || isNegated());
-            return target == null || target.type().isNested() || aboutAbsence ? null : target;
+            boolean aboutAbsence = unbound.reference().isUnderRepeated() && (matchesNull() || isNegated());
+            return target == null
+                            || target.type().isNested()
+                            || aboutAbsence
+                            || !unbound.expression.calls().isEmpty()
+                    ? null
+                    : target;
         }
 
         /** False only if these bounds of {@link #boundedField} prove that no row passes. */

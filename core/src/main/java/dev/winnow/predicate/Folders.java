@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges the folders of a partition column. Their names are only text, so the literals may say how to read them. */
 final class Folders {
-    private static final Type ANY_NUMBER = Type.decimal(76, 38);
+    static final Type ANY_NUMBER = Type.decimal(76, 38);
     private static final Type ANY_TIME = Type.time(9);
 
     private Folders() {}
@@ -23,7 +23,7 @@ final class Folders {
     /** The type that a predicate reads a column's folders as: {@code month = 1} finds {@code month=01}. */
     static Type typeFor(Operation operation, Type inferred) {
         Object literal = operation.example();
-        if (operation instanceof Operation.Like) {
+        if (operation instanceof Operation.OnText) {
             return Type.STRING;
         }
         if (inferred.kind() != Type.Kind.STRING) {

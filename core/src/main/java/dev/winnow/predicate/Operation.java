@@ -1,6 +1,9 @@
 package dev.winnow.predicate;
 
+import dev.winnow.ColumnPath.Call;
 import dev.winnow.UsageException;
+import dev.winnow.search.RegexLiterals;
+import dev.winnow.search.Search;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.text.ValueText;
 import java.util.ArrayList;
@@ -83,25 +86,95 @@ sealed interface Operation {
         }
     }
 
-    record Like(String pattern, char escape, boolean negated) implements Operation {
+    /** A test of text. Files that store the column in another type are tested on its printed values. */
+    sealed interface OnText extends Operation {
+        ValueSet stringsOf(Type type, Literals literals);
+
+        /** What the user wrote. */
+        String name();
+
         @Override
-        public ValueSet valuesOf(Type type, Literals literals) {
+        default ValueSet valuesOf(Type type, Literals literals) {
+            if (type.isTextOrBinary()) {
+                return stringsOf(type, literals);
+            }
+            // Made in any case, so that a wrong pattern is an error whichever files there are.
+            ValueSet strings = stringsOf(Type.STRING, literals);
             if (type.kind() == Type.Kind.NULL) {
                 return OneOf.NOTHING.valuesOf(type, literals);
             }
-            if (type.isTextOrBinary()) {
-                return PatternSet.of(type, pattern, escape, negated);
-            }
             if (literals.storedTypes().stream().noneMatch(Type::isTextOrBinary)) {
-                throw new UsageException(
-                        "LIKE needs a string, but " + literals.column() + " is " + type + ". Use = or BETWEEN.");
+                throw new UsageException(name() + " needs a string, but " + literals.column() + " is " + type + ". "
+                        + (type.isNested() ? "Name one of its fields." : "Use = or BETWEEN."));
             }
-            return PrintedSet.of(type, PatternSet.of(Type.STRING, pattern, escape, negated), literals.zone());
+            return PrintedSet.of(type, strings, literals.zone());
         }
 
         @Override
-        public Object example() {
-            return pattern;
+        default @Nullable Object example() {
+            return "";
+        }
+    }
+
+    record Like(String pattern, char escape, boolean negated) implements OnText {
+        @Override
+        public ValueSet stringsOf(Type type, Literals literals) {
+            return PatternSet.of(type, pattern, escape, negated);
+        }
+
+        @Override
+        public String name() {
+            return "LIKE";
+        }
+    }
+
+    /** The token is in the letter case of the strings. */
+    record HasToken(String token, boolean negated) implements OnText {
+        @Override
+        public ValueSet stringsOf(Type type, Literals literals) {
+            return MatchSet.ofToken(type, token, negated);
+        }
+
+        @Override
+        public String name() {
+            return "has_token";
+        }
+    }
+
+    /** An engine's pattern is in its own syntax, so only its literals are sought. */
+    record Rlike(String regex, boolean negated, boolean forEngine) implements OnText {
+        @Override
+        public ValueSet stringsOf(Type type, Literals literals) {
+            return forEngine
+                    ? new CoarseSet(type, Search.holding(RegexLiterals.of(regex)))
+                    : MatchSet.ofRegex(type, regex, negated);
+        }
+
+        @Override
+        public String name() {
+            return "RLIKE";
+        }
+    }
+
+    /** Another operation, on what some functions make of the value. */
+    record Applied(Expression expression, Operation operation, boolean matchesNull) implements OnText {
+        @Override
+        public ValueSet stringsOf(Type type, Literals literals) {
+            // JSON has numbers too, and a number as the literal says that those are meant.
+            boolean numbers = operation.example() instanceof Number
+                    && expression.calls().get(expression.calls().size() - 1).function()
+                            == Call.Function.GET_JSON_OBJECT;
+            Type result = numbers ? Folders.ANY_NUMBER : Type.STRING;
+            Literals ofResults =
+                    new Literals(expression.toString(), result, List.of(result), literals.zone(), literals.printed());
+            return new MappedSet(type, expression.calls(), operation.valuesOf(result, ofResults), matchesNull);
+        }
+
+        @Override
+        public String name() {
+            return operation instanceof OnText test
+                    ? test.name()
+                    : expression.calls().get(0).function().toString();
         }
     }
 }

@@ -3,10 +3,15 @@ package dev.winnow.predicate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.UsageException;
+import dev.winnow.search.Need;
+import dev.winnow.search.Search;
+import dev.winnow.search.Substring;
 import dev.winnow.spi.data.Codes;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Vector;
 import dev.winnow.spi.text.Names;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +29,29 @@ final class PatternSet extends ValueSet {
     /** The strings that start with the text before the first wildcard. */
     private final ValueSet prefixed;
 
+    /** The text before, between and after the wildcards. */
+    private final List<byte[]> literals = new ArrayList<>();
+
+    private final Substring[] finders;
+    private final boolean anyCharacter;
+
     private PatternSet(Type type, int[] pattern, boolean negated, ValueSet prefixed) {
         super(type);
         this.pattern = pattern;
         this.negated = negated;
         this.prefixed = prefixed;
+        ByteArrayOutputStream literal = new ByteArrayOutputStream();
+        for (int step : pattern) {
+            if (step < ANY_TEXT) {
+                literal.write(step);
+            } else {
+                literals.add(literal.toByteArray());
+                literal.reset();
+            }
+        }
+        literals.add(literal.toByteArray());
+        finders = literals.stream().map(Substring::new).toArray(Substring[]::new);
+        anyCharacter = IntStream.of(pattern).anyMatch(step -> step == ANY_CHARACTER);
     }
 
     static ValueSet of(Type type, String like, char escape, boolean negated) {
@@ -78,8 +101,33 @@ final class PatternSet extends ValueSet {
         }
     }
 
-    /** On a mismatch only the latest % takes one more character, which is enough and never exponential. */
     private boolean matches(byte[] text, int start, int end) {
+        return hasLiterals(text, start, end) && (!anyCharacter || matchesEachCharacter(text, start, end));
+    }
+
+    /** Whether the text would match if each wildcard were %. The first place of each literal is as good as any. */
+    private boolean hasLiterals(byte[] text, int start, int end) {
+        Substring first = finders[0];
+        Substring last = finders[finders.length - 1];
+        int at = start + first.length();
+        int limit = end - last.length();
+        if (at > limit
+                || (at > start && !first.isAt(text, start, end))
+                || (limit < end && !last.isAt(text, limit, end))) {
+            return false;
+        }
+        for (int i = 1; i < finders.length - 1; i++) {
+            at = finders[i].find(text, at, limit);
+            if (at < 0) {
+                return false;
+            }
+            at += finders[i].length();
+        }
+        return true;
+    }
+
+    /** On a mismatch only the latest % takes one more character, which is enough and never exponential. */
+    private boolean matchesEachCharacter(byte[] text, int start, int end) {
         int at = start;
         int step = 0;
         int retryStep = -1;
@@ -128,5 +176,15 @@ final class PatternSet extends ValueSet {
     @Override
     public byte @Nullable [] commonPrefix(int length) {
         return negated ? null : prefixed.commonPrefix(length);
+    }
+
+    @Override
+    public @Nullable Search search() {
+        List<Need> pieces = new ArrayList<>();
+        for (int i = 0; i < literals.size(); i++) {
+            pieces.add(Need.piece(literals.get(i), i == 0, i == literals.size() - 1));
+        }
+        pieces.removeIf(Need.NOTHING::equals);
+        return negated ? null : Search.holding(new Need.AllOf(pieces));
     }
 }

@@ -2,6 +2,7 @@ package dev.winnow.predicate;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.winnow.search.Search;
 import dev.winnow.spi.data.Codes;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Vector;
@@ -118,5 +119,10 @@ final class PointSet extends ValueSet {
     @Override
     public byte @Nullable [][] members() {
         return negated ? null : points;
+    }
+
+    @Override
+    public @Nullable Search search() {
+        return negated || !type().isTextOrBinary() ? null : Search.oneOf(points, false);
     }
 }

@@ -35,7 +35,10 @@ public record Reference(List<Field> fields, List<@Nullable Object> keys) {
                 i++;
                 continue;
             }
-            String name = ((ColumnPath.Name) steps.get(i)).name();
+            if (!(steps.get(i) instanceof ColumnPath.Name step)) {
+                throw new UsageException("A function of " + reference + " cannot stand here. Name the column alone.");
+            }
+            String name = step.name();
             if (parent.type().kind() == Kind.LIST
                     && (!name.equals(Field.ELEMENT) || parent.children().get(0).child(name) != null)) {
                 // As in Spark, a field of a list of structs is the list of that field.

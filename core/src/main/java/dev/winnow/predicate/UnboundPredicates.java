@@ -20,16 +20,16 @@ final class UnboundPredicates {
     private final Map<Subject, Integer> ranges = new HashMap<>();
 
     /** The kind of literal decides how a partition's folders are read, so only predicates with one kind are merged. */
-    private record Subject(Reference reference, boolean text) {
+    private record Subject(Expression expression, boolean text) {
         // Written out, because linking a record's own equals costs a new JVM 30 ms.
         @Override
         public boolean equals(Object other) {
-            return other instanceof Subject that && text == that.text && reference.equals(that.reference);
+            return other instanceof Subject that && text == that.text && expression.equals(that.expression);
         }
 
         @Override
         public int hashCode() {
-            return reference.hashCode();
+            return expression.hashCode();
         }
     }
 
@@ -38,7 +38,7 @@ final class UnboundPredicates {
     }
 
     void add(Unbound next) {
-        Subject subject = new Subject(next.reference(), next.operation().example() instanceof String);
+        Subject subject = new Subject(next.expression(), next.operation().example() instanceof String);
         if (next.operation() instanceof OneOf list
                 && list.negated() == all
                 && (next.quantifier() == Quantifier.THE || (next.quantifier() == Quantifier.EVERY) == all)) {
@@ -74,6 +74,6 @@ final class UnboundPredicates {
     }
 
     private static Unbound with(Unbound unbound, Operation operation, boolean matchesNull) {
-        return new Unbound(unbound.reference(), unbound.quantifier(), operation, matchesNull);
+        return new Unbound(unbound.expression(), unbound.quantifier(), operation, matchesNull);
     }
 }

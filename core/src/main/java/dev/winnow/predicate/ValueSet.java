@@ -2,6 +2,7 @@ package dev.winnow.predicate;
 
 import dev.winnow.data.Bounds;
 import dev.winnow.format.ProbeValues;
+import dev.winnow.search.Search;
 import dev.winnow.spi.data.Codes;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Vector;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The non-null values of one stored type that pass a predicate, as {@linkplain Codes codes}. Rows, zone maps, page
  * statistics and index probes are all judged by the same set, so they cannot disagree.
  */
-public abstract sealed class ValueSet permits PointSet, RangeSet, PatternSet, MicrosecondSet, PrintedSet {
+public abstract sealed class ValueSet
+        permits PointSet, RangeSet, PatternSet, MicrosecondSet, PrintedSet, MappedSet, MatchSet, CoarseSet {
     private final Type type;
 
     ValueSet(Type type) {
@@ -53,6 +55,11 @@ public abstract sealed class ValueSet permits PointSet, RangeSet, PatternSet, Mi
             }
         }
         return false;
+    }
+
+    /** What a set of strings asks of their insides; null if keys cannot tell that. */
+    public @Nullable Search search() {
+        return null;
     }
 
     /** The first bytes of every code in the set, if they all have the same. */

@@ -78,11 +78,12 @@ record FileCopier(List<List<String>> columns, double fpp, Job job) {
                 .toList();
     }
 
-    /** Neither format puts booleans into its filters. */
+    /** Neither format puts booleans into its filters, and a VARIANT is not stored as its text. */
     static List<Field> filterable(Field column) {
         return column.leaves().stream()
-                .filter(leaf ->
-                        leaf.type().kind() != Type.Kind.BOOLEAN && leaf.type().kind() != Type.Kind.NULL)
+                .filter(leaf -> leaf.type().kind() != Type.Kind.BOOLEAN
+                        && leaf.type().kind() != Type.Kind.NULL
+                        && !leaf.type().equals(Type.VARIANT))
                 .toList();
     }
 

@@ -96,7 +96,7 @@ public final class RowFinder {
     public boolean offsetIndexesAgree(FilePlan file, long firstRow, List<Integer> leaves) {
         return data.read(file.identity(), (source, footer) -> {
             List<Field> columns =
-                    leaves.stream().map(footer.schema().leaves()::get).toList();
+                    leaves.stream().map(footer.storedLeaves()::get).toList();
             return footer.offsetIndexesAgree(source, describe(file, footer).groupOf(firstRow), columns);
         });
     }

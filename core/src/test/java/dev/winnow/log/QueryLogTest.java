@@ -13,6 +13,7 @@ import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
 import dev.winnow.Usage;
+import dev.winnow.key.KeyScheme;
 import dev.winnow.testing.DuckDb;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,7 +79,13 @@ class QueryLogTest {
         assertThat(query.shape().predicates())
                 .containsExactlyInAnyOrder(
                         Shape.test(Shape.Operator.EQUAL, List.of("id"), 3, 0),
-                        Shape.test(Shape.Operator.LIKE, List.of("odd name,%/:"), 0, 10),
+                        new Shape(
+                                Shape.Operator.LIKE,
+                                List.of("odd name,%/:"),
+                                0,
+                                10,
+                                List.of(KeyScheme.of(List.of("ngrams")), KeyScheme.of(List.of("tokens"))),
+                                List.of()),
                         Shape.test(Shape.Operator.RANGE, List.of("attrs", "value"), 0, 0),
                         Shape.test(Shape.Operator.EQUAL, List.of("attrs", "key"), 1, 0));
         assertThat(query.table().rows()).isEqualTo(50_000);

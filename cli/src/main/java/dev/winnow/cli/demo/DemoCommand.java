@@ -69,6 +69,7 @@ public final class DemoCommand implements Action {
             compare(table, row -> "trace_id = '" + sample.traceId(row) + "'", console);
             compare(table, row -> "user_id = " + sample.userId(row), console);
             compare(table, row -> "trace_id = '" + sample.traceId(rows + row) + "'", console);
+            compare(table, row -> "has_token(message, '" + sample.address(row) + "')", console);
         } catch (CancellationException e) {
             console.messages().error("Interrupted. The sample in " + location + " can be deleted.");
             return;
@@ -98,8 +99,9 @@ public final class DemoCommand implements Action {
 
     private static void index(TableArguments table, Console console) {
         console.out().line("");
-        console.out().line("$ " + table.command("index", "trace_id", "user_id"));
-        List<IndexSpec> indexes = List.of(IndexSpec.on("trace_id"), IndexSpec.on("user_id"));
+        console.out().line("$ " + table.command("index", "trace_id", "user_id", "tokens(message)"));
+        List<IndexSpec> indexes =
+                List.of(IndexSpec.on("trace_id"), IndexSpec.on("user_id"), IndexSpec.on("tokens(message)"));
         long start = System.nanoTime();
         Reports.print(console.job(options -> table.open(console).createIndex(indexes, options)), start, console.out());
     }

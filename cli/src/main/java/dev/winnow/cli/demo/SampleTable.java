@@ -29,6 +29,7 @@ public final class SampleTable {
     private static final int FILES_PER_DAY = 4;
     private static final LocalDate FIRST_DAY = LocalDate.of(2024, 11, 1);
     private static final List<String> COUNTRIES = List.of("BR", "CN", "DE", "FR", "GB", "IN", "JP", "KE", "MX", "US");
+    private static final List<String> ACTIONS = List.of("Login", "Search", "Payment", "Logout");
     private static final MessageType SCHEMA = MessageTypeParser.parseMessageType("""
             message event {
               optional binary trace_id (STRING);
@@ -36,6 +37,7 @@ public final class SampleTable {
               optional int64 ts (TIMESTAMP(MICROS, true));
               optional int32 amount (DECIMAL(9, 2));
               optional binary country (STRING);
+              optional binary message (STRING);
             }
             """);
 
@@ -55,6 +57,12 @@ public final class SampleTable {
     /** The user of a row; a user has about three rows. */
     public long userId(long row) {
         return 1_000_000 + new SplittableRandom(~row).nextLong(rows / 3 + 1);
+    }
+
+    /** The IP address in a row's message; few other rows have it. */
+    public String address(long row) {
+        int bits = new SplittableRandom(-row).nextInt();
+        return "10." + (bits >> 16 & 255) + "." + (bits >> 8 & 255) + "." + (bits & 255);
     }
 
     /** Writes the files on all cores. It never replaces one. */
@@ -108,6 +116,7 @@ public final class SampleTable {
                 .append("user_id", userId(row))
                 .append("ts", TimeUnit.SECONDS.toMicros(seconds))
                 .append("amount", random.nextInt(50_000))
-                .append("country", COUNTRIES.get(random.nextInt(COUNTRIES.size())));
+                .append("country", COUNTRIES.get(random.nextInt(COUNTRIES.size())))
+                .append("message", ACTIONS.get(random.nextInt(ACTIONS.size())) + " from " + address(row));
     }
 }

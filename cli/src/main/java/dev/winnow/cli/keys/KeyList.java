@@ -109,11 +109,13 @@ public final class KeyList {
         headingLine = line;
     }
 
-    /** The heading of each part: its column's name, without quotes. */
+    /** The heading of each part: its column's name, without quotes or functions. */
     List<String> headings() {
         List<String> headings = new ArrayList<>();
         for (String column : columns) {
-            List<ColumnPath.Step> steps = ColumnPath.of(column).steps();
+            List<ColumnPath> paths = ColumnPath.listOf(column);
+            List<ColumnPath.Step> steps =
+                    (paths.size() == 1 ? paths.get(0).withoutCalls() : ColumnPath.named(column)).steps();
             headings.add(steps.size() == 1 && steps.get(0) instanceof ColumnPath.Name only ? only.name() : column);
         }
         return headings;

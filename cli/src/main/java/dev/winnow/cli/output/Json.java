@@ -2,6 +2,7 @@ package dev.winnow.cli.output;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.winnow.Column;
 import dev.winnow.spi.text.ValueText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,6 +30,11 @@ public final class Json {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A row's value as it goes into JSON. That of a VARIANT is JSON already. */
+    public static @Nullable Object embedded(@Nullable Object value, Column column) {
+        return value instanceof String json && column.type().equals("VARIANT") ? new Spelled(json) : value;
     }
 
     /** Names for an object's fields. A query may repeat one, and an object would keep only its last value. */

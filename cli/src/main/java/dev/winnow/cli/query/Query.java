@@ -46,9 +46,16 @@ public final class Query {
     @Nullable
     String keyFile;
 
-    @Option(names = "--column", paramLabel = "NAME", order = 51, description = "The column that the keys are for.")
+    @Option(
+            names = "--column",
+            paramLabel = "NAME",
+            order = 51,
+            description = "The column that the keys are for, or an expression such as \"trim(code)\".")
     @Nullable
     String keyColumn;
+
+    @Option(names = "--ignore-case", order = 54, description = "The keys match in any letter case.")
+    boolean ignoreCase;
 
     @Mixin
     KeyOptions keyOptions = new KeyOptions();
@@ -98,17 +105,24 @@ public final class Query {
         KeyList keys = new KeyList(
                 List.of(column),
                 text,
-                values -> snapshot.plan(Predicate.in(column, values).and(new Predicate.Constant(false))));
+                values -> snapshot.plan(oneOf(column, values).and(new Predicate.Constant(false))));
         keyOptions.read(text, keys);
-        Plan plan =
-                keys.use(values -> snapshot.plan(Predicate.in(column, values).and(condition)));
+        Plan plan = keys.use(values -> snapshot.plan(oneOf(column, values).and(condition)));
         keys.warn(
                 console.messages()::warning,
-                key -> snapshot.plan(Predicate.equal(column, key)).count() > 0);
+                key -> snapshot.plan(oneOf(column, List.of(key))).count() > 0);
         return plan;
     }
 
+    private Predicate oneOf(String column, List<?> values) {
+        return ignoreCase ? Predicate.inIgnoringCase(column, values) : Predicate.in(column, values);
+    }
+
     private void checkOptions() {
+        if (keyFile == null && ignoreCase) {
+            throw new UsageException(
+                    "--ignore-case goes with --keys FILE. In a predicate, use ILIKE or lower(column).");
+        }
         if (keyFile == null && (keyColumn != null || keyOptions.describesFile())) {
             throw new UsageException("--column, --keys-header and --keys-verbatim go with --keys FILE."
                     + " To choose the columns that find prints, use --columns.");

@@ -32,7 +32,11 @@ public final class RowsAnswer {
             JsonObject object = new JsonObject();
             for (int i = 0; i < row.columns().size(); i++) {
                 Object value = row.get(i);
-                object.with(names.get(i), asText && value != null ? spelling.text(value) : value);
+                object.with(
+                        names.get(i),
+                        asText && value != null
+                                ? spelling.text(value)
+                                : Json.embedded(value, row.columns().get(i)));
             }
             String text = json.text(object);
             bytes += text.getBytes(StandardCharsets.UTF_8).length + 1;

@@ -32,6 +32,7 @@ import picocli.CommandLine.Parameters;
             "  winnow index events user_id trace_id",
             "  winnow index cells row_key,qualifier",
             "  winnow index events url --prefix 12",
+            "  winnow index logs \"tokens(message)\" \"lower(email)\"",
             "  winnow index events --dry-run"
         })
 public final class IndexCommand implements Action {
@@ -41,7 +42,8 @@ public final class IndexCommand implements Action {
     @Parameters(
             index = "1..*",
             paramLabel = "COLUMN",
-            description = "A column, a struct's field (user.id), a list or a map. a,b is one composite index.")
+            description = "A column, a struct's field (user.id), a list or a map. a,b is one composite index."
+                    + " lower(c), trim(c), get_json_object(c, '$.path'), tokens(c) and ngrams(c) look inside strings.")
     List<String> columns = new ArrayList<>();
 
     @Option(

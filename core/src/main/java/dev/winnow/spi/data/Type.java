@@ -1,5 +1,6 @@
 package dev.winnow.spi.data;
 
+
 import java.io.Serializable;
 
 /**
@@ -40,6 +41,10 @@ public record Type(Kind kind, int precision, int scale, int width) implements Se
 
     public static final Type BOOLEAN = new Type(Kind.BOOLEAN, 0, 0, 8);
     public static final Type STRING = new Type(Kind.STRING, 0, 0, 0);
+
+    /** Parquet's VARIANT, which the reader turns into the text of its JSON. The scale only marks it. */
+    public static final Type VARIANT = new Type(Kind.STRING, 0, 1, 0);
+
     public static final Type BINARY = new Type(Kind.BINARY, 0, 0, 0);
     public static final Type UUID = new Type(Kind.UUID, 0, 0, 0);
     public static final Type DATE = new Type(Kind.DATE, 0, 0, 8);
@@ -146,6 +151,7 @@ public record Type(Kind kind, int precision, int scale, int width) implements Se
             case CHAR -> "CHAR(" + precision + ")";
             case INSTANT -> "TIMESTAMP WITH TIME ZONE";
             case LIST -> "ARRAY";
+            case STRING -> equals(VARIANT) ? "VARIANT" : "STRING";
             default -> kind.name();
         };
     }

@@ -84,6 +84,10 @@ public sealed interface Vector {
             lengths[slot] = length;
         }
 
+        public int end(int slot) {
+            return starts[slot] + lengths[slot];
+        }
+
         public byte[] copy(int slot) {
             return Arrays.copyOfRange(buffers[slot], starts[slot], starts[slot] + lengths[slot]);
         }

@@ -1,6 +1,7 @@
 package dev.winnow.trino.upkeep;
 
 import dev.winnow.ColumnPath;
+import dev.winnow.ColumnPath.Call;
 import dev.winnow.IndexSpec;
 import dev.winnow.UsageException;
 import dev.winnow.spi.data.Field;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Turns a key that is named by the table's columns into indexes on the files' fields. The two differ where columns are
@@ -26,29 +28,32 @@ import java.util.stream.Collectors;
  * @param columns the table's columns, with its partition columns
  */
 record StoredKeys(Reader reader, List<HiveColumnHandle> columns, List<Field> fileSchemas) {
-    private record Part(int position, List<String> names, Type type) {}
+    private record Part(int position, List<String> names, Type type, List<Call> calls) {}
 
     /** One index for each way in which the files name the key. */
     List<IndexSpec> indexes(String key, Optional<String> name, OptionalInt prefix) {
-        List<Part> parts = ColumnPath.listOf(key).stream().map(this::part).toList();
+        List<Part> parts = paths(key).stream().map(this::part).toList();
         Map<String, OptionalInt> prefixes = new LinkedHashMap<>();
         for (Field schema : fileSchemas) {
             List<StoredColumn> found = parts.stream()
                     .flatMap(part -> reader.find(schema, part.position, part.names, part.type).stream())
                     .toList();
             if (found.size() == parts.size()) {
-                String stored = found.stream()
-                        .map(column -> Names.quote(names(column.path())))
+                String stored = IntStream.range(0, found.size())
+                        .mapToObj(i -> Call.spell(Names.quote(names(found.get(i).path())), parts.get(i).calls))
                         .collect(Collectors.joining(","));
                 prefixes.merge(
-                        stored, prefix.isPresent() ? prefix : neededPrefix(found), (a, b) -> a.isPresent() ? a : b);
+                        stored,
+                        prefix.isPresent() || !parts.getFirst().calls.isEmpty() ? prefix : neededPrefix(found),
+                        (a, b) -> a.isPresent() ? a : b);
             }
         }
         if (prefixes.isEmpty()) {
             throw new UsageException("No file of the table has " + Names.excerpt(key) + " yet. Insert rows first.");
         }
-        String base = name.orElse(
-                parts.stream().map(part -> String.join(".", part.names)).collect(Collectors.joining(",")));
+        String base = name.orElse(parts.stream()
+                .map(part -> Call.spell(String.join(".", part.names), part.calls))
+                .collect(Collectors.joining(",")));
         List<IndexSpec> indexes = new ArrayList<>();
         prefixes.forEach((stored, bytes) -> {
             IndexSpec index = IndexSpec.on(stored);
@@ -65,6 +70,15 @@ record StoredKeys(Reader reader, List<HiveColumnHandle> columns, List<Field> fil
         return key.size() == 1 && key.getFirst().read() instanceof VarcharType
                 ? key.getFirst().cutLength()
                 : OptionalInt.empty();
+    }
+
+    /** Text that starts like a function is read strictly, so that a fault in it is named. */
+    private List<ColumnPath> paths(String key) {
+        if (columns.stream().anyMatch(column -> column.getName().equalsIgnoreCase(key))) {
+            return List.of(ColumnPath.named(key));
+        }
+        List<ColumnPath> paths = ColumnPath.listOf(key);
+        return paths.size() == 1 && key.matches("(?s)\\w+\\(.*") ? List.of(ColumnPath.parse(key)) : paths;
     }
 
     private Part part(ColumnPath path) {
@@ -90,15 +104,16 @@ record StoredKeys(Reader reader, List<HiveColumnHandle> columns, List<Field> fil
             }
             type = fields.get(field).getType();
         }
-        return new Part(column.getBaseHiveColumnIndex(), names, type);
+        return new Part(column.getBaseHiveColumnIndex(), names, type, path.calls());
     }
 
     private static List<String> names(ColumnPath path) {
-        return path.steps().stream()
-                .map(step -> switch (step) {
-                    case ColumnPath.Name(String name) -> name;
-                    case ColumnPath.Subscript _ ->
-                        throw new UsageException("An index cannot have a [key]. Name the column alone.");
+        return path.withoutCalls().steps().stream()
+                .map(step -> {
+                    if (step instanceof ColumnPath.Name(String name)) {
+                        return name;
+                    }
+                    throw new UsageException("An index cannot have a [key]. Name the column alone.");
                 })
                 .toList();
     }

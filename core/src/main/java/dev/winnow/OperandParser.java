@@ -1,6 +1,5 @@
 package dev.winnow;
 
-
 import dev.winnow.ColumnPath.Call;
 import dev.winnow.Lexer.Kind;
 import dev.winnow.spi.text.Names;

@@ -15,6 +15,7 @@ import dev.winnow.bench.suite.ServeSuite;
 import dev.winnow.bench.suite.Setup;
 import dev.winnow.bench.suite.ShapesSuite;
 import dev.winnow.bench.suite.SparkSuite;
+import dev.winnow.bench.suite.TextSuite;
 import dev.winnow.bench.suite.TrinoSuite;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,6 +41,7 @@ public final class Main implements Callable<Integer> {
         SERVE,
         SPARK,
         TRINO,
+        TEXT,
         SHAPES,
         COMMANDS
     }
@@ -57,7 +59,10 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--quick", description = "Check that the suite works, with too few repetitions to quote.")
     private boolean quick;
 
-    @Option(names = "--shrink", paramLabel = "N", description = "Divide the scale suite's file counts by N, up to 100.")
+    @Option(
+            names = "--shrink",
+            paramLabel = "N",
+            description = "Divide the file counts of scale and text by N, up to 100.")
     private int shrink = 1;
 
     @Option(
@@ -111,6 +116,7 @@ public final class Main implements Callable<Integer> {
             case TRINO -> new TrinoSuite(setup).cases();
             case REMOTE -> new RemoteSuite(setup).cases();
             case SCALE -> new ScaleSuite(setup, shrink).cases();
+            case TEXT -> new TextSuite(setup, shrink).cases();
             case SHAPES -> new ShapesSuite(setup).cases();
             case COMMANDS -> new CommandsSuite(setup).cases();
         };

@@ -21,7 +21,7 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 
 /** The columns of a table that grows during a run. parquet-java writes its files. */
-public record Shape(MessageType schema, LongFunction<List<Object>> rowAt) {
+public record Shape(MessageType schema, LongFunction<List<Object>> rowAt, CompressionCodecName codec) {
     public static final Shape NARROW = new Shape(
             MessageTypeParser.parseMessageType("message narrow { optional int64 seq; optional int64 event_id; }"),
             seq -> List.of(seq, Events.eventId(seq)));
@@ -37,6 +37,10 @@ public record Shape(MessageType schema, LongFunction<List<Object>> rowAt) {
               optional binary country (STRING);
               optional binary url (STRING);
             }"""), Events::row);
+
+    public Shape(MessageType schema, LongFunction<List<Object>> rowAt) {
+        this(schema, rowAt, CompressionCodecName.SNAPPY);
+    }
 
     /** Adds files on all cores, and returns the {@code seq} after their last row. */
     public long append(Path table, long firstSeq, int files, long rowsPerFile) throws IOException {
@@ -54,7 +58,7 @@ public record Shape(MessageType schema, LongFunction<List<Object>> rowAt) {
                 // The writer would try a dictionary for these unique columns in every file, and give it up.
                 .withDictionaryEncoding("seq", false)
                 .withDictionaryEncoding("event_id", false)
-                .withCompressionCodec(CompressionCodecName.SNAPPY)
+                .withCompressionCodec(codec)
                 .build()) {
             for (long seq = firstSeq; seq < firstSeq + rows; seq++) {
                 writer.write(group(rowAt.apply(seq)));

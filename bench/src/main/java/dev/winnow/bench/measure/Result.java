@@ -42,6 +42,19 @@ public record Result(String measure, String winnow, String peer, String ratio, S
         return new Result(measure, number(value), "", "", "at most " + number(limit), met(value <= limit));
     }
 
+    /** A size as a share of another. With NaN as the limit there is no target. */
+    public static Result share(String measure, long bytes, String peer, long peerBytes, double limit) {
+        double share = (double) bytes / peerBytes;
+        boolean free = Double.isNaN(limit);
+        return new Result(
+                measure,
+                number(bytes / 1e6) + " MB",
+                number(peerBytes / 1e6) + " MB (" + peer + ")",
+                number(share) + "x the size",
+                free ? "" : "at most " + number(limit) + "x",
+                free ? Verdict.NO_TARGET : met(share <= limit));
+    }
+
     public static Result skipped(String reason) {
         return new Result(reason, "", "", "", "", Verdict.SKIPPED);
     }

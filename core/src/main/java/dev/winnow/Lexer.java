@@ -2,6 +2,7 @@ package dev.winnow;
 
 import dev.winnow.spi.text.Names;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a predicate into tokens, one at a time. */
 final class Lexer {
@@ -11,19 +12,24 @@ final class Lexer {
         STRING,
         NUMBER,
         SYMBOL,
+        /** A question mark whose value is no string. One whose value is a string is a string. */
+        PARAMETER,
         END
     }
 
     private static final List<String> LONG_SYMBOLS = List.of("<=>", "<=", ">=", "<>", "!=", "==");
 
     private final String sql;
+    private final List<? extends @Nullable Object> parameters;
+    private int parametersSeen;
     private int next;
     private int start;
     private Kind kind = Kind.END;
     private String text = "";
 
-    Lexer(String sql) {
+    Lexer(String sql, List<? extends @Nullable Object> parameters) {
         this.sql = sql;
+        this.parameters = parameters;
         advance();
     }
 
@@ -61,6 +67,14 @@ final class Lexer {
         return taken;
     }
 
+    /** Returns the value of a {@link Kind#PARAMETER}, and moves on. */
+    @Nullable
+    Object takeParameter() {
+        Object value = parameters.get(parametersSeen - 1);
+        advance();
+        return value;
+    }
+
     UsageException expected(String what) {
         String found = kind == Kind.END ? "the end" : Names.excerpt(sql.substring(start, next));
         return error(start, "expected " + what + ", but found " + found);
@@ -79,6 +93,11 @@ final class Lexer {
         char first = peek(0);
         if (next == sql.length()) {
             finish(Kind.END);
+            if (parametersSeen < parameters.size()) {
+                throw error(start, "it has " + parametersSeen + " question marks for " + parameters.size() + " values");
+            }
+        } else if (first == '?') {
+            parameter();
         } else if (first == '\'' || first == '"' || first == '`') {
             quoted(first);
         } else if (isDigit(first) || (first == '.' && isDigit(peek(1)))) {
@@ -91,6 +110,18 @@ final class Lexer {
         } else {
             next += symbolLength();
             finish(Kind.SYMBOL);
+        }
+    }
+
+    private void parameter() {
+        if (parametersSeen == parameters.size()) {
+            throw error(start, "no value is given for this question mark");
+        }
+        next++;
+        finish(Kind.PARAMETER);
+        if (parameters.get(parametersSeen++) instanceof String string) {
+            kind = Kind.STRING;
+            text = string;
         }
     }
 

@@ -32,6 +32,10 @@ final class OperandParser {
         if (lexer.kind() == Kind.STRING) {
             return lexer.take();
         }
+        if (lexer.kind() == Kind.PARAMETER) {
+            Object value = lexer.takeParameter();
+            return value == null ? NULL : value;
+        }
         if (lexer.accept("-")) {
             return number().negate();
         }

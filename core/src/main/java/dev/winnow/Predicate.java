@@ -27,6 +27,11 @@ public sealed interface Predicate extends Serializable {
         return new PredicateParser(sql).predicate();
     }
 
+    /** Parses SQL in which each {@code ?} stands for the next of these values. In {@code IN (?)} that may be a list. */
+    static Predicate parse(String sql, List<? extends @Nullable Object> values) {
+        return new PredicateParser(sql, values).predicate();
+    }
+
     static Predicate all() {
         return new Constant(true);
     }

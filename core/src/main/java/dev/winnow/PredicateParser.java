@@ -24,7 +24,11 @@ final class PredicateParser {
     private int depth;
 
     PredicateParser(String sql) {
-        lexer = new Lexer(sql);
+        this(sql, List.of());
+    }
+
+    PredicateParser(String sql, List<? extends @Nullable Object> parameters) {
+        lexer = new Lexer(sql, parameters);
         operands = new OperandParser(lexer);
     }
 
@@ -202,7 +206,12 @@ final class PredicateParser {
             if (values.size() == Predicate.MAX_LIST_LENGTH) {
                 throw lexer.error(position, "a list may have at most " + values.size() + " values; split it");
             }
-            values.add(operands.literal());
+            Object value = operands.literal();
+            if (value instanceof List<?> many) {
+                values.addAll(many);
+            } else {
+                values.add(value);
+            }
         } while (lexer.accept(","));
         lexer.expect(")");
         if (left instanceof ColumnPath column) {

@@ -98,7 +98,8 @@ class PredicateParserTest {
             has_token(name, 5)     | 17 | expected text in single quotes
             variant_get(v) = 1     | 14 | expected ','
             m[k] = 1               | 3  | expected a map key
-            s = '😀' AND ?         | 13 | but found ?
+            s = '😀' AND !         | 13 | but found !
+            s = '😀' AND ?         | 13 | no value is given
             s = 😀                 | 5  | but found 😀
             """)
     void errorsNameThePositionAndTheCause(String sql, int position, String cause) {

@@ -47,8 +47,7 @@ public record Casts(JavaValues objects) {
         if (from.kind() == Kind.NULL) {
             return nulls(table, vector.size());
         }
-        boolean sameCodes = from.kind() == to.kind() && from.scale() == to.scale() && from.width() == to.width();
-        if (sameCodes || (from.isText() && to.isText())) {
+        if (from.hasCodesOf(to) || (from.isText() && to.isText())) {
             return vector;
         }
         List<@Nullable Object> values = new ArrayList<>(vector.size());

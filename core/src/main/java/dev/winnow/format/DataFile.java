@@ -9,6 +9,7 @@ import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 
 /**
@@ -72,6 +73,11 @@ public interface DataFile {
     NativeFilters filters();
 
     Details details();
+
+    /** What the writer stored under a key in the footer. */
+    default Optional<String> metadata(String key) {
+        return Optional.empty();
+    }
 
     /** Writes a file of the same rows in the same order. It may close the stream. */
     void copyWithFilters(Source source, Embedding embedding, OutputStream out) throws IOException;

@@ -23,8 +23,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.FileMetaData;
@@ -135,6 +137,15 @@ public final class ParquetDataFile implements DataFile {
     @Override
     public NativeFilters filters() {
         return filters;
+    }
+
+    @Override
+    public Optional<String> metadata(String key) {
+        return Stream.ofNullable(footer.key_value_metadata)
+                .flatMap(List::stream)
+                .filter(entry -> key.equals(entry.key) && entry.value != null)
+                .map(entry -> entry.value)
+                .findFirst();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.winnow.plan;
 
+import dev.winnow.data.Bounds;
 import dev.winnow.format.DataFile;
 import dev.winnow.format.ProbeValues;
 import dev.winnow.index.ZoneMapSegment;
@@ -21,6 +22,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,6 +31,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
 
 /**
  * The rows that may match a condition, by partitions, zone maps and the Bloom indexes. The last stage, each file's own
@@ -190,6 +194,7 @@ public final class ReadPlan {
     /** The last stages, for one slice of a planned file: its statistics, its own filters, and its deleted rows. */
     public RowRanges byFile(TableFile.Slice slice, Source source, DataFile footer, boolean withFilters)
             throws IOException {
+
         RowRanges rows = byOwnMetadata(slice, source, footer, withFilters);
         return rows.isEmpty()
                 ? rows
@@ -198,8 +203,9 @@ public final class ReadPlan {
 
     private RowRanges byOwnMetadata(TableFile.Slice slice, Source source, DataFile footer, boolean withFilters)
             throws IOException {
-        ZoneMapSegment.Entry mapped = zoneMapsByFile.get(slice.file().identity());
-        if (trust == Trust.CHECKED_ONLY || (mapped != null && mapped.checks().statisticsWrong())) {
+
+        if (!trustsStatistics(slice.file())) {
+
             return slice.rows();
         }
         FileEvidence statistics = new FileEvidence(source, footer, slice.group(), probes);
@@ -208,6 +214,50 @@ public final class ReadPlan {
         return withFilters
                 ? new Pruner(probes, new FilterEvidence(statistics, probeValues)).narrow(condition, slice.file(), rows)
                 : rows;
+    }
+
+    /** The bounds of a field in each row group of some files, from the zone maps or else from their footers. */
+    public Map<FileIdentity, List<Bounds>> groupBounds(List<Map.Entry<TableFile, Field>> leaves) {
+        Map<FileIdentity, List<Bounds>> known = index.use(view -> {
+            Map<FileIdentity, List<Bounds>> mapped = new HashMap<>();
+            try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(manifest), trust, meter)) {
+                leaves.forEach(
+                        each -> mapped.put(each.getKey().identity(), zoneMaps.bounds(each.getKey(), each.getValue())));
+            }
+            return mapped;
+        });
+        List<Map.Entry<TableFile, Field>> unmapped = leaves.stream()
+                .filter(each ->
+                        known.getOrDefault(each.getKey().identity(), List.of()).isEmpty())
+                .toList();
+        try {
+            List<List<Bounds>> claimed =
+                    manifest.data().storage().map(unmapped, each -> claimedBounds(each.getKey(), each.getValue()));
+            for (int i = 0; i < unmapped.size(); i++) {
+                known.put(unmapped.get(i).getKey().identity(), claimed.get(i));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return known;
+    }
+
+    private List<Bounds> claimedBounds(TableFile file, Field leaf) {
+        int groups = file.groupStarts().length - 1;
+        return trustsStatistics(file)
+                ? manifest.data()
+                        .read(
+                                file,
+                                (source, footer) -> IntStream.range(0, groups)
+                                        .mapToObj(group -> footer.bounds(group, leaf))
+                                        .toList())
+                : Collections.nCopies(groups, Bounds.UNKNOWN);
+    }
+
+    private boolean trustsStatistics(TableFile file) {
+        ZoneMapSegment.Entry mapped = zoneMapsByFile.get(file.identity());
+        return trust != Trust.CHECKED_ONLY
+                && (mapped == null || !mapped.checks().statisticsWrong());
     }
 
     /** What all stages leave. Opens the planned files, but reads no data pages. */

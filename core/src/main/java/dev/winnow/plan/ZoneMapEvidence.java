@@ -27,24 +27,32 @@ final class ZoneMapEvidence implements Evidence, AutoCloseable {
         this.meter = meter;
     }
 
-    @Override
-    public RowRanges narrow(TableFile file, BoundPredicate predicate, Field leaf, RowRanges rows) {
+    /** The bounds of a leaf in each of a file's row groups; empty if the zone maps do not know them. */
+    List<Bounds> bounds(TableFile file, Field leaf) {
         ZoneMapSegment.Entry entry = entries.get(file.identity());
         // Other rules may have trusted statistics that are now known to be wrong.
         if (entry == null || !entry.segment().isCurrent() || !entry.schema().equals(file.schema())) {
-            return rows;
+            return List.of();
         }
         if (trust == Trust.CHECKED_ONLY && !entry.checks().hasMeasured(leaf)) {
-            return rows;
+            return List.of();
         }
         IndexFile.Reader reader = readers.computeIfAbsent(
                 entry.segment(), segment -> segment.file().reader(meter));
-        List<Bounds> bounds = entry.bounds(reader, leaf);
+        return entry.bounds(reader, leaf);
+    }
+
+    @Override
+    public RowRanges narrow(TableFile file, BoundPredicate predicate, Field leaf, RowRanges rows) {
+        List<Bounds> bounds = bounds(file, leaf);
+        if (bounds.isEmpty()) {
+            return rows;
+        }
         BoundPredicate.Binding binding = predicate.in(file.schema());
         RowRanges.Builder kept = new RowRanges.Builder();
         for (int group = 0; group < bounds.size(); group++) {
             if (binding.mayMatch(bounds.get(group))) {
-                kept.add(entry.groupStarts()[group], entry.groupStarts()[group + 1]);
+                kept.add(file.groupStarts()[group], file.groupStarts()[group + 1]);
             }
         }
         return rows.intersect(kept.build());

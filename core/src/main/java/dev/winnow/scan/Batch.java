@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Some rows of a result, column by column. It stays valid after its scan is closed. */
 public record Batch(int size, List<Values> columns) {
-    static final Batch EMPTY = new Batch(0, List.of());
 
     /** One column's values. They are converted from their file's type only when they are asked for. */
     public record Values(Vector stored, Field storedAs, Field field, JavaValues objects) {
@@ -26,6 +25,15 @@ public record Batch(int size, List<Values> columns) {
         public Vector vector() {
             return new Casts(objects).cast(stored, storedAs, field);
         }
+    }
+
+    /** The first rows. */
+    Batch head(int count) {
+        return new Batch(
+                count,
+                columns.stream()
+                        .map(each -> new Values(each.stored.slice(0, count), each.storedAs, each.field, each.objects))
+                        .toList());
     }
 
     public List<Row> rows(List<Column> names) {

@@ -6,6 +6,7 @@ import dev.winnow.work.Pipeline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,8 +14,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads slices on all cores, and gives what a function makes of each batch, in order. For one consuming thread. */
-final class BatchStream<T> implements AutoCloseable {
-    private final Function<Batch, T> convert;
+final class BatchStream<T> implements Feed<T> {
+    private final Function<OpenSlice.Piece, T> convert;
     private final Pipeline<Step<T>> pipeline;
 
     /** The slices that have more rows to give, and so hold a file open. */
@@ -27,7 +28,7 @@ final class BatchStream<T> implements AutoCloseable {
             List<TableFile.Slice> slices,
             Projection projection,
             Tally tally,
-            Function<Batch, T> convert) {
+            Function<OpenSlice.Piece, T> convert) {
         this.convert = convert;
         pipeline = plan.manifest()
                 .data()
@@ -49,17 +50,16 @@ final class BatchStream<T> implements AutoCloseable {
     }
 
     private Step<T> proceed(OpenSlice slice) {
-        Batch batch = slice.next();
+        Optional<OpenSlice.Piece> piece = slice.next();
         if (!slice.hasNext()) {
             unfinished.remove(slice);
             slice.close();
         }
-        return new Step<>(batch.size() == 0 ? null : convert.apply(batch), slice);
+        return new Step<>(piece.map(convert).orElse(null), slice);
     }
 
-    /** The next result, or null after the last. */
-    @Nullable
-    T next() {
+    @Override
+    public @Nullable T next() {
         try {
             for (Step<T> step = pipeline.next(); step != null; step = pipeline.next()) {
                 OpenSlice rest = step.slice;

@@ -14,6 +14,7 @@ import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -44,17 +45,21 @@ final class OpenSlice implements AutoCloseable {
         return matches.rowCount();
     }
 
-    /** The next rows, of which there may be none. */
-    Batch next() {
+    /** A batch, and where its rows lie. */
+    record Piece(TableFile file, RowRanges rows, Batch batch) {}
+
+    /** The next rows, if there are any. */
+    Optional<Piece> next() {
         return file.read((source, footer) -> {
             if (readers == null) {
                 readers = filter(source, footer).read(projection.stored());
             }
             if (!readers.hasNext() || stop.getAsBoolean()) {
-                return Batch.EMPTY;
+                return Optional.empty();
             }
             Vector.Struct stored = readers.nextOnAllCores();
-            return projection.batch(stored, cursor.take(stored.size()));
+            RowRanges rows = cursor.take(stored.size());
+            return Optional.of(new Piece(slice.file(), rows, projection.batch(stored, rows)));
         });
     }
 

@@ -86,6 +86,39 @@ public final class Projection {
         return Collections.unmodifiableList(columns);
     }
 
+    /** The columns' types, under their names in the result. */
+    List<Field> fields() {
+        List<Field> fields = new ArrayList<>();
+        for (int i = 0; i < references.size(); i++) {
+            Field target = references.get(i).target();
+            fields.add(Field.of(columns.get(i).name(), target.type(), target.children()));
+        }
+        return fields;
+    }
+
+    /** Where a column lies in the table. */
+    Reference reference(int column) {
+        return references.get(column);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A table's own column may equal it.
+    static boolean isConstantWhereUnstored(Reference reference) {
+        return reference.column() != ROW;
+    }
+
+    JavaValues objects() {
+        return objects;
+    }
+
+    /** These columns, and some more after them. */
+    Projection plus(List<String> paths) {
+        Projection more = new Projection(table, objects.zone());
+        more.columns.addAll(columns);
+        more.references.addAll(references);
+        paths.forEach(more::add);
+        return more;
+    }
+
     InFile in(TableFile file, Manifest manifest) {
         return new InFile(file, manifest);
     }
@@ -117,6 +150,14 @@ public final class Projection {
 
         private boolean isStored(Field column) {
             return !file.partition().has(column) && file.partition().constant(column, file.schema()) == null;
+        }
+
+        /** The file's field that holds a column. There is none if its values are not read from the file. */
+        @Nullable
+        Field storedAs(int column) {
+            return isStored(references.get(column).column())
+                    ? accesses.get(column).target()
+                    : null;
         }
 
         List<Field> stored() {

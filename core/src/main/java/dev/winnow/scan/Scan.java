@@ -1,30 +1,45 @@
 package dev.winnow.scan;
 
 import dev.winnow.Column;
+import dev.winnow.Plan;
+import dev.winnow.Predicate;
 import dev.winnow.Row;
 import dev.winnow.Rows;
+import dev.winnow.WinnowException;
+import dev.winnow.format.DataFile;
+import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
+import dev.winnow.predicate.Binder;
+import dev.winnow.spi.data.Field;
+import dev.winnow.work.Pipeline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The matches of a plan in file order, as column batches or, boxed, as rows. Either can be read once. */
+/** The matches of a plan, as column batches or, boxed, as rows. Either can be read once. */
 public final class Scan implements Rows {
     private final ReadPlan plan;
     private final Projection projection;
     private final Tally tally;
     private final List<TableFile.Slice> slices;
-    private @Nullable BatchStream<?> stream;
+    private List<SortKey> order = List.of();
+    private long limit = Long.MAX_VALUE;
+    private long given;
+    private @Nullable Feed<?> feed;
     private boolean closed;
 
     public Scan(ReadPlan plan, Projection projection, Tally tally) {
@@ -34,21 +49,93 @@ public final class Scan implements Rows {
         slices = slices(plan);
     }
 
+    /** Some columns of a plan's matches, or all if none is named. */
+    public static Scan of(Plan plan, List<String> columns) {
+        return (Scan) (columns.isEmpty() ? plan.rows() : plan.rows(columns));
+    }
+
+    /** Gives the rows in this order, and not in file order. */
+    public Scan orderBy(List<SortKey> keys) {
+        SortedBatches.withKeys(projection, keys);
+        order = keys;
+        return this;
+    }
+
+    /** Gives at most so many rows. */
+    public Scan limit(long rows) {
+        limit = rows;
+        return this;
+    }
+
+    /** The columns with their types. */
+    public List<Field> fields() {
+        return projection.fields();
+    }
+
+    /** The names that lead to a column in the table's schema. */
+    public List<String> path(int column) {
+        return projection.reference(column).names();
+    }
+
+    /** What the footers of the planned files say, or with none planned, the table's first. Each is read when reached. */
+    public <T> Stream<T> footers(Function<DataFile, T> ask) {
+        if (!plan.files().isEmpty()) {
+            return plan.files().stream().map(planned -> footer(planned, ask));
+        }
+        try {
+            return plan.manifest().files().stream()
+                    .limit(1)
+                    .map(file -> footer(new ReadPlan.FileRows(file, file.allRows()), ask))
+                    .toList()
+                    .stream();
+        } catch (WinnowException e) {
+            return Stream.empty(); // The query does not need that file.
+        }
+    }
+
+    private <T> T footer(ReadPlan.FileRows planned, Function<DataFile, T> ask) {
+        try (DataFiles.Open file = plan.open(planned.file(), planned.rows(), tally.meter)) {
+            return file.read((source, footer) -> ask.apply(footer));
+        }
+    }
+
+    /** Which keys one of the matches has in this scan's only column, as {@link Predicate#in} compares them. */
+    public BitSet keysFound(String column, List<?> keys) {
+        KeysFound found = new KeysFound(
+                new Binder(plan.manifest().schema(), projection.objects().zone()), column, keys);
+        // The query that these rows belong to is logged by whoever reads them.
+        try (Feed<OpenSlice.Piece> pieces = new BatchStream<>(plan, slices, projection, new Tally(), piece -> piece)) {
+            for (OpenSlice.Piece piece = pieces.next(); piece != null; piece = pieces.next()) {
+                found.add(piece.file(), piece.batch().columns().get(0));
+            }
+        }
+        return found.positions();
+    }
+
     public static long count(ReadPlan plan, Tally tally) {
         Projection nothing = Projection.of(List.of(), plan.manifest().schema(), ZoneOffset.UTC);
-        LongAdder total = new LongAdder();
+        AtomicBoolean over = new AtomicBoolean();
+        Iterator<Callable<Long>> counts = slices(plan).stream()
+                .<Callable<Long>>map(slice -> () -> {
+                    try (OpenSlice open = new OpenSlice(plan, slice, nothing, tally, over::get)) {
+                        return open.count();
+                    }
+                })
+                .iterator();
+        Pipeline<Long> pipeline = plan.manifest().data().storage().latency().pipeline(counts);
         try {
-            plan.manifest().data().storage().map(slices(plan), slice -> {
-                try (OpenSlice open = new OpenSlice(plan, slice, nothing, tally, () -> false)) {
-                    total.add(open.count());
-                    return true;
-                }
-            });
+            long total = 0;
+            for (Long count = pipeline.next(); count != null; count = pipeline.next()) {
+                total += count;
+            }
+            tally.end();
+            return total;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } finally {
+            over.set(true);
+            pipeline.close();
         }
-        tally.end();
-        return total.sum();
     }
 
     /** A file that cannot be read fails the query before any row is given. */
@@ -73,13 +160,12 @@ public final class Scan implements Rows {
         return tally.bytesRead();
     }
 
-    /** What a function makes of each batch. The function runs on all cores, and no batch is empty. */
+    /** What a function makes of each batch. It runs on all cores, unless there is an order or a limit. No batch is empty. */
     public <T> Iterator<T> batches(Function<Batch, T> convert) {
-        if (stream != null) {
+        if (feed != null) {
             throw new IllegalStateException("Rows can be iterated once. Ask the plan for them again.");
         }
-        BatchStream<T> started = new BatchStream<>(plan, slices, projection, tally, convert);
-        stream = started;
+        Supplier<@Nullable T> started = start(convert);
         return new Iterator<>() {
             private @Nullable T ready;
 
@@ -87,7 +173,7 @@ public final class Scan implements Rows {
             public boolean hasNext() {
                 if (ready == null && !closed) {
                     try {
-                        ready = started.next();
+                        ready = started.get();
                     } finally {
                         if (ready == null) {
                             close();
@@ -106,6 +192,28 @@ public final class Scan implements Rows {
                 ready = null;
                 return next;
             }
+        };
+    }
+
+    private <T> Supplier<@Nullable T> start(Function<Batch, T> convert) {
+        if (order.isEmpty() && limit == Long.MAX_VALUE) {
+            Feed<T> converted =
+                    new BatchStream<>(plan, slices, projection, tally, piece -> convert.apply(piece.batch()));
+            feed = converted;
+            return converted::next;
+        }
+        Feed<Batch> batches = order.isEmpty()
+                ? new BatchStream<>(plan, slices, projection, tally, OpenSlice.Piece::batch)
+                : new SortedBatches(plan, slices, projection, tally, order, limit);
+        feed = batches;
+        return () -> {
+            Batch batch = given < limit ? batches.next() : null;
+            if (batch == null) {
+                return null;
+            }
+            int size = (int) Math.min(batch.size(), limit - given);
+            given += size;
+            return convert.apply(batch.head(size));
         };
     }
 
@@ -134,8 +242,8 @@ public final class Scan implements Rows {
     @Override
     public void close() {
         closed = true;
-        if (stream != null) {
-            stream.close();
+        if (feed != null) {
+            feed.close();
         }
         tally.end();
     }

@@ -13,6 +13,7 @@ import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -55,6 +56,11 @@ public final class SliceScan {
         keptColumns = filter.columns();
         try (ColumnReaders readers = new ColumnReaders(source, footer, slice.group(), filter.columns(), rows)) {
             while (readers.hasNext() && !stop.getAsBoolean()) {
+                // The thread that asked may be the one that does the work, and interrupting it is how a query is
+                // stopped.
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new CancellationException("interrupted");
+                }
                 Vector.Struct batch = readers.next();
                 int found =
                         record(filter.evaluate(batch.children(), batch.size()), batch.size(), cursor, slots, matches);

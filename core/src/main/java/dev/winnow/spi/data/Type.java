@@ -95,6 +95,11 @@ public record Type(Kind kind, int precision, int scale, int width) implements Se
         return width == Long.BYTES;
     }
 
+    /** Whether a code of this type stands for the same value in the other. */
+    public boolean hasCodesOf(Type other) {
+        return kind == other.kind && scale == other.scale && width == other.width;
+    }
+
     public boolean isNested() {
         return kind == Kind.STRUCT || isRepeated();
     }

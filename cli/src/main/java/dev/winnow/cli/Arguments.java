@@ -12,6 +12,7 @@ import dev.winnow.cli.query.ExplainCommand;
 import dev.winnow.cli.query.FilesCommand;
 import dev.winnow.cli.query.FindCommand;
 import dev.winnow.cli.rewrite.RewriteCommand;
+import dev.winnow.cli.serve.BackendCommand;
 import dev.winnow.cli.serve.ServeCommand;
 import dev.winnow.cli.sql.SqlCommand;
 import dev.winnow.cli.upkeep.DropCommand;
@@ -53,6 +54,7 @@ final class Arguments {
         COMMANDS.put("rewrite", RewriteCommand.class);
         COMMANDS.put("advise", AdviseCommand.class);
         COMMANDS.put("serve", ServeCommand.class);
+        COMMANDS.put("backend", BackendCommand.class);
         COMMANDS.put("sql", SqlCommand.class);
         COMMANDS.put("completion", CompletionCommand.class);
 

@@ -14,6 +14,11 @@ public record Console(
         this(in, out, messages, interruption, new ProgressDisplay(messages));
     }
 
+    /** The same, with results going elsewhere. */
+    public Console withOutput(Output other) {
+        return new Console(in, other, messages, interruption, progress);
+    }
+
     /** The name that the user calls the command by, for commands that are suggested. */
     public static String commandName() {
         return System.getProperty("winnow.command", "winnow");

@@ -32,7 +32,7 @@ public final class Failures {
         return failure instanceof UsageException ? WRONG_USAGE : FAILED;
     }
 
-    private static String describe(Throwable failure) {
+    public static String describe(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof OutOfMemoryError) {
                 return "Out of memory (" + cause.getMessage() + "). Give Java more, as in JAVA_OPTS=-Xmx8g.";

@@ -10,8 +10,11 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import picocli.CommandLine.Option;
 
-/** The options of the commands that print rows. */
+/** The options for rows that are printed as text. */
 public final class RowFormat {
+    public static final String VERBATIM =
+            "In CSV, put no apostrophe before text that a spreadsheet would run as a formula.";
+
     enum Format {
         TABLE,
         CSV,
@@ -21,26 +24,22 @@ public final class RowFormat {
     @Option(names = "--format", paramLabel = "FORMAT", order = 4, description = "table (the default), csv or jsonl.")
     Format format = Format.TABLE;
 
-    @Option(
-            names = "--verbatim",
-            order = 5,
-            description = "In CSV, put no apostrophe before text that a spreadsheet would run as a formula.")
+    @Option(names = "--verbatim", order = 5, description = VERBATIM)
     boolean verbatim;
-
-    public boolean isTable() {
-        return format == Format.TABLE;
-    }
 
     public RowPrinter printer(Console console, List<String> names, ZoneId zone) {
         return switch (format) {
             case TABLE -> new TablePrinter(console.out(), names, zone);
             case JSONL -> new JsonLinesPrinter(console.out(), names, zone);
-            case CSV ->
-                new CsvPrinter(
-                        console.out(),
-                        names,
-                        zone,
-                        verbatim ? UnaryOperator.identity() : new FormulaGuard(console.messages()::warning));
+            case CSV -> csv(console, names, zone, verbatim);
         };
+    }
+
+    public static RowPrinter csv(Console console, List<String> names, ZoneId zone, boolean verbatim) {
+        return new CsvPrinter(
+                console.out(),
+                names,
+                zone,
+                verbatim ? UnaryOperator.identity() : new FormulaGuard(console.messages()::warning));
     }
 }

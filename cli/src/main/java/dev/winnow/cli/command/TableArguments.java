@@ -1,11 +1,22 @@
 package dev.winnow.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
+import dev.winnow.UsageException;
 import dev.winnow.cli.output.ShellWords;
 import dev.winnow.log.QueryLog;
+import dev.winnow.spi.text.Names;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -39,14 +50,49 @@ public final class TableArguments {
     }
 
     public Table open(Console console, TableOptions options) {
-        return openUnlogged(
-                console, QueryLog.usualDirectory().map(options::withQueryLog).orElse(options));
+        return open(console.messages()::warning, logged(options));
     }
 
-    public Table openUnlogged(Console console, TableOptions options) {
-        TableOptions warning = options.withWarnings(console.messages()::warning);
+    /** With the user's query log, unless that is turned off. */
+    public static TableOptions logged(TableOptions options) {
+        return QueryLog.usualDirectory().map(options::withQueryLog).orElse(options);
+    }
+
+    public Table open(Consumer<String> warnings, TableOptions options) {
+        TableOptions warning = options.withWarnings(warnings);
         TableOptions cached = cache == null || cache.isEmpty() ? warning : warning.withCache(cache);
         return Table.open(location, indexDirectory == null ? cached : cached.withIndexDirectory(indexDirectory));
+    }
+
+    /** Refuses a file for results that would replace one of the table's data files, or become one. */
+    public void checkOutput(String file, boolean isData) {
+        if (file.contains("://")) {
+            throw new UsageException("Results go to a local file, and "
+                    + Names.excerpt(file.replaceAll("://.*@", "://...@")) + " is none. Copy it there afterwards.");
+        }
+        try {
+            Path path = Path.of(file).toAbsolutePath();
+            Path real = Files.exists(path)
+                    ? path.toRealPath()
+                    : requireNonNull(path.getParent()).toRealPath().resolve(path.getFileName());
+            Path root = location.startsWith("file:") ? Path.of(URI.create(location)) : Path.of(location);
+            if ((real.startsWith(root.toRealPath())
+                            || path.normalize().startsWith(root.toAbsolutePath().normalize()))
+                    && (isData || holdsData(real))) {
+                throw new UsageException(file + " would be a data file of the table that is read. Write it elsewhere.");
+            }
+        } catch (IOException | IllegalArgumentException e) {
+            // The table is remote, or opening it or the file will say what is wrong.
+        }
+    }
+
+    private static boolean holdsData(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(4), StandardCharsets.ISO_8859_1).matches("(?s)PAR[1E]|ORC.");
+        }
     }
 
     /** A command on this table, ready to be pasted into a shell. */

@@ -2,9 +2,13 @@ package dev.winnow.cli.keys;
 
 import dev.winnow.ColumnPath;
 import dev.winnow.UsageException;
+import dev.winnow.WinnowException;
 import dev.winnow.cli.output.FormulaGuard;
+import dev.winnow.cli.output.Output;
+import dev.winnow.cli.output.Values;
 import dev.winnow.spi.text.Spellings;
 import java.text.Normalizer;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,9 +20,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -82,9 +88,47 @@ public final class KeyList {
         }
     }
 
-    /** Whether this position in the list that is being used has another reading of the key before it. */
-    public boolean isOtherReading(int position) {
-        return otherReadings.get(position);
+    /** The keys that were added since they were last used. */
+    public Readings readings() {
+        return new Readings(new ArrayList<>(values), (BitSet) otherReadings.clone());
+    }
+
+    /**
+     * Keys in all their readings.
+     *
+     * @param others the positions that hold another reading of the key before them
+     */
+    public record Readings(List<Object> values, BitSet others) {
+        public static final Readings NONE = new Readings(List.of(), new BitSet());
+
+        /** Prints the keys of which some reading was found, or else those of which none was, so that they can be read again. */
+        public void print(IntPredicate wasFound, boolean found, Output out) {
+            for (int next = 0; next < values.size(); ) {
+                int first = next;
+                boolean present = false;
+                do {
+                    present |= wasFound.test(next++);
+                } while (others.get(next));
+                if (present == found) {
+                    out.record(spell(values.get(first), out));
+                }
+            }
+        }
+
+        private static String spell(Object key, Output out) {
+            Values spelling = new Values(ZoneOffset.UTC);
+            if (key instanceof List<?> parts) {
+                return CSVFormat.RFC4180.format(
+                        parts.stream().map(spelling::text).toArray());
+            }
+            String text = key instanceof String string ? string : spelling.text(key);
+            // A script would take its halves for two other keys.
+            if (!out.isTerminal() && (text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0)) {
+                throw new WinnowException(
+                        "The key '" + text + "' has a line break in it, so it cannot be printed. Write it like X'0A'.");
+            }
+            return text.isEmpty() ? "\"\"" : text;
+        }
     }
 
     /** Tells of what is allowed, but may be a mistake. The test says whether the table may have a key. */

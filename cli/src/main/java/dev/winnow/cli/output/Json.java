@@ -6,6 +6,7 @@ import dev.winnow.Column;
 import dev.winnow.spi.text.ValueText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Spells the values of rows and reports as compact JSON. For one thread. */
 public final class Json {
+    private static final JsonFactory FACTORY = new JsonFactory().setRootValueSeparator(null);
+
     private final ZoneId zone;
     private final StringBuilderWriter buffer = new StringBuilderWriter();
     private final JsonGenerator generator;
@@ -26,7 +29,7 @@ public final class Json {
     public Json(ZoneId zone) {
         this.zone = zone;
         try {
-            generator = new JsonFactory().setRootValueSeparator(null).createGenerator(buffer);
+            generator = FACTORY.createGenerator(buffer);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -51,6 +54,20 @@ public final class Json {
     }
 
     public String text(Object value) {
+        return spell(value).toString();
+    }
+
+    /** The text and a line break, in UTF-8. */
+    public byte[] line(Object value) {
+        StringBuilder text = spell(value).append('\n');
+        String line = text.toString();
+        // An answer may be megabytes, which need not be held three times.
+        text.setLength(0);
+        text.trimToSize();
+        return line.getBytes(StandardCharsets.UTF_8);
+    }
+
+    private StringBuilder spell(Object value) {
         buffer.getBuilder().setLength(0);
         try {
             write(value);
@@ -58,7 +75,7 @@ public final class Json {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return buffer.toString();
+        return buffer.getBuilder();
     }
 
     private void write(@Nullable Object value) throws IOException {

@@ -3,6 +3,7 @@ package dev.winnow.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.WinnowException;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -23,7 +24,7 @@ public final class Output {
     }
 
     public Output(OutputStream stream, boolean terminal) {
-        this.stream = stream;
+        this.stream = new BufferedOutputStream(stream, 1 << 16);
         this.terminal = terminal;
     }
 
@@ -49,21 +50,34 @@ public final class Output {
         return !started;
     }
 
+    /** Bytes of a binary format, which has no lines. */
+    public void write(byte[] bytes, int start, int length) {
+        started |= length > 0;
+        try {
+            stream.write(bytes, start, length);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
     public void flush() {
         byte[] bytes = pending.toString().getBytes(UTF_8);
         pending.setLength(0);
-        started |= bytes.length > 0;
+        write(bytes, 0, bytes.length);
         try {
-            stream.write(bytes);
             stream.flush();
         } catch (IOException e) {
-            // The JVM ignores SIGPIPE, and gives EPIPE no exception of its own.
-            if (String.valueOf(e.getMessage()).contains("Broken pipe")) {
-                throw new ClosedPipeException();
-            }
-            throw new WinnowException("Cannot write the output, so it is incomplete: " + e.getMessage() + ".", e);
+            throw failure(e);
         }
         waitingSince = System.nanoTime();
+    }
+
+    private static RuntimeException failure(IOException cause) {
+        // The JVM ignores SIGPIPE, and gives EPIPE no exception of its own.
+        return String.valueOf(cause.getMessage()).contains("Broken pipe")
+                ? new ClosedPipeException()
+                : new WinnowException(
+                        "Cannot write the output, so it is incomplete: " + cause.getMessage() + ".", cause);
     }
 
     private void append(String line) {

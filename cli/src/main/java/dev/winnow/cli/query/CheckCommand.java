@@ -5,18 +5,13 @@ import dev.winnow.Gate;
 import dev.winnow.Snapshot;
 import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
-import dev.winnow.WinnowException;
 import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
 import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.keys.KeyFile;
 import dev.winnow.cli.keys.KeyList;
-import dev.winnow.cli.output.Output;
-import dev.winnow.cli.output.Values;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.commons.csv.CSVFormat;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,7 +27,6 @@ import picocli.CommandLine.Parameters;
             "  winnow check events trace_id --keys - --absent < incoming.txt"
         })
 public final class CheckCommand implements Action {
-    private final Values spelling = new Values(ZoneOffset.UTC);
 
     @Mixin
     TableArguments table = new TableArguments();
@@ -70,7 +64,11 @@ public final class CheckCommand implements Action {
         }
         KeyFile.open(keyFile, console.in(), text -> {
             KeyList keys = new KeyList(parts, text, gate::mightContainEach);
-            Runnable answer = () -> keys.use(batch -> print(keys, batch, gate.mightContainEach(batch), console.out()));
+            Runnable answer = () -> {
+                KeyList.Readings readings = keys.readings();
+                boolean[] maybe = keys.use(gate::mightContainEach);
+                readings.print(position -> maybe[position], !absent, console.out());
+            };
             keys.inBatches(answer);
             options.read(text, keys);
             answer.run();
@@ -90,32 +88,5 @@ public final class CheckCommand implements Action {
                         .map(step -> step instanceof ColumnPath.Name name ? name.name() : step.toString())
                         .collect(Collectors.joining(".")))
                 .toList();
-    }
-
-    private boolean print(KeyList keys, List<Object> readings, boolean[] maybe, Output out) {
-        for (int next = 0; next < maybe.length; ) {
-            int first = next;
-            boolean present = false;
-            do {
-                present |= maybe[next++];
-            } while (keys.isOtherReading(next));
-            if (present != absent) {
-                out.record(spell(readings.get(first), out));
-            }
-        }
-        return true;
-    }
-
-    private String spell(Object key, Output out) {
-        if (key instanceof List<?> parts) {
-            return CSVFormat.RFC4180.format(parts.stream().map(spelling::text).toArray());
-        }
-        String text = key instanceof String string ? string : spelling.text(key);
-        // A script would take its halves for two other keys.
-        if (!out.isTerminal() && (text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0)) {
-            throw new WinnowException(
-                    "The key '" + text + "' has a line break in it, so it cannot be printed. Write it like X'0A'.");
-        }
-        return text.isEmpty() ? "\"\"" : text;
     }
 }

@@ -13,10 +13,14 @@ import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.keys.CsvFile;
 import dev.winnow.cli.keys.KeyFile;
 import dev.winnow.cli.keys.KeyList;
+import dev.winnow.cli.output.Output;
+import dev.winnow.scan.Scan;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.ZoneId;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -63,6 +67,9 @@ public final class Query {
     @Option(names = "--no-index", order = 61, description = "Ignore the index. The rows are the same.")
     boolean noIndex;
 
+    /** Those of the latest plan. */
+    private KeyList.Readings keyReadings = KeyList.Readings.NONE;
+
     public ZoneId zone() {
         return keyOptions.zone();
     }
@@ -70,7 +77,7 @@ public final class Query {
     /** Plans the query and hands the plan over; again on a new snapshot, if a file changes before any output. */
     public void run(Console console, Consumer<Plan> printer) {
         checkOptions();
-        Predicate condition = predicate == null ? Predicate.all() : PredicateArgument.parse(predicate);
+        Predicate condition = predicate == null ? Predicate.all() : parse(predicate, console);
         TableOptions options = TableOptions.defaults().withTimeZone(zone());
         Table opened = table.open(console, noIndex ? options.withoutIndex() : options);
         // A pipe can be read only once, so the keys are kept for another attempt.
@@ -85,6 +92,21 @@ public final class Query {
                 }
             }
         }
+    }
+
+    private Predicate parse(String text, Console console) {
+        try {
+            return PredicateArgument.parse(text);
+        } catch (UsageException problem) {
+            throw OtherSql.explain(text, problem, table, console);
+        }
+    }
+
+    /** Prints the keys of the key file that none of the plan's matches has. */
+    void printUnmatched(Plan plan, Output out) {
+        String column = Objects.requireNonNull(keyColumn);
+        BitSet found = Scan.of(plan, List.of(column)).keysFound(column, keyReadings.values());
+        keyReadings.print(found::get, false, out);
     }
 
     private Plan plan(Console console, Table opened, Predicate condition, byte[] keyBytes) {
@@ -107,7 +129,8 @@ public final class Query {
                 text,
                 values -> snapshot.plan(oneOf(column, values).and(new Predicate.Constant(false))));
         keyOptions.read(text, keys);
-        Plan plan = keys.use(values -> snapshot.plan(oneOf(column, values).and(condition)));
+keyReadings = keys.readings();
+Plan plan = keys.use(values -> snapshot.plan(oneOf(column, values).and(condition)));
         keys.warn(
                 console.messages()::warning,
                 key -> snapshot.plan(oneOf(column, List.of(key))).count() > 0);

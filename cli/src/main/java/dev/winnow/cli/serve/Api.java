@@ -1,78 +1,70 @@
 package dev.winnow.cli.serve;
 
-import dev.winnow.UsageException;
-import dev.winnow.cli.command.Console;
-import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.output.JsonObject;
-import dev.winnow.spi.text.Names;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 
-/** The endpoints of {@code winnow serve}. A request picks a table by its name, and can never give a path. */
+/** The endpoints that only read. {@code winnow serve} and the Python package's process both have them. */
 final class Api {
-    private final Map<String, ServedTable> tables = new LinkedHashMap<>();
+    private Api() {}
 
-    Api(List<TableArguments> served, Console console) {
-        for (TableArguments table : served) {
-            String path = table.location.replaceFirst("/+$", "");
-            String base = path.isEmpty() ? "/" : path.substring(path.lastIndexOf('/') + 1);
-            String name = base;
-            for (int number = 2; tables.containsKey(name); number++) {
-                name = base + "-" + number;
-            }
-            tables.put(name, new ServedTable(table, console));
-        }
-    }
-
-    List<String> names() {
-        return List.copyOf(tables.keySet());
-    }
-
-    Map<String, Endpoint> endpoints() {
-        List<String> query = List.of("table", "predicate", "keys", "column", "time_zone");
-        return Map.of(
-                "tables", new Endpoint(List.of(), request -> new JsonObject().with("tables", names())),
+    /**
+     * @param naming the fields by which a request picks its table
+     */
+    static Map<String, Endpoint> endpoints(
+            List<String> naming, Function<Request, ServedTable> tables, KeptSnapshots kept) {
+        List<String> viewing = plus(naming, "time_zone", "snapshot", "log");
+        List<String> query = plus(viewing, "predicate", "parameters", "keys", "column");
+        List<String> rows = plus(query, "columns", "limit", "order_by");
+        Map<String, Endpoint> all = new TreeMap<>();
+        all.put(
                 "find",
-                        new Endpoint(
-                                plus(query, "columns", "limit", "count", "text", "log"),
-                                request -> table(request).find(request)),
+                new Endpoint.Whole(
+                        plus(rows, "count", "text"),
+                        request -> tables.apply(request).find(request)));
+        all.put(
+                "arrow",
+                new Endpoint.Streamed(
+                        plus(rows, "microseconds"),
+                        (request, out) -> tables.apply(request).arrow(request, out)));
+        all.put(
                 "explain",
-                        new Endpoint(
-                                plus(query, "tiles"), request -> table(request).explain(request)),
+                new Endpoint.Whole(
+                        plus(query, "tiles"), request -> tables.apply(request).explain(request)));
+        all.put(
+                "files",
+                new Endpoint.Whole(query, request -> tables.apply(request).files(request)));
+        all.put(
                 "check",
-                        new Endpoint(
-                                List.of("table", "column", "keys", "time_zone"),
-                                request -> table(request).check(request)),
+                new Endpoint.Whole(
+                        plus(viewing, "column", "keys"),
+                        request -> tables.apply(request).check(request)));
+        all.put(
                 "status",
-                        new Endpoint(List.of("table"), request -> table(request).status()),
+                new Endpoint.Whole(naming, request -> tables.apply(request).status()));
+        all.put(
                 "advice",
-                        new Endpoint(
-                                List.of("table", "budget"),
-                                request -> table(request).advice(request)),
-                "simulate", new Endpoint(Simulator.FIELDS, Simulator::run));
-    }
-
-    private static List<String> plus(List<String> fields, String... more) {
-        List<String> all = new ArrayList<>(fields);
-        all.addAll(List.of(more));
+                new Endpoint.Whole(
+                        plus(naming, "budget"), request -> tables.apply(request).advice(request)));
+        all.put(
+                "snapshot",
+                new Endpoint.Whole(
+                        plus(naming, "time_zone", "log"),
+                        request -> tables.apply(request).keep(request)));
+        all.put(
+                "release",
+                new Endpoint.Whole(
+                        plus(naming, "snapshot"),
+                        request -> new JsonObject().with("released", kept.release(request.text("snapshot")))));
         return all;
     }
 
-    private ServedTable table(Request request) {
-        if (tables.isEmpty()) {
-            throw new Refusal(404, "No table is served. Name one after winnow serve.");
-        }
-        if (tables.size() > 1 && !request.has("table")) {
-            throw new UsageException(
-                    "Several tables are served. Give table: one of " + String.join(", ", names()) + ".");
-        }
-        String name = request.text("table", names().get(0));
-        ServedTable table = tables.get(name);
-        if (table == null) {
-            throw new Refusal(404, Names.unknown("table", name, names()));
-        }
-        return table;
+    static List<String> plus(List<String> fields, String... more) {
+        List<String> all = new ArrayList<>(fields);
+        all.addAll(List.of(more));
+        return all;
     }
 }

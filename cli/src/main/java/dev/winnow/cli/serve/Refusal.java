@@ -1,5 +1,10 @@
 package dev.winnow.cli.serve;
 
+import dev.winnow.TableChangedException;
+import dev.winnow.UsageException;
+import dev.winnow.cli.command.Failures;
+import dev.winnow.cli.output.JsonObject;
+
 /** Ends a request with an HTTP status of its own. */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -9,5 +14,16 @@ public final class Refusal extends RuntimeException {
     public Refusal(int status, String message) {
         super(message, null, false, false);
         this.status = status;
+    }
+
+    static int statusOf(Throwable failure) {
+        return failure instanceof Refusal refusal ? refusal.status : failure instanceof UsageException ? 400 : 500;
+    }
+
+    /** Any failure as an answer. */
+    static JsonObject json(Throwable failure) {
+        JsonObject json = new JsonObject()
+                .with("error", failure instanceof Refusal ? failure.getMessage() : Failures.describe(failure));
+        return failure instanceof TableChangedException ? json.with("table_changed", true) : json;
     }
 }

@@ -9,7 +9,9 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import dev.winnow.UsageException;
+import dev.winnow.cli.export.ArrowKeys;
 import dev.winnow.spi.text.Names;
+import dev.winnow.spi.text.Spellings;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URLDecoder;
@@ -21,10 +23,13 @@ import java.util.Map;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of a request, from its query string and its JSON body. A field that is null counts as missing. */
+/** The fields of a request, from its query string and its body. A field that is null counts as missing. */
 public final class Request {
-    /** An object, a list of keys, and the parts of a composite key. */
-    private static final int MAX_DEPTH = 3;
+    /** An object, a list of keys, the parts of a composite key, and a typed value. */
+    private static final int MAX_DEPTH = 4;
+
+    /** Under this key, the schema of an Arrow body may hold the other fields as JSON. */
+    private static final String ARROW_FIELDS = "winnow";
 
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -34,6 +39,8 @@ public final class Request {
             .build();
 
     private final Map<String, Object> fields = new HashMap<>();
+
+    private final long arrival = System.nanoTime();
 
     /** A name that comes more than once makes a list. */
     Request(@Nullable String rawQuery) {
@@ -48,7 +55,23 @@ public final class Request {
         given.forEach((name, values) -> fields.put(name, values.size() == 1 ? values.get(0) : values));
     }
 
+    /** The {@link System#nanoTime} at which the request had reached the server. */
+    long arrival() {
+        return arrival;
+    }
+
+    /** Takes a JSON object, or an Arrow stream of keys. No JSON starts with the byte that Arrow starts with. */
     void readBody(byte[] body) {
+        if (body.length > 0 && body[0] == (byte) 0xFF) {
+            ArrowKeys arrow = ArrowKeys.read(body);
+            readJson(arrow.metadata().getOrDefault(ARROW_FIELDS, "{}").getBytes(UTF_8));
+            fields.put("keys", arrow.keys());
+        } else if (body.length > 0) {
+            readJson(body);
+        }
+    }
+
+    private void readJson(byte[] body) {
         try (JsonParser parser = JSON.createParser(body)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new UsageException("The body must be a JSON object, such as {\"predicate\": \"id = 7\"}.");
@@ -84,13 +107,44 @@ public final class Request {
                 }
                 yield elements;
             }
-            default -> throw new UsageException("A field cannot be an object. Give a string, a number or a list.");
+            default -> typedValue(parser);
         };
     }
 
-    /** Takes the token out, since it is for the server and not for the endpoint. */
-    String takeToken() {
-        return fields.remove("token") instanceof String token ? token : "";
+    /** A value that JSON has no type for, such as <code>{"date": "2024-11-15"}</code>. */
+    private static Object typedValue(JsonParser parser) throws IOException {
+        String type = String.valueOf(parser.nextFieldName());
+        String text = parser.nextTextValue();
+        Object value = text == null || parser.nextToken() != JsonToken.END_OBJECT
+                ? null
+                : switch (type) {
+                    case "number" ->
+                        Spellings.number(text) != null ? Spellings.number(text) : Spellings.nonFinite(text);
+                    case "hex" -> Spellings.hex(text);
+                    case "uuid" -> Spellings.uuid(text);
+                    case "date" -> Spellings.date(text);
+                    case "time" -> Spellings.time(text);
+                    case "timestamp" -> Spellings.timestamp(text);
+                    default -> null;
+                };
+        if (value == null) {
+            throw new UsageException(
+                    "A field cannot be an object, unless that is a valid number, hex, uuid, date, time or timestamp,"
+                            + " as in {\"date\": \"2024-11-15\"}.");
+        }
+        return value;
+    }
+
+    /** Takes a field out that is for the server and not for the endpoint. */
+    String take(String name) {
+        return fields.remove(name) instanceof String text ? text : "";
+    }
+
+    /** Adds the fields of the body, and refuses any that the endpoint does not take. */
+    Request complete(byte[] body, Endpoint endpoint) {
+        readBody(body);
+        allowOnly(endpoint.fields());
+        return this;
     }
 
     void allowOnly(List<String> known) {
@@ -131,6 +185,16 @@ public final class Request {
             throw new UsageException(name + " must be a whole number, not " + number + ".");
         }
         return (int) number;
+    }
+
+    /** A whole number from 0 up. */
+    long count(String name, long usual) {
+        Long count = Spellings.plainLong(text(name, ""));
+        if (has(name) && (count == null || count < 0)) {
+            throw new UsageException(
+                    name + " must be a whole number from 0 up, not '" + Names.excerpt(text(name)) + "'.");
+        }
+        return count == null ? usual : count;
     }
 
     double number(String name, double usual, double least, double most) {

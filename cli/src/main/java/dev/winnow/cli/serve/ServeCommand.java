@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
-            "Serve a page that shows the indexes at work, and lookups as JSON.",
+            "Serve a page that shows the indexes at work, and lookups as JSON and Arrow.",
             "Read-only, on this machine alone, for those who have the printed token. Ctrl-C stops it."
         },
         footer = {"  winnow serve events orders", "  winnow serve events --port 8080", "  winnow serve"})
@@ -47,7 +47,7 @@ public final class ServeCommand implements Action {
         if (!indexDirectories.isEmpty() && indexDirectories.size() != locations.size()) {
             throw new UsageException("Give --index-dir once for each table, in their order, or not at all.");
         }
-        Api api = new Api(tables(), console);
+        NamedTables api = new NamedTables(tables(), console.messages()::warning);
         try (Server server =
                 Server.start(port, System.getenv("WINNOW_TOKEN"), api.endpoints(), console.messages()::warning)) {
             console.interruption().defer();

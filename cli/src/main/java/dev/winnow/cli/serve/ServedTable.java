@@ -10,6 +10,7 @@ import dev.winnow.Explanation;
 import dev.winnow.Plan;
 import dev.winnow.Predicate;
 import dev.winnow.Rows;
+import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.TableChangedException;
 import dev.winnow.TableOptions;
@@ -17,21 +18,26 @@ import dev.winnow.TableStatus;
 import dev.winnow.UsageException;
 import dev.winnow.cli.advise.AdviceReport;
 import dev.winnow.cli.advise.Budget;
-import dev.winnow.cli.command.Console;
 import dev.winnow.cli.command.TableArguments;
+import dev.winnow.cli.export.ArrowExport;
 import dev.winnow.cli.output.JsonObject;
 import dev.winnow.cli.query.ExplainCommand;
 import dev.winnow.cli.query.KeyOptions;
 import dev.winnow.cli.query.Query;
 import dev.winnow.cli.upkeep.StatusReport;
+import dev.winnow.scan.Scan;
+import dev.winnow.scan.SortKey;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Answers requests on one table. Each lists the table anew, as a command would. Thread-safe. */
+/** Answers requests on one table. Each sees the table as a command would, unless it names a kept snapshot. Thread-safe. */
 final class ServedTable {
     private static final int USUAL_ROWS = 1_000;
     private static final int MAX_ROWS = 100_000;
@@ -40,18 +46,23 @@ final class ServedTable {
     private static final int MAX_OPEN = 4;
 
     private final TableArguments arguments;
-    private final LoadingCache<Opening, Table> open;
+    private final KeptSnapshots kept;
+    private final LoadingCache<Opening, Opened> open;
 
     private record Opening(ZoneId zone, boolean logged) {}
 
-    ServedTable(TableArguments arguments, Console console) {
+    private record Opened(Table table, SharedListing listing) {}
+
+    ServedTable(TableArguments arguments, KeptSnapshots kept, Consumer<String> warnings) {
         this.arguments = arguments;
+        this.kept = kept;
         open = Caffeine.newBuilder()
                 .maximumSize(MAX_OPEN)
                 .executor(Runnable::run)
                 .build(how -> {
                     TableOptions options = TableOptions.defaults().withTimeZone(how.zone);
-                    return how.logged ? arguments.open(console, options) : arguments.openUnlogged(console, options);
+                    Table table = arguments.open(warnings, how.logged ? TableArguments.logged(options) : options);
+                    return new Opened(table, new SharedListing(table::snapshot));
                 });
         // A wrong path fails the command, and the first request finds the listing ready.
         table(ZoneOffset.UTC, true).snapshot().plan(new Predicate.Constant(false));
@@ -59,19 +70,47 @@ final class ServedTable {
 
     JsonObject find(Request request) {
         int limit = request.whole("limit", USUAL_ROWS, 0, MAX_ROWS);
-        List<String> columns = request.names("columns");
-        return query(request, plan -> {
+        return query(request, () -> true, plan -> {
             if (request.flag("count", false)) {
                 return new JsonObject().with("count", plan.count());
             }
-            try (Rows rows = columns.isEmpty() ? plan.rows() : plan.rows(columns)) {
+            // One row more tells whether the answer is whole.
+            try (Rows rows = scan(request, plan).limit(limit + 1L)) {
                 return RowsAnswer.of(rows, limit, zone(request), request.flag("text", false));
             }
         });
     }
 
+    void arrow(Request request, Consumer<byte[]> messages) {
+        long limit = request.count("limit", Long.MAX_VALUE);
+        AtomicBoolean silent = new AtomicBoolean(true);
+        query(request, silent::get, plan -> {
+            try (Scan rows = scan(request, plan).limit(limit)) {
+                new ArrowExport(rows, request.flag("microseconds", false)).writeTo(message -> {
+                    silent.set(false);
+                    messages.accept(message);
+                });
+                return true;
+            }
+        });
+    }
+
+    private static Scan scan(Request request, Plan plan) {
+        Scan rows = Scan.of(plan, request.names("columns"));
+        return request.has("order_by") ? rows.orderBy(SortKey.parse(request.text("order_by"))) : rows;
+    }
+
+    JsonObject files(Request request) {
+        return new JsonObject().with("files", query(request, () -> true, Plan::files));
+    }
+
+    JsonObject keep(Request request) {
+        return new JsonObject()
+                .with("snapshot", kept.keep(arguments.location, zone(request), snapshot(request, request.arrival())));
+    }
+
     JsonObject explain(Request request) {
-        Explanation explanation = query(request, Plan::explain);
+        Explanation explanation = query(request, () -> true, Plan::explain);
         JsonObject json = ExplainCommand.json(explanation);
         return request.flag("tiles", false)
                 ? json.with(
@@ -90,7 +129,7 @@ final class ServedTable {
         String column = request.text("column");
         List<Boolean> answers = new ArrayList<>();
         for (boolean maybe :
-                table(zone(request), true).snapshot().gate(column).mightContainEach(request.requiredList("keys"))) {
+                snapshot(request, request.arrival()).gate(column).mightContainEach(request.requiredList("keys"))) {
             answers.add(maybe);
         }
         return new JsonObject().with("maybe", answers);
@@ -118,18 +157,25 @@ final class ServedTable {
         return new AdviceReport(advice, arguments, true).json();
     }
 
-    private <T> T query(Request request, Function<Plan, T> answer) {
+    /** Starts again if a file changes, unless the snapshot is a kept one or some of the answer is on its way. */
+    private <T> T query(Request request, BooleanSupplier mayRestart, Function<Plan, T> answer) {
         Predicate predicate = predicate(request);
-        Table table = table(zone(request), request.flag("log", true));
         for (int attempt = 1; ; attempt++) {
             try {
-                return answer.apply(table.snapshot().plan(predicate));
+                return answer.apply(snapshot(request, attempt == 1 ? request.arrival() : System.nanoTime())
+                        .plan(predicate));
             } catch (TableChangedException e) {
-                if (attempt == Query.ATTEMPTS) {
+                if (attempt == Query.ATTEMPTS || request.has("snapshot") || !mayRestart.getAsBoolean()) {
                     throw e;
                 }
             }
         }
+    }
+
+    private Snapshot snapshot(Request request, long after) {
+        return request.has("snapshot")
+                ? kept.get(request.text("snapshot"), arguments.location, zone(request))
+                : opened(zone(request), request.flag("log", true)).listing.after(after);
     }
 
     private static Predicate predicate(Request request) {
@@ -137,19 +183,28 @@ final class ServedTable {
             throw new UsageException("keys and column go together. To choose the columns of the answer, give columns.");
         }
         if (!request.has("keys")) {
-            return Predicate.parse(request.text("predicate"));
+            return parse(request);
         }
         Predicate keys = Predicate.in(request.text("column"), request.requiredList("keys"));
-        return request.has("predicate") ? keys.and(Predicate.parse(request.text("predicate"))) : keys;
+        return request.has("predicate") ? keys.and(parse(request)) : keys;
     }
 
-    private static ZoneId zone(Request request) {
+    private static Predicate parse(Request request) {
+        return Predicate.parse(
+                request.text("predicate"), request.has("parameters") ? request.requiredList("parameters") : List.of());
+    }
+
+    static ZoneId zone(Request request) {
         KeyOptions options = new KeyOptions();
         options.timeZone = request.has("time_zone") ? request.text("time_zone") : null;
         return options.zone();
     }
 
-    private Table table(ZoneId zone, boolean logged) {
+    Table table(ZoneId zone, boolean logged) {
+        return opened(zone, logged).table;
+    }
+
+    private Opened opened(ZoneId zone, boolean logged) {
         return Objects.requireNonNull(open.get(new Opening(zone, logged)));
     }
 }

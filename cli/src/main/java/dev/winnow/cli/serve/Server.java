@@ -7,8 +7,13 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
+import dev.winnow.cli.command.Failures;
+import dev.winnow.cli.export.ArrowExport;
+import dev.winnow.cli.output.Amounts;
 import dev.winnow.cli.output.Json;
 import dev.winnow.cli.output.JsonObject;
+import dev.winnow.cli.output.Output;
+import dev.winnow.format.ColumnReaders;
 import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -29,11 +34,18 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the page and some endpoints on the loopback address, to those who have the token. */
 public final class Server implements AutoCloseable {
     private static final int MAX_BODY_BYTES = 1_000_000;
+    private static final long HEAP = Runtime.getRuntime().maxMemory();
+
+    /** Keys take about so many times their bytes in Arrow, once they are objects and codes. */
+    private static final int KEY_GROWTH = 16;
+
+    private static final int MAX_ARROW_BYTES = (int) Math.min(256_000_000, HEAP / 4 / KEY_GROWTH);
     private static final int MAX_CONNECTIONS = 256;
     private static final int MAX_WAITING = 128;
     private static final int TOKEN_BYTES = 16;
@@ -49,8 +61,6 @@ public final class Server implements AutoCloseable {
                         true,
                         "sun.net.httpserver.maxReqTime",
                         20,
-                        "sun.net.httpserver.maxRspTime",
-                        PATIENCE.toSeconds() + 30,
                         "sun.net.httpserver.maxReqHeaderSize",
                         65_536,
                         "sun.net.httpserver.maxIdleConnections",
@@ -67,6 +77,24 @@ public final class Server implements AutoCloseable {
     private final Page page = Page.load();
     private final Slots slots =
             new Slots(Math.max(4, 2 * Runtime.getRuntime().availableProcessors()), MAX_WAITING, PATIENCE);
+    private final Stalls stalls = new Stalls();
+
+    /** Of the heap, in units of 64 kB, for long lists of keys and for answers that their clients are still reading. */
+    private final Allowance memory = new Allowance((int) (HEAP / 4 >> 16), "Too many large requests are under way.");
+
+    /** Each stream holds a few batches for each core. */
+    private final Allowance streams = new Allowance(
+            (int) Math.max(
+                    2,
+                    Math.min(
+                            64,
+                            HEAP
+                                    / 2
+                                    / (4
+                                            * ColumnReaders.BATCH_BYTES
+                                            * Runtime.getRuntime().availableProcessors()))),
+            "Too many streams are open.");
+
     private final ExecutorService connections =
             new ThreadPoolExecutor(0, 2 * MAX_CONNECTIONS, 30, TimeUnit.SECONDS, new SynchronousQueue<>());
 
@@ -78,8 +106,7 @@ public final class Server implements AutoCloseable {
     }
 
     /** Port 0 is any free one. Without a token of the user's, a random one is made. */
-    public static Server start(
-            int port, @Nullable String token, Map<String, Endpoint> endpoints, Consumer<String> warnings) {
+    static Server start(int port, @Nullable String token, Map<String, Endpoint> endpoints, Consumer<String> warnings) {
         if (token != null && !token.matches("[\\w-]{16,256}")) {
             throw new UsageException(
                     "WINNOW_TOKEN must be 16 to 256 letters, digits, - or _. Unset it for a random one.");
@@ -111,20 +138,21 @@ public final class Server implements AutoCloseable {
     }
 
     private void handle(HttpExchange exchange) throws IOException {
-        try (exchange) {
-            try {
-                Request request = admit(exchange);
-                if (exchange.getRequestURI().getRawPath().equals("/")) {
-                    exchange.getResponseHeaders().set("Content-Security-Policy", page.policy());
-                    send(exchange, 200, "text/html", page.html());
-                } else {
-                    send(exchange, 200, "application/json", answer(exchange, request));
-                }
-            } catch (ExecutionException e) {
-                fail(exchange, Objects.requireNonNullElse(e.getCause(), e));
-            } catch (RuntimeException e) {
-                fail(exchange, e);
+        Response response = new Response(exchange, stalls);
+        try {
+            Request request = admit(exchange);
+            if (exchange.getRequestURI().getRawPath().equals("/")) {
+                exchange.getResponseHeaders().set("Content-Security-Policy", page.policy());
+                response.send(200, "text/html; charset=utf-8", page.html());
+            } else {
+                answer(exchange, request, response);
             }
+        } catch (Output.ClosedPipeException e) {
+            throw new IOException("the client has left", e);
+        } catch (ExecutionException e) {
+            fail(response, Objects.requireNonNullElse(e.getCause(), e));
+        } catch (RuntimeException | Error e) {
+            fail(response, e);
         }
     }
 
@@ -135,7 +163,7 @@ public final class Server implements AutoCloseable {
             throw new Refusal(403, "The Host header must be 127.0.0.1 or localhost.");
         }
         Request request = new Request(exchange.getRequestURI().getRawQuery());
-        String inQuery = request.takeToken();
+        String inQuery = request.take("token");
         String bearer = Objects.requireNonNullElse(headers.getFirst("Authorization"), "")
                 .replaceFirst("(?i)^Bearer +", "");
         if (!isToken(inQuery) && !isToken(bearer)) {
@@ -155,7 +183,8 @@ public final class Server implements AutoCloseable {
         return MessageDigest.isEqual(given.getBytes(UTF_8), token.getBytes(UTF_8));
     }
 
-    private byte[] answer(HttpExchange exchange, Request request) throws IOException, ExecutionException {
+    private void answer(HttpExchange exchange, Request request, Response response)
+            throws IOException, ExecutionException {
         String path = exchange.getRequestURI().getRawPath();
         Endpoint endpoint = path.startsWith("/api/") ? endpoints.get(path.substring("/api/".length())) : null;
         if (endpoint == null) {
@@ -165,54 +194,56 @@ public final class Server implements AutoCloseable {
                             + String.join(
                                     ", ", endpoints.keySet().stream().sorted().toList()) + ".");
         }
-        byte[] body = exchange.getRequestBody().readNBytes(MAX_BODY_BYTES + 1);
-        if (body.length > MAX_BODY_BYTES) {
-            // Most clients read no answer until they have sent everything.
-            IOUtils.skip(exchange.getRequestBody(), 32L * MAX_BODY_BYTES);
-            throw new Refusal(413, "A request may have at most 1 MB. Send fewer keys at a time.");
-        }
-        return slots.run(() -> {
-            if (body.length > 0) {
-                request.readBody(body);
+        Headers headers = exchange.getRequestHeaders();
+        boolean arrow = ArrowExport.MEDIA_TYPE.equals(headers.getFirst("Content-Type"));
+        int most = arrow ? MAX_ARROW_BYTES : MAX_BODY_BYTES;
+        long stated = NumberUtils.toLong(headers.getFirst("Content-Length"), most);
+        try (Allowance.Held unused =
+                memory.take(arrow && stated <= most ? KEY_GROWTH * stated >> 16 : 0, Duration.ofSeconds(10))) {
+            byte[] body = exchange.getRequestBody().readNBytes(stated > most ? 0 : most + 1);
+            if (stated > most || body.length > most) {
+                // Most clients read no answer until they have sent everything.
+                IOUtils.skip(exchange.getRequestBody(), 32L * most);
+                throw new Refusal(
+                        413,
+                        "A request may have at most 1 MB of JSON or " + Amounts.bytes(MAX_ARROW_BYTES)
+                                + " of Arrow. Send fewer keys at a time.");
             }
-            request.allowOnly(endpoint.fields());
-            return bytes(endpoint.answer().apply(request));
-        });
-    }
-
-    private void fail(HttpExchange exchange, Throwable failure) throws IOException {
-        boolean expected = failure instanceof Refusal || failure instanceof WinnowException;
-        String message = expected ? String.valueOf(failure.getMessage()) : "Unexpected failure: " + failure + ".";
-        if (!expected) {
-            warnings.accept(message);
+            if (endpoint instanceof Endpoint.Whole whole) {
+                sendWhole(slots.run(() -> bytes(whole.answer().apply(request.complete(body, endpoint)))), response);
+            } else {
+                try (Allowance.Held unusedStream = streams.take(1, PATIENCE)) {
+                    ((Endpoint.Streamed) endpoint)
+                            .answer()
+                            .accept(request.complete(body, endpoint), response::sendMessage);
+                    response.endStream();
+                }
+            }
         }
-        int status =
-                failure instanceof Refusal refusal ? refusal.status : failure instanceof UsageException ? 400 : 500;
-        send(exchange, status, "application/json", bytes(new JsonObject().with("error", message)));
     }
 
-    private static byte[] bytes(JsonObject answer) {
-        return (new Json(ZoneOffset.UTC).text(answer) + "\n").getBytes(UTF_8);
-    }
-
-    private static void send(HttpExchange exchange, int status, String type, byte[] body) throws IOException {
-        Headers headers = exchange.getResponseHeaders();
-        headers.set("Content-Type", type + "; charset=utf-8");
-        headers.set("X-Content-Type-Options", "nosniff");
-        headers.set("Cache-Control", "no-store");
-        headers.set("Referrer-Policy", "no-referrer");
-        boolean withBody = !exchange.getRequestMethod().equals("HEAD");
-        exchange.sendResponseHeaders(status, withBody ? body.length : -1);
-        // In pieces, because the JDK's server keeps a buffer as large as the largest write for each connection.
-        for (int at = 0; withBody && at < body.length; at += IOUtils.DEFAULT_BUFFER_SIZE) {
-            exchange.getResponseBody().write(body, at, Math.min(IOUtils.DEFAULT_BUFFER_SIZE, body.length - at));
+    private void sendWhole(byte[] answer, Response response) throws IOException {
+        try (Allowance.Held unused = memory.take(answer.length >> 16, Duration.ZERO)) {
+            response.send(200, Response.JSON, answer);
         }
+    }
+
+    private void fail(Response response, Throwable failure) throws IOException {
+        if (!(failure instanceof Refusal || failure instanceof WinnowException)) {
+            warnings.accept(Failures.describe(failure));
+        }
+        response.fail(Refusal.statusOf(failure), bytes(Refusal.json(failure)));
+    }
+
+    static byte[] bytes(JsonObject answer) {
+        return new Json(ZoneOffset.UTC).line(answer);
     }
 
     @Override
     public void close() {
         http.stop(0);
         slots.close();
+        stalls.close();
         connections.shutdownNow();
     }
 }

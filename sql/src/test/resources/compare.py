@@ -1,6 +1,11 @@
 """Checks that pandas and pyarrow read from each `TABLE-LAYOUT` what they read from `TABLE`."""
-import glob, json
-import pandas as pd, pyarrow as pa, pyarrow.dataset as ds, pyarrow.parquet as pq
+
+import glob
+import json
+
+import pandas as pd
+import pyarrow.dataset as ds
+import pyarrow.parquet as pq
 
 
 def read(table):
@@ -10,7 +15,9 @@ def read(table):
 for copy in sorted(glob.glob("*-*")):
     source = copy.split("-")[0]
     if source in ("pandas", "labelled"):
-        before, after = (pd.read_parquet(table).sort_values("k", ignore_index=source == "pandas") for table in (source, copy))
+        before, after = (
+            pd.read_parquet(table).sort_values("k", ignore_index=source == "pandas") for table in (source, copy)
+        )
         assert before["size"].dtype == after["size"].dtype and before["tag"].dtype == after["tag"].dtype, copy
         pd.testing.assert_frame_equal(before, after, check_categorical=False)
     else:

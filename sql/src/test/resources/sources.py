@@ -1,6 +1,15 @@
 """Writes tables as pandas, pyarrow and GeoPandas do. Each has a column `k` of distinct numbers in no order."""
-import datetime as dt, decimal, json, os, uuid
-import pandas as pd, pyarrow as pa, pyarrow.orc as orc, pyarrow.parquet as pq
+
+import datetime as dt
+import decimal
+import json
+import os
+import uuid
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.orc as orc
+import pyarrow.parquet as pq
 
 N = 3000
 
@@ -20,14 +29,16 @@ def cycle(values, type=None):
 
 for part in (0, 1):
     k = pd.Series(keys(part))
-    frame = pd.DataFrame({
-        "k": k,
-        "wait": pd.to_timedelta(k, unit="h"),
-        "at": pd.to_datetime(k * 1_000_000_007).dt.tz_localize("UTC").dt.tz_convert("Europe/Berlin"),
-        "size": pd.Categorical.from_codes(k % 3, ["small", "medium", "large", "unused"], ordered=True),
-        "tag": pd.Categorical((k % 4).astype(str)),
-        "count": k.where(k % 5 > 0).astype("UInt64"),
-    })
+    frame = pd.DataFrame(
+        {
+            "k": k,
+            "wait": pd.to_timedelta(k, unit="h"),
+            "at": pd.to_datetime(k * 1_000_000_007).dt.tz_localize("UTC").dt.tz_convert("Europe/Berlin"),
+            "size": pd.Categorical.from_codes(k % 3, ["small", "medium", "large", "unused"], ordered=True),
+            "tag": pd.Categorical((k % 4).astype(str)),
+            "count": k.where(k % 5 > 0).astype("UInt64"),
+        }
+    )
     frame.set_axis(range(part * N, (part + 1) * N)).to_parquet(path("pandas", part), row_group_size=1000)
     frame.set_index("at").to_parquet(path("labelled", part))
 
@@ -42,13 +53,16 @@ for part in (0, 1):
         "clock": cycle([1_700_000_000_123_456_789, None], pa.timestamp("ns")),
     }
     orc.write_table(pa.table(nested), path("orc", part, "orc"))
-    table = pa.table(nested | {
-        "id": cycle([uuid.UUID(int=7).bytes, None], pa.uuid()),
-        "time": cycle([dt.time(1, 2, 3), None], pa.time32("ms")),
-        "nothing": pa.nulls(N),
-        "large": cycle(["x" * 50], pa.large_string()),
-        "geometry": cycle([b"\x01\x01" + bytes(19)]),
-    })
+    table = pa.table(
+        nested
+        | {
+            "id": cycle([uuid.UUID(int=7).bytes, None], pa.uuid()),
+            "time": cycle([dt.time(1, 2, 3), None], pa.time32("ms")),
+            "nothing": pa.nulls(N),
+            "large": cycle(["x" * 50], pa.large_string()),
+            "geometry": cycle([b"\x01\x01" + bytes(19)]),
+        }
+    )
     column = {"encoding": "WKB", "geometry_types": ["Point"], "bbox": [-part, 0, 1, part]}
     geo = {"version": "1.1.0", "primary_column": "geometry", "columns": {"geometry": column}}
     fields = [field.with_metadata({"PARQUET:field_id": str(10 + i)}) for i, field in enumerate(table.schema)]

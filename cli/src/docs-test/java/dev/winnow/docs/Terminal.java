@@ -77,6 +77,7 @@ public final class Terminal {
         String python = CHOSEN_PYTHON.isEmpty() ? "python3" : CHOSEN_PYTHON;
         set("PYTHON", python);
         set("PYSPARK_PYTHON", python);
+        set("PYTHONPATH", Block.ROOT.resolve("python/src"));
         String found = "import importlib.util, sys; print(all(map(importlib.util.find_spec, sys.argv[1:])))";
         String names = String.join(" ", modules);
         assumeTrue(

@@ -298,6 +298,8 @@ class DocsTest {
     @Test
     void duckDb() throws Exception {
         terminal.run(block("docs/recipes.md", "winnow index"));
+        terminal.run(block("docs/recipes.md", "--output found.parquet"));
+        assertThat(inDuckDb(block("docs/recipes.md", "sum(amount)").text())).containsExactly("2024-11-01 10.50");
         Block files = block("docs/recipes.md", "> files.json");
         String query = block("docs/recipes.md", "getvariable").text();
 
@@ -323,16 +325,52 @@ class DocsTest {
     }
 
     @Test
-    void pandas() throws Exception {
+    void recipesInPython() throws Exception {
         terminal.needsPython("pandas", "pyarrow");
-        winnow("index", events, "user_id").lines();
+        // A float would round this id, and a null beside it makes pandas use floats unless it is told otherwise.
+        DuckDb.write(
+                events.resolve("day=2024-11-04/part-0.parquet"),
+                "SELECT 9007199254740993 AS user_id, unnest([9007199254740993, NULL]) AS parent");
 
-        assertThat(terminal.python(block("docs/recipes.md", "pd.read_parquet").text()
-                        + "print(*user_events(42).loc[0, ['day', 'trace_id', 'amount']], len(user_events(43)))"))
-                .contains("[1 rows x 12 columns]")
-                .endsWith("2024-11-01 " + TRACE + " 10.50 0\n");
-        assertThat(terminal.python(block("docs/recipes.md", "pd.read_json").text()))
-                .hasLineCount(3)
-                .contains("42  " + TRACE, " 44  ");
+        assertThat(terminal.python(block("docs/recipes.md", "customers.merge").text()))
+                .hasLineCount(2)
+                .contains("Ada  " + TRACE + "   10.50");
+        assertThat(terminal.python(block("docs/recipes.md", "customers.merge")
+                                .with("43", 9007199254740993L)
+                                .text() + "print(*joined['parent'])"))
+                .endsWith("<NA> 9007199254740993 <NA>\n");
+        assertThat(terminal.python(block("docs/recipes.md", "open_stream").text()))
+                .isEqualTo("[Decimal('10.50'), Decimal('11.00')]\n");
+    }
+
+    @Test
+    void python() throws Exception {
+        terminal.needsPython("pandas", "pyarrow");
+        writeEvents("data/events");
+
+        assertThat(terminal.python(block("README.md", "import winnow").text())).contains("https://example.com/42");
+        assertThat(terminal.python(block("docs/python.md", "customers").text()
+                        + block("docs/python.md", "events.snapshot()").text()
+                        + block("docs/python.md", "events.batches(").text()))
+                .startsWith("['" + TRACE + "']\n")
+                .contains(
+                        "42   10.50",
+                        "44   11.00",
+                        "[{'user_id': 44, '_file': '",
+                        "day=2024-11-02/part-0.parquet', '_row': 7}]")
+                .endsWith("\n2978\n");
+    }
+
+    @Test
+    void results() throws Exception {
+        write("people.txt", "42\n43\n");
+
+        assertThat(terminal.run(block("docs/cli.md", "--unmatched none.txt")))
+                .containsSubsequence("example.com/42 ", "example.com/40 ", "example.com/4 ")
+                .doesNotContain("example.com/2 ");
+        assertThat(home.resolve("none.txt")).hasContent("43");
+        assertThat(winnow("find", home.resolve("rows.parquet"), "TRUE", "--columns", "trace_id,_row", "--format", "csv")
+                        .lines())
+                .containsExactly("trace_id,_row", TRACE + ",7");
     }
 }

@@ -1,0 +1,78 @@
+"""A running `winnow serve`."""
+
+import contextlib
+import http.client
+import json
+import urllib.parse
+import weakref
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from winnow import _request
+from winnow._errors import UsageError, WinnowError, error_of
+from winnow._link import Link, Pool, Progress, Stream
+
+_ARROW = "application/vnd.apache.arrow.stream"
+
+
+class Server(Link):
+    def __init__(self, address: str, token: str | None) -> None:
+        super().__init__()
+        url = urllib.parse.urlsplit(address)
+        self._token = token or urllib.parse.parse_qs(url.query).get("token", [""])[0]
+        if url.scheme != "http" or not url.hostname or not self._token:
+            raise UsageError("Give the address that winnow serve printed, or one like it and its token.")
+        self.host = url.netloc
+        self._pool = Pool(http.client.HTTPConnection.close)
+        weakref.finalize(self, self._pool.clear)
+
+    def _send(self, endpoint: str, body: bytes) -> tuple[http.client.HTTPConnection, http.client.HTTPResponse]:
+        headers = {
+            "Authorization": f"Bearer {self._token}",
+            "Content-Type": "application/json" if body.startswith(b"{") else _ARROW,
+        }
+        while True:
+            pooled = self._pool.take()
+            connection = pooled or http.client.HTTPConnection(self.host)
+            try:
+                connection.request("POST", f"/api/{endpoint}", body, headers)
+                return connection, connection.getresponse()
+            except BaseException as failure:
+                connection.close()
+                # The server closes idle connections, and no request changes a table.
+                if pooled is None or not isinstance(failure, ConnectionError):
+                    raise
+
+    @contextlib.contextmanager
+    def _exchange(self, endpoint: str, body: bytes) -> Iterator[http.client.HTTPResponse]:
+        try:
+            connection, response = self._send(endpoint, body)
+            try:
+                if response.status != 200:
+                    raise error_of(response.status, json.load(response))
+                yield response
+                response.read()
+            except BaseException:
+                connection.close()
+                raise
+            self._pool.give_back(connection)
+        except (OSError, http.client.HTTPException, json.JSONDecodeError) as failure:
+            raise WinnowError(f"No whole answer came from {self.host}: {failure}. Is winnow serve running?") from None
+
+    def ask(self, endpoint: str, fields: dict[str, Any], keys: Any = None, progress: Progress | None = None) -> Any:
+        if endpoint in ("index", "refresh"):
+            raise UsageError("winnow serve only reads. Open the table with winnow.open to change its indexes.")
+        with self._exchange(endpoint, _request.body(fields, keys)) as response:
+            return json.load(response)
+
+    def stream(self, fields: dict[str, Any], keys: Any) -> Stream:
+        with self._exchange("arrow", _request.body(fields, keys)) as response:
+            try:
+                reader = pa.ipc.open_stream(response)
+                yield reader.schema
+                yield from reader
+            except (pa.ArrowInvalid, OSError):
+                # A stream that fails goes on with a mark that Arrow refuses, and then with a line that says why.
+                raise error_of(500, json.loads(response.readline())) from None

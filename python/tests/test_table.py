@@ -1,0 +1,193 @@
+"""The methods of a table, through a private process and through a server."""
+
+import concurrent.futures
+import decimal
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from conftest import FIRST_ID, serving, write_events
+
+import winnow
+
+IDS = [FIRST_ID + 2 * n for n in (3, 7, 2999)]
+
+
+def test_values_stay_values(events):
+    assert events.find("trace_id = ?", "t7")["amount"].to_pylist() == [decimal.Decimal("0.07")]
+    assert events.count("trace_id = ?", "x' OR TRUE OR '") == 0
+    assert events.count("trace_id LIKE ? AND amount < ?", "t1_", decimal.Decimal("0.12")) == 2
+    assert events.count("user_id = ?", np.int64(IDS[0])) == 1
+    assert events.count("user_id = ?", IDS[0] + 1) == 0
+    assert events.count("ts = ?", np.datetime64("2024-11-01T00:00:03.000000000")) == 1
+    assert events.count("ts = ?", pd.Timestamp("2024-11-01T01:00:03.000000001+01:00")) == 0
+    assert events.count("trace_id = ?", None) == 0
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        [*IDS, None, 2**70],
+        set(IDS),
+        IDS + list(range(100_000)),
+        np.array(IDS),
+        np.array(IDS, dtype=np.uint64),
+        pd.Series([*IDS, None], dtype="Int64"),
+        pd.Series([*IDS, float("nan")], dtype=object),
+        pd.Series(IDS, dtype="category"),
+        pd.Index(IDS),
+        pd.Series([str(each) for each in IDS]),
+        pa.chunked_array([IDS[:1], [None], IDS[1:]], pa.int64()),
+    ],
+    ids=lambda keys: f"{type(keys).__name__}-{getattr(keys, 'dtype', len(keys))}",
+)
+def test_lookup(events, keys):
+    assert sorted(events.lookup("user_id", keys)["user_id"].to_pylist()) == IDS
+
+
+def test_lookup_with_more(events, events_folder):
+    found = events.lookup("user_id", pa.array(IDS), "amount > ?", 0.03, columns=["trace_id", "_file", "_row"])
+
+    assert found["trace_id"].to_pylist() == ["t7", "t2999"]
+    for row in found.to_pylist():
+        assert pq.read_table(row["_file"])["trace_id"][row["_row"]].as_py() == row["trace_id"]
+    assert events.lookup("user_id", []).schema == events.schema
+    assert events.find(order_by="ts DESC", limit=2)["trace_id"].to_pylist() == ["t2999", "t2996"]
+
+
+def test_reports(events):
+    assert events.might_contain("user_id", np.array([IDS[0], IDS[0] + 1])) == [True, False]
+    assert [Path(each).parent.name for each in events.files("user_id = ?", IDS[1])] == ["day=2024-11-02"]
+    assert events.status()["rows"] == 3000
+    explanation = events.explain("user_id = ?", IDS[1])
+    assert "in 1 of 3 files" in repr(explanation)
+    assert "<th>row groups</th>" in explanation._repr_html_()
+
+
+def test_errors_are_one_line(events):
+    for wrong, words in [
+        (lambda: events.find("user = 1"), "There is no column"),
+        (lambda: events.find("user_id = ?"), "no value is given"),
+        (lambda: events.find("user_id = ?", 1, 2), "1 question marks for 2 values"),
+        (lambda: events.find("user_id = ?", object()), "cannot be a object"),
+        (lambda: events.lookup("trace_id", "t7"), "Put it in brackets"),
+        (lambda: events.lookup("user_id", pa.array([[1]])), "A key cannot be"),
+        (lambda: events.find(limit=-1), "limit must be"),
+        (lambda: events.might_contain("ts", [1]), "index"),
+    ]:
+        with pytest.raises(winnow.UsageError, match=words) as caught:
+            wrong()
+        assert "\n" not in str(caught.value)
+    assert events.count() == 3000
+
+
+def test_batches_go_to_other_libraries(events):
+    assert pa.table(events.batches("amount < 1")).num_rows == 100
+    with events.batches(columns=["user_id"]) as batches:
+        assert pa.schema(batches).names == ["user_id"]
+        assert next(iter(batches))["user_id"][0].as_py() == FIRST_ID
+    assert events.count() == 3000
+
+
+def test_threads(events):
+    with concurrent.futures.ThreadPoolExecutor(8) as threads:
+        found = threads.map(lambda n: events.find("trace_id = ?", f"t{n}")["user_id"].to_pylist(), range(200))
+        assert list(found) == [[FIRST_ID + 2 * n] for n in range(200)]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_fork(events):
+    def asks_rightly(snapshot, first):
+        return all(snapshot.count("user_id < ?", FIRST_ID + 2 * n) == n for n in range(first, first + 40))
+
+    with events.snapshot() as snapshot:
+        child = os.fork()
+        if child == 0:
+            try:
+                right = asks_rightly(snapshot, 100)
+                snapshot.close()
+                os._exit(0 if right else 1)
+            finally:
+                os._exit(2)
+        assert asks_rightly(snapshot, 0)
+        assert os.waitpid(child, 0)[1] == 0
+        assert snapshot.count() == 3000
+
+
+def test_a_snapshot_keeps_its_files(tmp_path):
+    table = winnow.open(write_events(tmp_path / "t"))
+    with table.snapshot() as snapshot:
+        pq.write_table(pa.table({"trace_id": ["new"]}), tmp_path / "t/day=2024-11-01/part-1.parquet")
+        assert (snapshot.count(), table.count()) == (3000, 3001)
+        pq.write_table(pa.table({"trace_id": ["other"]}), tmp_path / "t/day=2024-11-01/part-0.parquet")
+        with pytest.raises(winnow.TableChangedError):
+            snapshot.find()
+    with pytest.raises(winnow.WinnowError, match="no longer kept"):
+        snapshot.count()
+
+
+def test_upkeep(tmp_path, monkeypatch):
+    write_events(tmp_path / "t")
+    monkeypatch.chdir(tmp_path)
+    table = winnow.open("t", index_dir="index")
+    steps = set()
+
+    report = table.create_index("user_id,trace_id", progress=lambda step, done, total: steps.add(step))
+
+    assert report["rows_indexed"] == 3000
+    assert any("Indexing" in step for step in steps)
+    assert table.might_contain("user_id,trace_id", [(IDS[0], "t3"), (IDS[0], "t4")]) == [True, False]
+    pairs = pd.DataFrame({"user_id": IDS[:2], "trace_id": ["t4", "t7"]})
+    assert table.might_contain("user_id,trace_id", pairs) == [False, True]
+    pq.write_table(pa.table({"user_id": [1], "trace_id": ["new"]}), "t/day=2024-11-01/part-1.parquet")
+    assert table.refresh()["files_indexed"] == 1
+    for file in Path("index").iterdir():
+        file.write_bytes(bytes(file.stat().st_size))
+    with pytest.warns(winnow.WinnowWarning):
+        assert table.count("user_id = 1 AND trace_id = 'new'") == 1
+    with pytest.raises(winnow.WinnowError, match="missing"):
+        winnow.open("missing")
+
+
+def test_a_failure_in_mid_stream_is_never_a_short_result(tmp_path):
+    folder = write_events(tmp_path / "t", days=3, rows=5000)
+    last = folder / "day=2024-11-03/part-0.parquet"
+    damaged = bytearray(last.read_bytes())
+    damaged[4:2000] = bytes(1996)
+    last.write_bytes(damaged)
+
+    with serving(folder) as address:
+        for table in (winnow.open(folder), winnow.connect(address)):
+            with pytest.raises(winnow.WinnowError, match=r"Cannot read .*2024-11-03"):
+                table.find()
+            with pytest.raises(winnow.WinnowError, match="Cannot read"):
+                pa.RecordBatchReader.from_batches(table.schema, table.batches()).read_all()
+        with pytest.raises(winnow.UsageError, match="only reads"):
+            winnow.connect(address).refresh()
+        with pytest.raises(winnow.WinnowError, match="token"):
+            winnow.connect(address, token="wrong")
+    piped = subprocess.run(
+        [sys.executable, "-m", "winnow", "find", folder, "TRUE", "--format=arrow"], capture_output=True
+    )
+    assert piped.returncode == 1
+    with pytest.raises((pa.ArrowInvalid, OSError)):
+        pa.ipc.open_stream(piped.stdout).read_all()
+
+
+def test_the_readme(tmp_path):
+    example = re.search(r"(?s)```python\n(.*?)```", (Path(__file__).parents[2] / "README.md").read_text())[1]
+    (tmp_path / "data/events").mkdir(parents=True)
+    rows = {"trace_id": ["e102b2519ef3c347", "other"], "user_id": [42, 43]}
+    pq.write_table(pa.table(rows), tmp_path / "data/events/part-0.parquet")
+
+    printed = subprocess.check_output([sys.executable, "-c", example], cwd=tmp_path, text=True)
+
+    assert "e102b2519ef3c347" in printed
+    assert "other" not in printed

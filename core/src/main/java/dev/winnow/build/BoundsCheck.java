@@ -75,7 +75,7 @@ record BoundsCheck(Manifest manifest, Job job) {
         return "A value of " + Names.quote(column.name()) + " in "
                 + manifest.locate(file)
                 + " is outside its zone map, so the file's own statistics may be wrong. Index that column, and"
-                + " they are no longer used; if it has an index, run winnow rebuild.";
+                + " they are no longer used; if it has an index, rebuild that.";
     }
 
     private static boolean holds(Field field, Vector vector, Map<Field, Bounds> bounds) {

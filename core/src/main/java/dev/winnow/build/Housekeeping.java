@@ -1,5 +1,6 @@
 package dev.winnow.build;
 
+import dev.winnow.Remedy;
 import dev.winnow.WinnowException;
 import dev.winnow.index.Definition;
 import dev.winnow.index.FileNames;
@@ -145,13 +146,13 @@ public record Housekeeping(IndexStore store) {
     }
 
     String noIndex(DataFiles data) {
-        return data.location() + " has no index in " + storage().locate("") + ". Create one with winnow index.";
+        return data.location() + " has no index in " + storage().locate("") + ". " + Remedy.CREATE_INDEX;
     }
 
     WinnowException cannotWrite(IOException cause) {
         return new WinnowException(
-                "Cannot write the index in " + storage().locate("") + ": " + IoFailures.reason(cause)
-                        + ". Fix that, or keep the index elsewhere with --index-dir.",
+                "Cannot write the index in " + storage().locate("") + ": " + IoFailures.reason(cause) + ". "
+                        + Remedy.INDEX_ELSEWHERE,
                 cause);
     }
 

@@ -1,5 +1,6 @@
 package dev.winnow.build;
 
+import dev.winnow.Remedy;
 import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
 import dev.winnow.index.Definition;
@@ -103,7 +104,7 @@ record KeyCheck(Manifest manifest, Definition index, Coverage.Part part, Job job
                 }
                 if (stored[i] != digests[run.first + i] || (samples[i] >= 0 && !found.get(run.first + i))) {
                     return Optional.of("The index " + index.name() + " disagrees with the values in "
-                            + manifest.locate(run.file) + ". Run winnow rebuild.");
+                            + manifest.locate(run.file) + ". " + Remedy.REBUILD);
                 }
             }
         }

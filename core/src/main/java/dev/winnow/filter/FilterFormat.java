@@ -3,6 +3,7 @@ package dev.winnow.filter;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.winnow.Remedy;
 import dev.winnow.WinnowException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -119,7 +120,7 @@ final class FilterFormat {
             throw new WinnowException(name + " " + overLimit);
         }
         if (total > Runtime.getRuntime().maxMemory()) {
-            throw new WinnowException(name + " needs " + total + " bytes of memory. Give Java more with -Xmx.");
+            throw new WinnowException(name + " needs " + total + " bytes of memory. Give Java a larger heap.");
         }
         List<SplitBlockFilter> stages = new ArrayList<>();
         for (long size : sizes) {
@@ -146,7 +147,7 @@ final class FilterFormat {
 
         void checkVersion() throws IOException {
             if (!startsWithMagic(checked)) {
-                throw new WinnowException(name + " is not a Winnow filter. Make one with winnow filter build.");
+                throw new WinnowException(name + " is not a Winnow filter. " + Remedy.BUILD_FILTER);
             }
             int version = checkedBytes(Integer.BYTES).getInt();
             require(version > 0);

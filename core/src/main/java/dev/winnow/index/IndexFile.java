@@ -2,6 +2,7 @@ package dev.winnow.index;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.winnow.Remedy;
 import dev.winnow.index.UnusableIndexException.Fault;
 import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.IoFailures;
@@ -98,7 +99,7 @@ public final class IndexFile {
     }
 
     UnusableIndexException damaged(@Nullable Throwable cause) {
-        return failure(Fault.DAMAGED, "is damaged. Run winnow refresh to repair it.", cause);
+        return failure(Fault.DAMAGED, "is damaged. " + Remedy.REFRESH, cause);
     }
 
     private UnusableIndexException failure(IOException cause) {

@@ -2,6 +2,7 @@ package dev.winnow.manifest;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.winnow.Remedy;
 import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
 import dev.winnow.format.DataFile;
@@ -148,7 +149,7 @@ public final class DataFiles {
                     || !footer.schema().equals(file.schema())) {
                 checkUnchanged(identity);
                 throw new WinnowException("The index's record of " + storage.locate(identity.path())
-                        + " differs from the file. Run winnow rebuild.");
+                        + " differs from the file. " + Remedy.REBUILD);
             }
             return new Open(identity, source, footer.withSeekPoints(recorded::seekPoints));
         } catch (IOException | RuntimeException e) {

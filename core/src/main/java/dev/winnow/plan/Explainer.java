@@ -2,6 +2,7 @@ package dev.winnow.plan;
 
 import dev.winnow.Explanation;
 import dev.winnow.Explanation.Stage;
+import dev.winnow.Remedy;
 import dev.winnow.index.KeySpec;
 import dev.winnow.index.Zones;
 import dev.winnow.key.Probe;
@@ -84,16 +85,16 @@ public final class Explainer {
         if (mapped < manifest.files().size()) {
             notes.add(
                     mapped == 0 && plan.index().files().isEmpty()
-                            ? "The table has no index, so every file's footer is read. Run winnow index."
+                            ? "The table has no index, so every file's footer is read. " + Remedy.CREATE_INDEX
                             : "The zone maps cover " + mapped + " of "
                                     + manifest.files().size()
-                                    + " files; the others are new or changed. Run winnow refresh.");
+                                    + " files; the others are new or changed. " + Remedy.REFRESH);
         }
         if (plan.index()
                 .use(view -> view.zoneMaps(manifest).values().stream()
                         .anyMatch(entry -> !entry.segment().isCurrent()))) {
             notes.add(
-                    "Another version of Winnow wrote some zone maps, so their bounds are not used. Run winnow refresh.");
+                    "Another version of Winnow wrote some zone maps, so their bounds are not used. " + Remedy.REFRESH);
         }
         Set<String> used = new HashSet<>();
         Set<List<String>> indexed = new HashSet<>();
@@ -125,8 +126,8 @@ public final class Explainer {
             }
             int prefix = plan.probes().of(predicate).isEmpty() ? fixedPrefix(predicate) : 0;
             if (prefix > 0) {
-                notes.add("A prefix index on " + predicate.reference() + " can look up the start that this test fixes."
-                        + " Run winnow index with --prefix " + prefix + " or less.");
+                notes.add("A prefix index on " + predicate.reference() + " of at most " + prefix
+                        + " bytes can look up the start that this test fixes. " + Remedy.CREATE_PREFIX_INDEX);
             }
             if (plan.probes().of(predicate).isEmpty() && !predicate.isOnPartition()) {
                 notes.addAll(SearchNotes.unserved(predicate));
@@ -163,7 +164,7 @@ public final class Explainer {
                 + (missing == 0
                         ? ""
                         : " It does not cover " + missing + " of "
-                                + manifest.files().size() + " files, which are read without it. Run winnow refresh.");
+                                + manifest.files().size() + " files, which are read without it. " + Remedy.REFRESH);
     }
 
     private static boolean hasOr(Condition condition) {

@@ -1,6 +1,7 @@
 package dev.winnow.plan;
 
 import dev.winnow.Gate;
+import dev.winnow.Remedy;
 import dev.winnow.UsageException;
 import dev.winnow.index.Definition;
 import dev.winnow.key.KeyScheme;
@@ -56,7 +57,7 @@ public final class IndexGate implements Gate {
                                 view.coverage(each, manifest).unknownFiles())
                         .thenComparingInt(each -> -each.keys().scheme().fineness()))
                 .orElseThrow(() -> new UsageException("There is no index on " + Names.excerpt(names)
-                        + ", and only an index can say that a key is absent. Create one with winnow index.")));
+                        + ", and only an index can say that a key is absent. " + Remedy.CREATE_INDEX)));
         order = orderOf(definition);
     }
 
@@ -171,7 +172,7 @@ public final class IndexGate implements Gate {
         int uncovered = coverage.unknownFiles();
         if (uncovered > 0) {
             reasons.add("the index " + definition.name() + " does not cover " + uncovered + " of "
-                    + manifest.files().size() + " files. Run winnow refresh.");
+                    + manifest.files().size() + " files. " + Remedy.REFRESH);
         }
         return reasons;
     }

@@ -54,7 +54,7 @@ record Ownership(TableRoot table, TableRoot directory, TableOptions options) {
             if (creating
                     && !known.isEmpty()
                     && !anyInCommon(known, data.snapshot().files(), Ownership::sameVersion)) {
-                throw refusal("other files", "If they were this table's, run winnow refresh first");
+                throw refusal("other files", "If they were this table's, refresh the index first");
             }
             return;
         }

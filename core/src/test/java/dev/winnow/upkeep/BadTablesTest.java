@@ -169,7 +169,7 @@ class BadTablesTest {
                 () -> Table.open(orders.root.toString(), orders.options().withIndexDirectory(below))
                         .createIndex("id"),
                 "Cannot write the index in " + below,
-                "--index-dir");
+                "keep the index elsewhere");
     }
 
     @Test

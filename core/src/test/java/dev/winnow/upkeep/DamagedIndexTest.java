@@ -76,7 +76,7 @@ class DamagedIndexTest {
         Table table = orders.open();
         orders.assertExact(table);
         orders.append(2, 3).assertExact(table);
-        assertThat(orders.warnings).singleElement().asString().contains("is damaged", "winnow refresh");
+        assertThat(orders.warnings).singleElement().asString().contains("is damaged", "Refresh the index.");
         assertThat(table.snapshot().plan("id = 1").explain().notes()).contains(orders.warnings.get(0));
     }
 

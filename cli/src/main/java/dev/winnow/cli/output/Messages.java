@@ -23,11 +23,11 @@ public final class Messages {
     }
 
     public void error(String message) {
-        note("winnow: " + message);
+        note("winnow: " + Remedies.asCommands(message));
     }
 
     public void warning(String message) {
-        note("winnow: warning: " + message);
+        note("winnow: warning: " + Remedies.asCommands(message));
     }
 
     public synchronized void note(String message) {

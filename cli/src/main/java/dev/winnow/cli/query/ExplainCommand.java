@@ -1,5 +1,7 @@
 package dev.winnow.cli.query;
 
+import dev.winnow.cli.output.Remedies;
+
 import dev.winnow.Explanation;
 import dev.winnow.Explanation.Stage;
 import dev.winnow.cli.command.Action;
@@ -53,7 +55,7 @@ public final class ExplainCommand implements Action {
                 + Amounts.count(planned.files()) + " of " + Amounts.count(table.files(), "file") + ", after "
                 + Amounts.bytes(explanation.indexBytesRead()) + " of the index.");
         out.line("Whole rows take about " + Amounts.bytes(explanation.dataBytes()) + " of the data files.");
-        explanation.notes().forEach(out::line);
+        explanation.notes().forEach(note -> out.line(Remedies.asCommands(note)));
     }
 
     public static JsonObject json(Explanation explanation) {

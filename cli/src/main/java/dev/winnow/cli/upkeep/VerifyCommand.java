@@ -9,6 +9,7 @@ import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.output.Amounts;
 import dev.winnow.cli.output.JsonObject;
 import dev.winnow.cli.output.Output;
+import dev.winnow.cli.output.Remedies;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,7 +39,7 @@ public final class VerifyCommand implements Action {
                     .with("problems", problems)
                     .print(out);
         } else if (!problems.isEmpty()) {
-            problems.forEach(out::line);
+            problems.forEach(problem -> out.line(Remedies.asCommands(problem)));
         } else {
             out.line(
                     deep

@@ -55,7 +55,8 @@ public final class IndexSpec {
         return new IndexSpec(columns, name, OptionalDouble.of(checkedFpp(probability)), prefix, seekPoints);
     }
 
-    static double checkedFpp(double probability) {
+    /** The probability, if an index can be built for it. */
+    public static double checkedFpp(double probability) {
         if (!(probability >= SMALLEST_FPP && probability < 1)) {
             throw new UsageException("fpp must be at least 1e-9 and below 1, not " + probability + ". Try 0.001.");
         }

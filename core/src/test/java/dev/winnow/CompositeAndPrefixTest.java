@@ -112,24 +112,24 @@ class CompositeAndPrefixTest {
         assertThat(prefixNotes(table, "x LIKE 'abc%'"))
                 .singleElement()
                 .asString()
-                .contains("--prefix 3 ");
+                .contains("at most 3 bytes");
 
         table.createIndex("x");
         assertThat(prefixNotes(table, "x LIKE 'é_%'"))
                 .singleElement()
                 .asString()
-                .contains("--prefix 2 ");
+                .contains("at most 2 bytes");
         assertThat(prefixNotes(table, "x BETWEEN 'abc' AND 'abd'"))
                 .singleElement()
                 .asString()
-                .contains("--prefix 2 ");
+                .contains("at most 2 bytes");
         for (String other : List.of("x LIKE '%c'", "x NOT LIKE 'abc%'", "x LIKE 'abc'", "x > 'abc'", "n > 1")) {
             assertThat(prefixNotes(table, other)).as(other).isEmpty();
         }
 
         table.createIndex(List.of(IndexSpec.on("x").withPrefix(3)), BuildOptions.defaults());
         assertThat(prefixNotes(table, "x LIKE 'abc%'")).isEmpty();
-        assertThat(prefixNotes(table, "x LIKE 'a%'")).singleElement().asString().contains("--prefix 1 ");
+        assertThat(prefixNotes(table, "x LIKE 'a%'")).singleElement().asString().contains("at most 1 bytes");
     }
 
     private static List<String> prefixNotes(Table table, String predicate) {

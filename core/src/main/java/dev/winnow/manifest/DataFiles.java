@@ -168,7 +168,7 @@ public final class DataFiles {
         source.prefetch(() -> FileFormat.openingRanges(source.size(), recorded.metadataRanges()));
         // Asked for first, so that it travels together with the footer.
         byte[] pageMap = recorded.pageMap();
-        footer = FileFormat.open(source, table.mayHaveStrayFiles() ? file.path() : ".parquet");
+        footer = FileFormat.open(source, file.path(), !table.mayHaveStrayFiles());
         if (footer != null) {
             footer.usePageMap(pageMap);
             checkAfterReading(file);

@@ -37,17 +37,18 @@ final class FileFormat {
         return ranges;
     }
 
-    /** Parses the footer. Returns null for a stray file, such as a README, whose name does not claim to be data. */
-    static @Nullable DataFile open(Source source, String path) throws IOException {
+    /** Parses the footer. Returns null for a stray file, such as a README, unless it must be data or is named so. */
+    static @Nullable DataFile open(Source source, String path, boolean mustBeData) throws IOException {
+        boolean isData = mustBeData || isNamedAsData(path);
         String head = new String(source.read(0, Math.min(source.size(), HEAD)), ISO_8859_1);
         if (head.startsWith("PAR1") || head.startsWith("PARE")) {
-            if (isNamedAsData(path) || !isText(head)) {
+            if (isData || !isText(head)) {
                 return ParquetDataFile.open(source);
             }
-        } else if (head.startsWith("ORC") && (isNamedAsData(path) || !isText(head) || endsLikeOrc(source))) {
+        } else if (head.startsWith("ORC") && (isData || !isText(head) || endsLikeOrc(source))) {
             return OrcDataFile.open(source);
         }
-        if (isNamedAsData(path)) {
+        if (isData) {
             throw new IOException("it is neither a Parquet nor an ORC file");
         }
         // Passing over a data file whose start is damaged would lose its rows in silence.

@@ -133,7 +133,7 @@ public final class Explainer {
                 notes.addAll(SearchNotes.unserved(predicate));
             }
         }
-        if (!used.isEmpty() && plan.probes().files(plan.condition()) == null && hasOr(plan.condition())) {
+        if (!used.isEmpty() && !plan.probes().narrows(plan.condition()) && hasOr(plan.condition())) {
             notes.add("An OR reads what any of its sides needs, and one side here cannot use an index.");
         }
         List<String> list = new ArrayList<>(notes);

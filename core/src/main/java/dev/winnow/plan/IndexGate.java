@@ -40,9 +40,9 @@ public final class IndexGate implements Gate {
     /**
      * What the index covers in one view of its files.
      *
-     * @param obstacle why it can prove no key absent; empty if it can
+     * @param obstacles why it can prove no key absent, if that is so
      */
-    private record Reach(IndexView view, Coverage coverage, String obstacle) {}
+    private record Reach(IndexView view, Coverage coverage, List<String> obstacles) {}
 
     public IndexGate(String names, Manifest manifest, IndexFiles index, Binder binder, Consumer<String> warnings) {
         this.manifest = manifest;
@@ -102,15 +102,15 @@ public final class IndexGate implements Gate {
             position++;
         }
         // If a segment turns out damaged, this runs again. Answers only ever turn to "maybe", so those can stay.
-        String obstacle = index.use(view -> {
+        List<String> obstacles = index.use(view -> {
             Reach current = reach(view);
-            if (current.obstacle.isEmpty()) {
+            if (current.obstacles.isEmpty()) {
                 batch.probe(current.coverage, answers);
             }
-            return current.obstacle;
+            return current.obstacles;
         });
-        if (!obstacle.isEmpty() && !keys.isEmpty()) {
-            warnings.accept(obstacle);
+        if (!obstacles.isEmpty() && !keys.isEmpty()) {
+            warnings.accept("Every answer is \"maybe\", since " + obstacles.get(0));
             Arrays.fill(answers, true);
         }
         return answers;
@@ -148,9 +148,7 @@ public final class IndexGate implements Gate {
         Reach known = reach;
         if (known == null || known.view != view) {
             Coverage coverage = view.coverage(definition, manifest);
-            List<String> reasons = obstacles(coverage);
-            known = new Reach(
-                    view, coverage, reasons.isEmpty() ? "" : "Every answer is \"maybe\", since " + reasons.get(0));
+            known = new Reach(view, coverage, obstacles(coverage));
             reach = known;
         }
         return known;

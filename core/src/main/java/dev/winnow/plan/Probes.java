@@ -166,35 +166,23 @@ final class Probes {
         return attempts;
     }
 
-    /** The numbers of the files that the indexes leave for a condition, or null if they leave all. */
-    @Nullable
-    BitSet files(Condition condition) {
-        if (condition instanceof Condition.Any) {
-            BitSet union = new BitSet();
-            for (Condition arm : condition.parts()) {
-                BitSet files = files(arm);
-                if (files == null) {
-                    return null;
-                }
-                union.or(files);
-            }
-            return union;
-        }
-        BitSet left = null;
-        for (Hits found : of(condition)) {
-            left = intersect(left, found.files());
-        }
-        for (Condition part : condition.parts()) {
-            left = intersect(left, files(part));
-        }
-        return left;
+    /** Whether the indexes rule rows out for a condition. An OR needs that for each of its sides. */
+    boolean narrows(Condition condition) {
+        return condition instanceof Condition.Any
+                ? condition.parts().stream().allMatch(this::narrows)
+                : !of(condition).isEmpty() || condition.parts().stream().anyMatch(this::narrows);
     }
 
-    private static @Nullable BitSet intersect(@Nullable BitSet a, @Nullable BitSet b) {
-        if (a == null || b == null) {
-            return a == null ? b : a;
+    /** The numbers of the files that the indexes leave for a condition. */
+    BitSet files(Condition condition) {
+        BitSet left = new BitSet();
+        if (condition instanceof Condition.Any) {
+            condition.parts().forEach(arm -> left.or(files(arm)));
+        } else {
+            left.set(0, manifest.files().size());
+            of(condition).forEach(found -> left.and(found.files()));
+            condition.parts().forEach(part -> left.and(files(part)));
         }
-        a.and(b);
-        return a;
+        return left;
     }
 }

@@ -3,6 +3,7 @@ package dev.winnow.plan;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
+import dev.winnow.predicate.FileMatch;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.RowRanges;
 import java.io.IOException;
@@ -46,9 +47,9 @@ record Pruner(@Nullable Probes probes, Evidence evidence) {
 
     private RowRanges narrowByTest(BoundPredicate predicate, TableFile file, RowRanges rows) throws IOException {
         // Of a file that cannot be read, only its folders are known.
-        Boolean verdict = predicate.verdict(file.partition(), file.failure() == null ? file.schema() : null);
-        if (verdict != null) {
-            return verdict ? rows : RowRanges.NONE;
+        FileMatch verdict = predicate.verdict(file.partition(), file.failure() == null ? file.schema() : null);
+        if (verdict != FileMatch.UNKNOWN) {
+            return verdict == FileMatch.ALL_ROWS ? rows : RowRanges.NONE;
         }
         Field leaf = predicate.in(file.schema()).boundedField();
         return leaf == null ? rows : evidence.narrow(file, predicate, leaf, rows);

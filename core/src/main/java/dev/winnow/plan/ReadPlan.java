@@ -87,10 +87,7 @@ public final class ReadPlan {
             Network.joinUnchecked(zoneMapBlocks);
         }
         BitSet candidates = probes.files(condition);
-        narrowedByIndex = candidates != null;
-        if (candidates == null) {
-            candidates = allFiles(manifest);
-        }
+        narrowedByIndex = probes.narrows(condition);
         candidates.or(manifest.unreadable());
 
         try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(manifest), trust, meter)) {

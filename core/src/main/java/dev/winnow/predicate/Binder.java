@@ -30,7 +30,12 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
     /** Each level of parentheses in a parsed predicate can hold an OR, an AND and a BETWEEN. */
     private static final int MAX_LEVELS = 3 * Predicate.MAX_DEPTH;
 
-    private record Signed(Predicate predicate, boolean negated) {}
+    private record Signed(Predicate predicate, boolean negated) {
+        /** NOT turns an OR into an AND, and the reverse. */
+        boolean isConjunction() {
+            return negated ? predicate instanceof Predicate.Or : predicate instanceof Predicate.And;
+        }
+    }
 
     public Binder(TableSchema table, ZoneId zone) {
         this(table, zone, false);
@@ -57,7 +62,7 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
                 parts.add(Condition.constant(constant.value() != null && constant.value() != next.negated));
             } else if (!(predicate instanceof Predicate.And || predicate instanceof Predicate.Or)) {
                 questions.add(unbound(predicate, next.negated));
-            } else if ((predicate instanceof Predicate.And != next.negated) != all) {
+            } else if (next.isConjunction() != all) {
                 parts.add(junction(next, !all, depth + 1));
             } else {
                 List<Predicate> operands =

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -153,25 +154,30 @@ public final class BoundPredicate implements Condition {
     }
 
     /** The answer for every row of a file, if its folders or its lack of the column settle it. */
-    public @Nullable Boolean verdict(Partition partition, @Nullable Field fileSchema) {
+    public FileMatch verdict(Partition partition, @Nullable Field fileSchema) {
         Field column = unbound.reference().column();
         Vector constant = partition.constant(column, fileSchema);
         if (constant != null && declaredValues != null) {
             boolean[] passes = new boolean[1];
             declaredValues.mark(constant, passes);
-            return constant.isNull(0) ? unbound.matchesNull : passes[0];
+            return FileMatch.of(constant.isNull(0) ? unbound.matchesNull : passes[0]);
         }
         if (onPartition && partition.has(column)) {
             String text = partition.value(column, partitionType);
-            return text == null ? Boolean.valueOf(unbound.matchesNull) : partitionVerdicts.get(text);
+            if (text == null) {
+                return FileMatch.of(unbound.matchesNull);
+            }
+            return Optional.ofNullable(partitionVerdicts.get(text))
+                    .map(FileMatch::of)
+                    .orElse(FileMatch.UNKNOWN);
         }
         if (fileSchema == null) {
-            return null;
+            return FileMatch.UNKNOWN;
         }
         Access access = in(fileSchema).access;
         // A list that is there decides EVERY even if its elements lack the field: it may be empty.
         boolean absent = unbound.quantifier == Quantifier.EVERY ? access.column() == null : access.target() == null;
-        return absent ? unbound.matchesNull : null;
+        return absent ? FileMatch.of(unbound.matchesNull) : FileMatch.UNKNOWN;
     }
 
     /** This predicate for the files of one of the table's schemas. */

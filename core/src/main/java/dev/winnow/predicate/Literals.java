@@ -170,8 +170,9 @@ record Literals(String column, Type tableType, Collection<Type> storedTypes, Zon
     }
 
     private static @Nullable Position ofBoolean(Type type, Object literal) {
-        Boolean value = Spellings.bool(literal.toString());
-        return value == null ? null : ofUnits(type, value ? BigDecimal.ONE : BigDecimal.ZERO);
+        return Spellings.bool(literal.toString())
+                .map(value -> ofUnits(type, value ? BigDecimal.ONE : BigDecimal.ZERO))
+                .orElse(null);
     }
 
     private static @Nullable Position ofUuid(Object literal) {

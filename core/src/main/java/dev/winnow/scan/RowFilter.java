@@ -3,6 +3,7 @@ package dev.winnow.scan;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
+import dev.winnow.predicate.FileMatch;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Vector;
 import java.util.ArrayList;
@@ -64,8 +65,8 @@ final class RowFilter {
 
     private Condition fold(Condition part) {
         if (part instanceof BoundPredicate predicate) {
-            Boolean verdict = predicate.verdict(file.partition(), file.schema());
-            return verdict == null ? predicate : Condition.constant(verdict);
+            FileMatch verdict = predicate.verdict(file.partition(), file.schema());
+            return verdict == FileMatch.UNKNOWN ? predicate : Condition.constant(verdict == FileMatch.ALL_ROWS);
         }
         boolean all = part instanceof Condition.All;
         List<Condition> open = new ArrayList<>();
@@ -73,7 +74,8 @@ final class RowFilter {
             Condition folded = fold(operand);
             if (folded instanceof BoundPredicate || !folded.parts().isEmpty()) {
                 open.add(folded);
-            } else if (folded instanceof Condition.All != all) {
+            } else if (all ? folded instanceof Condition.Any : folded instanceof Condition.All) {
+                // Without parts, that is FALSE in an AND or TRUE in an OR, which decides it.
                 return folded;
             }
         }

@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.time.temporal.Temporal;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -73,11 +74,11 @@ public final class Spellings {
         };
     }
 
-    public static @Nullable Boolean bool(String text) {
+    public static Optional<Boolean> bool(String text) {
         return switch (text.strip().toLowerCase(Locale.ROOT)) {
-            case "true", "t", "yes", "y", "1" -> true;
-            case "false", "f", "no", "n", "0" -> false;
-            default -> null;
+            case "true", "t", "yes", "y", "1" -> Optional.of(true);
+            case "false", "f", "no", "n", "0" -> Optional.of(false);
+            default -> Optional.empty();
         };
     }
 

@@ -97,7 +97,8 @@ final class Filters {
             }
             if (expression instanceof And || expression instanceof Or) {
                 List<Expression> operands = CatalystExpressions.operands(expression, expression.getClass());
-                return junction(operands, expression instanceof And != negated, negated, depth + 1);
+                boolean all = negated ? expression instanceof Or : expression instanceof And;
+                return junction(operands, all, negated, depth + 1);
             }
             return test(expression, negated);
         } catch (NotUnderstood e) {
@@ -148,7 +149,7 @@ final class Filters {
                     columns.single(test.children().head()).comparable().path();
             return signed(
                     new Predicate.Comparison(path, Operator.EQUAL_NULL_SAFE, null),
-                    test instanceof IsNotNull != negated);
+                    negated ? test instanceof IsNull : test instanceof IsNotNull);
         }
         if (test instanceof StartsWith starts && constant(starts.right()) instanceof UTF8String prefix) {
             return signed(startsWith(columns.single(starts.left()).comparable().path(), prefix.getBytes()), negated);

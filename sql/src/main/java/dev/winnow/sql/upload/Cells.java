@@ -48,7 +48,11 @@ record Cells(StructField column, String hint, Function<String, @Nullable String>
                         text -> integer(text, Byte.SIZE * type.defaultSize()));
             case "float", "double" ->
                 new Cells(column, NUMBER_HINT, text -> floating(text, type.defaultSize() == Float.BYTES));
-            case "boolean" -> new Cells(column, "Write true or false.", text -> spell(Spellings.bool(text)));
+            case "boolean" ->
+                new Cells(
+                        column,
+                        "Write true or false.",
+                        text -> Spellings.bool(text).map(String::valueOf).orElse(null));
             case "date" -> new Cells(column, "Write dates as 2024-11-15.", text -> spell(Spellings.date(text)));
             case "timestamp", "timestamp_ntz" ->
                 new Cells(

@@ -11,6 +11,8 @@ public enum Remedy {
     CREATE_PREFIX_INDEX("Create such a prefix index."),
     REFRESH("Refresh the index."),
     REBUILD("Rebuild the index."),
+    RECORD_SEEK_POINTS("Index the table with seek points."),
+    REWRITE("Rewrite the table to get smaller pages."),
     INDEX_ELSEWHERE("Fix that, or keep the index elsewhere."),
     BUILD_FILTER("Build a filter first.");
 

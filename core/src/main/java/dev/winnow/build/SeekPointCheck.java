@@ -1,5 +1,6 @@
 package dev.winnow.build;
 
+import dev.winnow.Remedy;
 import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
 import dev.winnow.index.IndexFile;
@@ -37,8 +38,8 @@ record SeekPointCheck(Manifest manifest, Job job) {
                 for (int group = 0; group < recorded.size(); group++) {
                     job.checkCancelled();
                     if (footer.contradicts(source, group, recorded.get(group))) {
-                        return Optional.of("The seek points of " + manifest.locate(file)
-                                + " disagree with its pages. Run winnow rebuild.");
+                        return Optional.of("The seek points of " + manifest.locate(file) + " disagree with its pages. "
+                                + Remedy.REBUILD);
                     }
                 }
                 return Optional.empty();

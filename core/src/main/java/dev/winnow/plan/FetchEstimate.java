@@ -1,5 +1,6 @@
 package dev.winnow.plan;
 
+import dev.winnow.Remedy;
 import dev.winnow.WinnowException;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.manifest.DataFiles;
@@ -95,10 +96,10 @@ final class FetchEstimate {
         }
         return Optional.of(
                 lacksPoints
-                        ? "Whole pages are fetched for each match, since its file has no seek points."
-                                + " Run winnow index with --seek-points."
+                        ? "Whole pages are fetched for each match, since its file has no seek points." + " "
+                                + Remedy.RECORD_SEEK_POINTS
                         : "Much is fetched for each match, since the pages are large and must be read from their start:"
                                 + " seek points lead only into plain and dictionary pages of Parquet, with Snappy or no codec."
-                                + " Run winnow rewrite to get smaller pages.");
+                                + " " + Remedy.REWRITE);
     }
 }

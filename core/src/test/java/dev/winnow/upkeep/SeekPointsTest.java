@@ -132,7 +132,8 @@ class SeekPointsTest {
         Table table = Table.open(root);
         table.createIndex("id");
 
-        assertThat(table.snapshot().plan(LOOKUP).explain().notes()).anyMatch(note -> note.contains("winnow rewrite"));
+        assertThat(table.snapshot().plan(LOOKUP).explain().notes())
+                .anyMatch(note -> note.contains("Rewrite the table"));
     }
 
     @Test

@@ -12,6 +12,8 @@ public final class Remedies {
             case CREATE_PREFIX_INDEX -> "Run winnow index with --prefix.";
             case REFRESH -> "Run winnow refresh.";
             case REBUILD -> "Run winnow rebuild.";
+            case RECORD_SEEK_POINTS -> "Run winnow index with --seek-points.";
+            case REWRITE -> "Run winnow rewrite to get smaller pages.";
             case INDEX_ELSEWHERE -> "Fix that, or keep the index elsewhere with --index-dir.";
             case BUILD_FILTER -> "Make one with winnow filter build.";
         });

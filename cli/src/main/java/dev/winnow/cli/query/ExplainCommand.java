@@ -1,7 +1,5 @@
 package dev.winnow.cli.query;
 
-import dev.winnow.cli.output.Remedies;
-
 import dev.winnow.Explanation;
 import dev.winnow.Explanation.Stage;
 import dev.winnow.cli.command.Action;
@@ -10,6 +8,7 @@ import dev.winnow.cli.command.ReportFormat;
 import dev.winnow.cli.output.Amounts;
 import dev.winnow.cli.output.JsonObject;
 import dev.winnow.cli.output.Output;
+import dev.winnow.cli.output.Remedies;
 import dev.winnow.cli.output.TablePrinter;
 import java.util.List;
 import picocli.CommandLine.Command;

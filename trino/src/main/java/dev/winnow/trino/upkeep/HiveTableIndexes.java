@@ -6,6 +6,7 @@ import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
 import dev.winnow.BuildOptions;
 import dev.winnow.BuildReport;
 import dev.winnow.IndexSpec;
+import dev.winnow.Remedy;
 import dev.winnow.TableOptions;
 import dev.winnow.TableStatus;
 import dev.winnow.UsageException;
@@ -87,7 +88,16 @@ final class HiveTableIndexes {
     }
 
     private static void warn(String warning) {
-        LOG.warn("%s", warning);
+        LOG.warn("%s", asProcedures(warning));
+    }
+
+    private static String asProcedures(String message) {
+        return Remedy.reword(message, remedy -> switch (remedy) {
+            case CREATE_INDEX -> "Call system.create_index.";
+            case REFRESH -> "Call system.refresh_index.";
+            case REBUILD -> "Call system.refresh_index with rebuild => true.";
+            default -> remedy.toString();
+        });
     }
 
     static <T> T call(Supplier<T> work) {
@@ -95,7 +105,9 @@ final class HiveTableIndexes {
             return work.get();
         } catch (WinnowException e) {
             throw new TrinoException(
-                    e instanceof UsageException ? INVALID_PROCEDURE_ARGUMENT : GENERIC_USER_ERROR, e.getMessage(), e);
+                    e instanceof UsageException ? INVALID_PROCEDURE_ARGUMENT : GENERIC_USER_ERROR,
+                    asProcedures(String.valueOf(e.getMessage())),
+                    e);
         }
     }
 }

@@ -11,6 +11,7 @@ import dev.winnow.work.Workers;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +94,10 @@ public final class ColumnReaders implements Closeable {
     public Vector.Struct nextOnAllCores() throws IOException {
         announce();
         int wanted = (int) Math.min(left, batchRows);
-        Workers.map(lanes, lane -> lane.decode(wanted));
+        // Strings and nested columns take longest, so no core should be left to start one of them last.
+        List<Lane> slowestFirst = new ArrayList<>(lanes);
+        slowestFirst.sort(Comparator.comparing(lane -> lane.column.type().width() > 0));
+        Workers.map(slowestFirst, lane -> lane.decode(wanted));
         return take(wanted);
     }
 

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks ids up in a chunk's dictionary, and reads and decodes no more of it than pays for the wanted rows. */
 final class ChunkDictionary {
-    private static final int FEW_ROWS = 4;
+    /** Picking a string walks over all before it. */
+    private static final int FEW_STRINGS = 4;
+
+    private static final int FEW_OF_ONE_WIDTH = 1024;
 
     private final Leaf leaf;
     private final ChunkPages pages;
@@ -35,7 +38,8 @@ final class ChunkDictionary {
         this.leaf = leaf;
         this.pages = pages;
         this.decoded = decoded;
-        fewValues = leaf.maxRepetition() == 0 && rows.rowCount() <= FEW_ROWS;
+        fewValues =
+                leaf.maxRepetition() == 0 && rows.rowCount() <= (leaf.isByteArray() ? FEW_STRINGS : FEW_OF_ONE_WIDTH);
         parts = decoded == null ? points.dictionaryFor(rows) : null;
         readAhead = rows.size() == 1 ? rows.rowCount() : 1;
     }

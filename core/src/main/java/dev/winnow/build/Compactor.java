@@ -112,12 +112,12 @@ final class Compactor {
                     segment, segment.entries().stream().filter(inUse::contains).toList());
             if (live.entries.isEmpty()) {
                 delete(segment);
-            } else if (!segment.isCurrent()) {
-                continue; // A merge would pass its facts off as today's.
-            } else if (segment.file().size() < ZoneMapBuilder.FULL_SEGMENT_BYTES / 2) {
-                small.add(live);
-            } else if (live.share() < 1) {
-                mergeZoneMaps(List.of(live));
+            } else if (segment.isCurrent()) { // A merge would pass an outdated segment's facts off as today's.
+                if (segment.file().size() < ZoneMapBuilder.FULL_SEGMENT_BYTES / 2) {
+                    small.add(live);
+                } else if (live.share() < 1) {
+                    mergeZoneMaps(List.of(live));
+                }
             }
         }
         // Zone maps hold real values, so those of a deleted file go at once.

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A small table format, whose log is in memory. Each change makes a new snapshot. */
+/** A small table format, whose log is in memory. */
 final class LedgerSource implements TableSource {
     private final Storage storage;
     private final List<Field> columns = new ArrayList<>();
@@ -71,10 +71,9 @@ final class LedgerSource implements TableSource {
         commits++;
     }
 
-    void rename(String from, String to) {
-        columns.replaceAll(column -> column.name().equals(from)
-                ? Field.declared(to, column.type(), column.fieldId(), List.of(from), List.of())
-                : column);
+    void rename(int position, String name) {
+        Field old = columns.get(position);
+        columns.set(position, Field.declared(name, old.type(), old.fieldId(), List.of(), List.of()));
         commits++;
     }
 
@@ -84,8 +83,7 @@ final class LedgerSource implements TableSource {
     }
 
     void append(String path) throws IOException {
-        files.put(path, storage.stat(path));
-        retired.remove(path);
+        files.put(path, retired.containsKey(path) ? retired.remove(path) : storage.stat(path));
         commits++;
     }
 

@@ -73,7 +73,7 @@ class TableSourceTest {
 
     @Test
     void anIndexFollowsItsColumnThroughARename() throws Exception {
-        ledger.rename("id", "key");
+        ledger.rename(0, "key");
         append("d", "SELECT 'new' AS note, 777773::BIGINT AS key", "key: 1, note: 2");
         assertThat(table.refresh().filesIndexed()).isEqualTo(1);
 
@@ -86,7 +86,7 @@ class TableSourceTest {
 
     @Test
     void anIndexNeverServesANewColumnOfAnOldName() throws Exception {
-        ledger.rename("id", "former");
+        ledger.rename(0, "former");
         ledger.addColumn("id", 3, Type.integer(64));
         append("d", "SELECT 4::BIGINT AS former, 'new' AS note, 51::BIGINT AS id", "former: 1, note: 2, id: 3");
         table.refresh();

@@ -145,6 +145,12 @@ class ResultsTest {
                 .containsExactly("5", "0");
         assertThat(unmatched(directory, "name", "é\ne\n", "TRUE")).containsExactly("e");
         assertThat(unmatched(directory, "score", "NaN\n0\n0.5\n", "TRUE")).containsExactly("0.5");
+        assertThat(unmatched(directory, "upper(name)", "é\nÉ\nX\n", "TRUE")).containsExactly("é", "X");
+        assertThat(unmatched(directory, "name", "É\nX\né\n", "--ignore-case")).containsExactly("X");
+        assertThat(new Winnow()
+                        .run("find", table, "--keys", "-", "--column", "id", "--unmatched", directory.resolve("none"))
+                        .status())
+                .isZero();
         assertThat(unmatched(directory, "nested.n", "-3\n", "TRUE")).isEmpty();
     }
 

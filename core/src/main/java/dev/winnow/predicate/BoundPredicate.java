@@ -263,7 +263,8 @@ public final class BoundPredicate implements Condition {
             return rows;
         }
 
-        private boolean[] evaluateEach(Vector vector) {
+        /** Which values of {@link Access#target} pass. */
+        public boolean[] evaluateEach(Vector vector) {
             boolean[] flags = new boolean[vector.size()];
             values.mark(vector, flags);
             boolean[] nulls = vector.nulls();

@@ -59,6 +59,12 @@ public final class Projection {
         return some;
     }
 
+    static Projection of(Reference only, TableSchema table, ZoneId zone) {
+        Projection one = new Projection(table, zone);
+        one.add(only.target().name(), only);
+        return one;
+    }
+
     private void add(String path) {
         boolean isColumn = table.root().child(path) != null;
         if (!isColumn && path.equals("*")) {

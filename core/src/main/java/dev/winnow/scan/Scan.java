@@ -6,6 +6,7 @@ import dev.winnow.Predicate;
 import dev.winnow.Row;
 import dev.winnow.Rows;
 import dev.winnow.WinnowException;
+import dev.winnow.data.TableSchema;
 import dev.winnow.format.DataFile;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
@@ -15,6 +16,7 @@ import dev.winnow.spi.data.Field;
 import dev.winnow.work.Pipeline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -99,12 +101,18 @@ public final class Scan implements Rows {
         }
     }
 
-    /** Which keys one of the matches has in this scan's only column, as {@link Predicate#in} compares them. */
-    public BitSet keysFound(String column, List<?> keys) {
-        KeysFound found = new KeysFound(
-                new Binder(plan.manifest().schema(), projection.objects().zone()), column, keys);
+    /**
+     * The positions of the keys that one of the matches has. It reads the keys' column by itself, and heeds no limit.
+     *
+     * @param oneOf makes the predicate that a row has one of some keys
+     */
+    public BitSet keysFound(Function<List<?>, Predicate> oneOf, List<?> keys) {
+        TableSchema table = plan.manifest().schema();
+        ZoneId zone = projection.objects().zone();
+        KeysFound found = new KeysFound(new Binder(table, zone), oneOf, keys);
+        Projection column = Projection.of(found.reference(), table, zone);
         // The query that these rows belong to is logged by whoever reads them.
-        try (Feed<OpenSlice.Piece> pieces = new BatchStream<>(plan, slices, projection, new Tally(), piece -> piece)) {
+        try (Feed<OpenSlice.Piece> pieces = new BatchStream<>(plan, slices, column, new Tally(), piece -> piece)) {
             for (OpenSlice.Piece piece = pieces.next(); piece != null; piece = pieces.next()) {
                 found.add(piece.file(), piece.batch().columns().get(0));
             }

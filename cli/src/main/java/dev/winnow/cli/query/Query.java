@@ -105,7 +105,7 @@ public final class Query {
     /** Prints the keys of the key file that none of the plan's matches has. */
     void printUnmatched(Plan plan, Output out) {
         String column = Objects.requireNonNull(keyColumn);
-        BitSet found = Scan.of(plan, List.of(column)).keysFound(column, keyReadings.values());
+        BitSet found = Scan.of(plan, List.of()).keysFound(some -> oneOf(column, some), keyReadings.values());
         keyReadings.print(found::get, false, out);
     }
 
@@ -129,8 +129,8 @@ public final class Query {
                 text,
                 values -> snapshot.plan(oneOf(column, values).and(new Predicate.Constant(false))));
         keyOptions.read(text, keys);
-keyReadings = keys.readings();
-Plan plan = keys.use(values -> snapshot.plan(oneOf(column, values).and(condition)));
+        keyReadings = keys.readings();
+        Plan plan = keys.use(values -> snapshot.plan(oneOf(column, values).and(condition)));
         keys.warn(
                 console.messages()::warning,
                 key -> snapshot.plan(oneOf(column, List.of(key))).count() > 0);

@@ -21,6 +21,9 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * With a limit, row groups are visited by their bounds, until no other can hold one of the first rows.
  */
 final class SortedBatches implements Feed<Batch> {
+    private static final int FEW_ROWS = 10_000;
+
     private final ReadPlan plan;
     private final List<TableFile.Slice> slices;
     private final Tally tally;
@@ -104,9 +109,42 @@ final class SortedBatches implements Feed<Batch> {
 
     private void fill() {
         if (limit >= TableFile.Slice.rowCount(slices)) {
-            read(slices);
-            return;
+            read(slices, tally);
+        } else if (limit <= FEW_ROWS && !fields.isEmpty()) {
+            read(firstRows(), tally.bytesOnly());
+        } else {
+            readByBounds();
         }
+    }
+
+    /** Finds the rows of the result by the order's columns alone, so that the others are decoded only for those. */
+    private List<TableFile.Slice> firstRows() {
+        Projection nothing = Projection.of(
+                List.of(), plan.manifest().schema(), projection.objects().zone());
+        Map<Integer, Set<Long>> rowsByFile = new TreeMap<>();
+        try (SortedBatches keys = new SortedBatches(plan, slices, nothing, tally, order, limit)) {
+            keys.readByBounds();
+            for (long left = limit; left > 0; left--) {
+                byte[] row = keys.sort.next();
+                if (row == null) {
+                    break;
+                }
+                ByteBuffer end = ByteBuffer.wrap(row).position(row.length - Integer.BYTES - Long.BYTES - Integer.BYTES);
+                rowsByFile
+                        .computeIfAbsent(end.getInt(), unused -> new TreeSet<>())
+                        .add(end.getLong());
+            }
+        }
+        List<TableFile.Slice> first = new ArrayList<>();
+        rowsByFile.forEach((file, rows) -> {
+            RowRanges.Builder ranges = new RowRanges.Builder();
+            rows.forEach(row -> ranges.add(row, row + 1));
+            first.addAll(plan.manifest().files().get(file).slices(ranges.build()));
+        });
+        return first;
+    }
+
+    private void readByBounds() {
         Deque<Bounded> waiting = new ArrayDeque<>(byBounds());
         // Waves double, so that few slices are read in vain, and many are read on all cores.
         for (long size = 1; ; size *= 2) {
@@ -121,13 +159,13 @@ final class SortedBatches implements Feed<Batch> {
             if (wave.isEmpty()) {
                 return;
             }
-            read(wave);
+            read(wave, tally);
             sort.trim();
         }
     }
 
-    private void read(List<TableFile.Slice> some) {
-        try (Feed<List<byte[]>> packed = new BatchStream<>(plan, some, projection, tally, this::pack)) {
+    private void read(List<TableFile.Slice> some, Tally counts) {
+        try (Feed<List<byte[]>> packed = new BatchStream<>(plan, some, projection, counts, this::pack)) {
             for (List<byte[]> rows = packed.next(); rows != null; rows = packed.next()) {
                 rows.forEach(sort::add);
             }

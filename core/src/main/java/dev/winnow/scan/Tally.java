@@ -6,7 +6,20 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Counts the bytes that one scan fetches. A subclass hears of its rows too, on any thread. */
 public class Tally {
-    final LongAdder meter = new LongAdder();
+    final LongAdder meter;
+
+    public Tally() {
+        this(new LongAdder());
+    }
+
+    private Tally(LongAdder meter) {
+        this.meter = meter;
+    }
+
+    /** For a second pass over rows that have been counted. */
+    Tally bytesOnly() {
+        return new Tally(meter);
+    }
 
     protected final long bytesRead() {
         return meter.sum();

@@ -4,7 +4,10 @@ import dev.winnow.WinnowException;
 import dev.winnow.spi.data.Codes;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Vector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigInteger;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.memory.util.Float16;
@@ -20,7 +23,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * @param path its name in messages
  */
 record ExportColumn(String name, String path, Type type, ArrowType arrow, List<ExportColumn> children) {
-    private static final BigInteger NANOS_PER_MICRO = BigInteger.valueOf(1_000);
+    private static final VarHandle LONG_AT = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     static Schema schema(List<ExportColumn> columns) {
         return new Schema(columns.stream().map(column -> column.field(true)).toList());
@@ -58,9 +61,7 @@ record ExportColumn(String name, String path, Type type, ArrowType arrow, List<E
         if (vector instanceof Vector.Bytes wide) {
             long[] numbers = new long[wide.size()];
             for (int slot = 0; slot < numbers.length; slot++) {
-                numbers[slot] = wide.isNull(slot)
-                        ? 0
-                        : narrow(Codes.toNumber(wide.buffers()[slot], wide.starts()[slot], type.width()));
+                numbers[slot] = wide.isNull(slot) ? 0 : narrow(wide.buffers()[slot], wide.starts()[slot]);
             }
             return numbers;
         }
@@ -86,19 +87,25 @@ record ExportColumn(String name, String path, Type type, ArrowType arrow, List<E
         return values;
     }
 
-    private long narrow(BigInteger number) {
+    /** A code of 128 bits as 64. */
+    private long narrow(byte[] code, int start) {
+        long low = (long) LONG_AT.get(code, start + Long.BYTES);
         if (!(arrow instanceof ArrowType.Timestamp timestamp)) {
-            return number.longValue(); // An unsigned number, whose 64 bits these are.
+            return low; // An unsigned number, whose 64 bits these are.
         }
+        boolean fits = ((long) LONG_AT.get(code, start) ^ Long.MIN_VALUE) == low >> 63;
         if (timestamp.getUnit() == TimeUnit.NANOSECOND) {
-            if (number.bitLength() >= Long.SIZE) {
+            if (!fits) {
                 throw misfit(
                         "a time outside the years 1678 to 2261, which 64 bits of nanoseconds cannot hold",
                         "Ask for microseconds");
             }
-            return number.longValue();
+            return low;
         }
-        BigInteger[] micros = number.divideAndRemainder(NANOS_PER_MICRO);
+        if (fits && low % 1_000 == 0) {
+            return low / 1_000;
+        }
+        BigInteger[] micros = Codes.toNumber(code, start, type.width()).divideAndRemainder(BigInteger.valueOf(1_000));
         if (micros[1].signum() != 0 || micros[0].bitLength() >= Long.SIZE) {
             throw misfit("a time that 64 bits of microseconds cannot hold", "Leave the column out, or ask for text");
         }

@@ -4,6 +4,7 @@ import dev.winnow.cli.output.Output;
 import dev.winnow.scan.Batch;
 import dev.winnow.scan.Scan;
 import dev.winnow.work.Workers;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
@@ -120,9 +121,17 @@ public final class ParquetExport {
 
     /** parquet-java's own codecs would load Hadoop. */
     private static final class SnappyPages implements BytesInputCompressor {
+        private final ByteArrayOutputStream plain = new ByteArrayOutputStream();
+        private byte[] packed = {};
+
         @Override
         public BytesInput compress(BytesInput page) throws IOException {
-            return BytesInput.from(Snappy.compress(page.toInputStream().readAllBytes()));
+            // The caller copies the result before it asks again.
+            plain.reset();
+            page.writeAllTo(plain);
+            int room = Snappy.maxCompressedLength(plain.size());
+            packed = packed.length < room ? new byte[room] : packed;
+            return BytesInput.from(packed, 0, Snappy.compress(plain.toByteArray(), 0, plain.size(), packed, 0));
         }
 
         @Override

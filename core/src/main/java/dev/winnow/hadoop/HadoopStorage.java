@@ -18,6 +18,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -346,6 +347,28 @@ public final class HadoopStorage implements Storage {
         for (Path step = root; !inside && step != null; step = step.getParent()) {
             readers = readers.and(permissionOf(Calls.get(step, files::getFileStatus)));
         }
-        return readers;
+        // An object store's folders guard nothing, and each would cost requests.
+        return files.hasPathCapability(root, ABORTABLE) ? readers : readers.and(permissionOfFolders(listed));
+    }
+
+    /** The entry of a file that was named, and not listed, says nothing of the folders on the way to it. */
+    private ReadPermission permissionOfFolders(List<Entry> entries) throws IOException {
+        Set<String> folders = new HashSet<>();
+        for (Entry entry : entries) {
+            String path = entry.identity().path();
+            for (int slash = path.indexOf('/'); slash > 0; slash = path.indexOf('/', slash + 1)) {
+                folders.add(path.substring(0, slash));
+            }
+        }
+        return map(List.copyOf(folders), this::permissionUnlessGone).stream()
+                .reduce(ReadPermission.EVERYONE, ReadPermission::and);
+    }
+
+    private ReadPermission permissionUnlessGone(String folder) throws IOException {
+        try {
+            return permissionOf(status(folder));
+        } catch (NoSuchFileException e) {
+            return ReadPermission.EVERYONE; // Its files are gone with it, so nothing will be made from them.
+        }
     }
 }

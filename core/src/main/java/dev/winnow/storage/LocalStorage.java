@@ -146,7 +146,8 @@ public final class LocalStorage implements Storage {
             List<Entry> files, Storage destination, Function<FileIdentity, Optional<Entry>> madeBefore)
             throws IOException {
         Path index = destination instanceof LocalStorage local ? nearestReal(local.root.toAbsolutePath()) : null;
-        ReadPermission listed = permissionOfPath(root.toRealPath(), index).and(files);
+        ReadPermission listed =
+                permissionOfPath(root.toRealPath(), index).and(files).and(permissionOfFolders(files, index));
         if (!LocalAttributes.UNIX || listed.equals(ReadPermission.OWNER)) {
             return listed;
         }
@@ -175,6 +176,22 @@ public final class LocalStorage implements Storage {
             steps.add(index);
         }
         return AccessLists.anyOn(List.copyOf(steps)) ? ReadPermission.OWNER : listed;
+    }
+
+    /** The entry of a file that was named, and not listed, says nothing of the folders on the way to it. */
+    private ReadPermission permissionOfFolders(List<Entry> files, @Nullable Path reached) throws IOException {
+        ReadPermission readers = ReadPermission.EVERYONE;
+        for (String folder : files.stream()
+                .map(file -> file.identity().directory())
+                .distinct()
+                .toList()) {
+            try {
+                readers = readers.and(permissionOfPath(root.resolve(folder).toRealPath(), reached));
+            } catch (NoSuchFileException e) {
+                // Its files are gone with it, so nothing will be made from them.
+            }
+        }
+        return readers;
     }
 
     private static void addSteps(@Nullable Path end, Set<Path> steps) {

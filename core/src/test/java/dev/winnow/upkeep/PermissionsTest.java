@@ -5,11 +5,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.winnow.BuildOptions;
 import dev.winnow.Table;
+import dev.winnow.spi.Storages;
+import dev.winnow.spi.source.FileListSource;
+import dev.winnow.spi.source.TableSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -80,6 +84,16 @@ class PermissionsTest {
         Path file = orders.root.resolve("a/1.parquet");
         Files.createSymbolicLink(file, Files.move(file, hidden.resolve("1.parquet")));
         orders.open().createIndex("id");
+        assertModes(orders.indexDirectory(), "rw-------");
+    }
+
+    @Test
+    void aPrivateFolderGuardsTheIndexOfFilesThatWereNotListed() throws IOException {
+        chmod(orders.root.resolve("b"), "rwx------");
+        TableSource named = new FileListSource(
+                Storages.local(orders.root), Map.of("b/2.parquet", Files.size(orders.root.resolve("b/2.parquet"))));
+        Table.open(named, Storages.local(orders.indexDirectory()), orders.options())
+                .createIndex("id");
         assertModes(orders.indexDirectory(), "rw-------");
     }
 

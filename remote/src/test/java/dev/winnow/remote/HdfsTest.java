@@ -12,8 +12,12 @@ import dev.winnow.Row;
 import dev.winnow.Rows;
 import dev.winnow.Snapshot;
 import dev.winnow.Table;
+import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
+import dev.winnow.spi.Storages;
+import dev.winnow.spi.source.FileListSource;
+import dev.winnow.spi.source.TableSource;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -112,6 +116,18 @@ class HdfsTest extends StoreContract {
         assertThat(hdfs.listStatus(new Path("/" + table + "/_winnow")))
                 .extracting(FileStatus::getPermission)
                 .containsOnly(new FsPermission("640"));
+    }
+
+    @Test
+    void aPrivateFolderGuardsTheIndexOfFilesThatWereNotListed() throws IOException {
+        byte[] bytes = Samples.DUCKDB.file(0, 10);
+        put(table + "/a/b/c", bytes);
+        Path root = hdfs.makeQualified(new Path("/" + table));
+        Path index = new Path(root, "_winnow");
+        hdfs.setPermission(new Path(root, "a"), new FsPermission("700"));
+        TableSource named = new FileListSource(Storages.hadoop(hdfs, root), Map.of("a/b/c", (long) bytes.length));
+        Table.open(named, Storages.hadoop(hdfs, index), TableOptions.defaults()).createIndex("id");
+        assertThat(hdfs.listStatus(index)).extracting(FileStatus::getPermission).containsOnly(new FsPermission("600"));
     }
 
     @Test

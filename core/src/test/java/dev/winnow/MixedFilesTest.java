@@ -11,6 +11,7 @@ import static dev.winnow.testing.DataTypes.TINYINT;
 import static dev.winnow.testing.DataTypes.column;
 import static dev.winnow.testing.DataTypes.decimal;
 import static dev.winnow.testing.DataTypes.instant;
+import static dev.winnow.testing.DataTypes.listOf;
 import static dev.winnow.testing.DataTypes.structOf;
 import static dev.winnow.testing.DataTypes.timestamp;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -224,6 +225,24 @@ class MixedFilesTest {
                 .opens("day > '2024-11-15' OR n = 0", 2)
                 .finds("month = 1", "month", List.of("01", "01"))
                 .finds("month = '01' AND n > 0", 1);
+    }
+
+    @Test
+    void escapesThatSpellNoTextStayAsTheyAre() {
+        writer.write(directory.resolve("city=caf%E8/a"), numbers().row(0));
+        writer.write(directory.resolve("city=caf%E9/a"), numbers().row(1));
+        writer.write(directory.resolve("city=caf%EF%BF%BD/a"), numbers().row(2));
+        new CheckedTable(directory)
+                .finds("TRUE", "city", List.of("caf%E8", "caf%E9", "caf\uFFFD"))
+                .finds("city = 'caf%E9'", 1);
+    }
+
+    @Test
+    void aGateRulesOutNoKeyOfAFileThatHasOneValueInPlaceOfAList() {
+        CheckedTable table = table(
+                        Data.numbered("x", listOf(INT), List.of(list(1))), Data.numbered("x", INT, List.of(2)))
+                .index("x");
+        assertThat(table.table().snapshot().gate("x").mightContain(2)).isTrue();
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.winnow.UsageException;
 import dev.winnow.data.TableSchema;
 import dev.winnow.key.KeyScheme;
 import dev.winnow.key.Probe;
+import dev.winnow.predicate.Access;
 import dev.winnow.predicate.Binder;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Expression;
@@ -22,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param predicate an equality on the column, or on the elements of a list, with no values
  * @param types every type that the table's files store the column in
+ * @param isSometimesList whether some files have a list there, and others something else, for which an index has no keys
  */
-record GateColumn(BoundPredicate predicate, List<Type> types) {
+record GateColumn(BoundPredicate predicate, List<Type> types, boolean isSometimesList) {
     static GateColumn of(ColumnPath path, Binder binder) {
         TableSchema table = binder.table();
         Reference reference = Expression.resolve(table.root(), path).reference();
@@ -45,7 +47,11 @@ record GateColumn(BoundPredicate predicate, List<Type> types) {
                 .map(Field::type)
                 .distinct()
                 .toList();
-        return new GateColumn(predicate, types);
+        boolean sometimesList = kind == Type.Kind.LIST
+                && table.fileSchemas().stream()
+                        .map(schema -> new Access(reference, schema, binder.zone()).target())
+                        .anyMatch(stored -> stored != null && stored.type().kind() != Type.Kind.LIST);
+        return new GateColumn(predicate, types, sometimesList);
     }
 
     /** Whether an index has one key for each value of this column or expression. */

@@ -163,6 +163,9 @@ public final class IndexGate implements Gate {
                 reasons.add(unusable.reason() + ".");
             }
         }
+        if (columns.stream().anyMatch(GateColumn::isSometimesList)) {
+            reasons.add("the column is a list in only some of the files. Use a query.");
+        }
         int unreadable = manifest.unreadable().nextSetBit(0);
         if (unreadable >= 0) {
             reasons.add(manifest.files().get(unreadable) + " cannot be read. Finish writing it, or remove it.");

@@ -3,8 +3,9 @@ package dev.winnow.spi.data;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.spi.text.Names;
-import java.net.URLDecoder;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -77,7 +78,14 @@ public record Partition(
         }
         return Pattern.compile("(%\\p{XDigit}{2})+")
                 .matcher(text)
-                .replaceAll(escapes -> Matcher.quoteReplacement(URLDecoder.decode(escapes.group(), UTF_8)));
+                .replaceAll(escapes -> Matcher.quoteReplacement(decode(escapes.group())));
+    }
+
+    /** Escapes that are not UTF-8 stay, or different folders would all come out as U+FFFD. */
+    private static String decode(String escapes) {
+        byte[] bytes = HexFormat.of().withPrefix("%").parseHex(escapes);
+        String text = new String(bytes, UTF_8);
+        return Arrays.equals(text.getBytes(UTF_8), bytes) ? text : escapes;
     }
 
     // Written out, because linking a record's own equals costs a new JVM 30 ms.

@@ -12,6 +12,7 @@ import dev.winnow.predicate.Reference;
 import dev.winnow.search.JsonPath;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Vector;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ final class StringKinds {
         Map<JsonPath, Integer> paths = new LinkedHashMap<>();
         values.forEach(value -> JsonPath.toIds(value).forEach(path -> paths.merge(path, 1, Integer::sum)));
         paths.values().removeIf(count -> count < values.size() / 2.0);
-        if (!paths.isEmpty()) {
+        if (!paths.isEmpty() || leaf.target().type().equals(Type.VARIANT)) {
             return paths.keySet().stream()
                     .limit(MAX_PATHS)
                     .map(path -> scheme(new Call(Call.Function.GET_JSON_OBJECT, path.toString())))

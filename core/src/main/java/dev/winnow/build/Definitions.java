@@ -9,6 +9,7 @@ import dev.winnow.key.KeyScheme;
 import dev.winnow.predicate.Expression;
 import dev.winnow.predicate.Reference;
 import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Type.Kind;
 import dev.winnow.spi.text.Names;
 import java.util.ArrayList;
@@ -104,6 +105,11 @@ public final class Definitions {
         if (parts.size() > 1) {
             parts.forEach(Definitions::requirePrimitive);
             return List.of(parts);
+        }
+        if (parts.get(0).target().type().equals(Type.VARIANT) && scheme.calls().isEmpty()) {
+            throw new UsageException(parts.get(0)
+                    + " is a VARIANT, which cannot be indexed whole. Index a path in it, such as variant_get("
+                    + parts.get(0) + ", '$.id').");
         }
         List<Reference> leaves = leavesOf(parts.get(0));
         // Every lossy scheme cuts or changes strings.

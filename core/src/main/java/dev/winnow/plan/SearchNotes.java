@@ -45,7 +45,10 @@ final class SearchNotes {
     /** For a predicate that no index has answered, the one that would, or why none would. */
     static List<String> unserved(BoundPredicate predicate) {
         ValueSet values = predicate.typicalValues();
-        if (values == null || values.search() == null || values.keyedCodes() != null) {
+        if (values == null
+                || values.search() == null
+                || values.keyedCodes() != null
+                || (predicate.isRange() && predicate.expression().calls().isEmpty())) {
             return List.of();
         }
         List<KeyScheme> schemes = KeyScheme.searching(values, predicate.isTokenTest());

@@ -1,5 +1,7 @@
 package dev.winnow.predicate;
 
+import dev.winnow.search.Need;
+import dev.winnow.search.Search;
 import dev.winnow.spi.data.Codes;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Vector;
@@ -11,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The codes from {@code low} up to, but not including, {@code high}. Never empty. */
 final class RangeSet extends ValueSet {
+    private static final int LONGEST_SEARCHED_PREFIX = 256;
+
     /** A range of so few whole numbers is looked up like a list. */
     private static final int MAX_MEMBERS = 256;
 
@@ -118,5 +122,12 @@ final class RangeSet extends ValueSet {
         byte[] end = Codes.afterPrefix(prefix);
         // Every code from the prefix up to its successor starts with the prefix.
         return end == null || (high != null && Arrays.compareUnsigned(high, end) <= 0) ? prefix : null;
+    }
+
+    /** Engines turn a pattern such as 'abc%' into a range. */
+    @Override
+    public @Nullable Search search() {
+        int shared = commonPrefixLength(LONGEST_SEARCHED_PREFIX);
+        return shared == 0 ? null : Search.holding(Need.piece(Arrays.copyOf(low, shared), true, false));
     }
 }

@@ -51,6 +51,7 @@ public final class SparkSuite {
                                 select("sum(amount)"),
                                 6)),
                 new Case("join", () -> race("Join with 100 keys", Questions.eventIds(100, rows), SparkSuite::join, 18)),
+                new Case("pivot", this::pivot),
                 new Case("no-help", this::noHelp));
     }
 
@@ -79,6 +80,18 @@ public final class SparkSuite {
                         timings.of(winnow),
                         timings.fastest(List.of(bloom, wideBloom)),
                         AGAINST_NATIVE_FILTERS));
+    }
+
+    /** Spark cannot tell that the subquery is small, and so shuffles the whole table. */
+    private List<Result> pivot() throws Exception {
+        Question question = Key.TRACE_ID.among(EVENTS.rows());
+        Function<Query, String> sql =
+                query -> "SELECT * FROM t WHERE event_id IN (SELECT event_id FROM t WHERE " + query.where() + ")";
+        Contender winnow = engines().winnow.answering(question, sql);
+        Contender plain = engines().plain.answering(question, sql);
+        Timings timings = setup.race().queries(winnow, List.of(plain));
+        return List.of(Result.faster(
+                "A join whose side is small only after its filter", timings.of(winnow), timings.of(plain), 20));
     }
 
     /** In one JVM, so that both sides run the same compiled code on the same heap. */

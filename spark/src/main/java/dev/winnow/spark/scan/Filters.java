@@ -124,6 +124,13 @@ final class Filters {
     }
 
     private Predicate test(Expression test, boolean negated) throws NotUnderstood {
+        if (test instanceof EqualTo equal && equal.right() instanceof ShuffledKeys keys) {
+            return oneOf(equal.left(), keys.await(maxJoinKeys), negated);
+        }
+        if (Searches.isPattern(test)) {
+            requirePositive(negated);
+            return new Searches(columns).pattern(test);
+        }
         if (test instanceof BinaryComparison comparison) {
             return comparison(comparison, negated);
         }
@@ -195,6 +202,11 @@ final class Filters {
         if (negated && values.isEmpty()) {
             throw new NotUnderstood("even NULL may be outside an empty list");
         }
+        if (Searches.isFunction(operand)) {
+            requirePositive(negated);
+            literals += values.size();
+            return new Searches(columns).oneOf(operand, values);
+        }
         boolean padded =
                 operand instanceof StaticInvoke call && call.functionName().equals("readSidePadding") && !negated;
         ScanColumn column =
@@ -220,6 +232,12 @@ final class Filters {
         List<Instant> times = stored.stream().map(Instant.class::cast).toList();
         return limit(column, Collections.min(times), false, false)
                 .and(limit(column, Collections.max(times), true, false));
+    }
+
+    private static void requirePositive(boolean negated) throws NotUnderstood {
+        if (negated) {
+            throw new NotUnderstood("a negated search cannot rule rows out");
+        }
     }
 
     private static boolean hasZeroOrNaN(List<@Nullable Object> values) {
@@ -252,7 +270,7 @@ final class Filters {
         return expression instanceof Literal || expression instanceof ScalarSubquery;
     }
 
-    private static @Nullable Object constant(Expression expression) throws NotUnderstood {
+    static @Nullable Object constant(Expression expression) throws NotUnderstood {
         if (!isConstant(expression)) {
             throw new NotUnderstood("it does not compare with a constant");
         }

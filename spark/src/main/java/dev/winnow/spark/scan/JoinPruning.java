@@ -12,6 +12,7 @@ import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruningSubquery;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NonSQLExpression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
@@ -65,10 +66,17 @@ final class JoinPruning extends Rule<LogicalPlan> {
      * The side of a join that gives keys.
      *
      * @param runAgain whether it may be run apart from the join
+     * @param shuffled whether its size is known only once it has run; see {@link ShuffledKeys}
      * @param join as it was before any mark
      */
     private record Source(
-            LogicalPlan plan, List<Expression> keys, boolean hinted, boolean runAgain, Join join, Query query) {}
+            LogicalPlan plan,
+            List<Expression> keys,
+            boolean hinted,
+            boolean runAgain,
+            boolean shuffled,
+            Join join,
+            Query query) {}
 
     /** The whole query, as it was before any mark. */
     private record Query(Repeats repeats, boolean seesPartitions) {}
@@ -192,17 +200,26 @@ final class JoinPruning extends Rule<LogicalPlan> {
         boolean small = size(side) <= SMALL_BYTES;
         boolean runAgain = small && !side.exists(node -> !isRepeatable(node));
         boolean broadcast = hinted || size(side) <= conf().autoBroadcastJoinThreshold();
-        boolean usable =
-                (runAgain || broadcast) && side.deterministic() && keys.stream().allMatch(Expression::deterministic);
-        return usable
-                ? new Source(
-                        side,
-                        keys,
-                        hinted,
-                        runAgain && keys.stream().noneMatch(JoinPruning::callsUserCode),
-                        join,
-                        query)
-                : null;
+        boolean userKeys = keys.stream().anyMatch(JoinPruning::callsUserCode);
+        boolean shuffled =
+                !runAgain && !broadcast && !userKeys && conf().adaptiveExecutionEnabled() && mayBeSmall(side);
+        boolean usable = (runAgain || broadcast || shuffled)
+                && side.deterministic()
+                && keys.stream().allMatch(Expression::deterministic);
+        return usable ? new Source(side, keys, hinted, runAgain && !userKeys, shuffled, join, query) : null;
+    }
+
+    /** Spark's estimate takes no account of a filter, and it has none for the rows of an RDD. */
+    private boolean mayBeSmall(LogicalPlan side) {
+        return !side.containsPattern(TreePattern.JOIN())
+                && (isFiltered(side)
+                        || side.exists(node -> node.children().isEmpty() && size(node) >= conf().defaultSizeInBytes()));
+    }
+
+    private static boolean isFiltered(LogicalPlan side) {
+        return side.exists(node -> node instanceof Filter filter
+                && !CatalystExpressions.conjuncts(filter.condition()).stream()
+                        .allMatch(test -> test instanceof IsNotNull || test instanceof DynamicPruning));
     }
 
     /** Whether a second run is sure to give the same rows. A LIMIT, a database or a user's function may not. */
@@ -221,7 +238,8 @@ final class JoinPruning extends Rule<LogicalPlan> {
     }
 
     private static boolean callsUserCode(Expression expression) {
-        return expression.exists(part -> part instanceof UserDefinedExpression || part instanceof NonSQLExpression);
+        return expression.exists(part -> (part instanceof UserDefinedExpression || part instanceof NonSQLExpression)
+                && !HasTokenFunction.isCall(part));
     }
 
     private static double size(LogicalPlan plan) {
@@ -249,7 +267,7 @@ final class JoinPruning extends Rule<LogicalPlan> {
         }
         LogicalPlan below = node instanceof Filter filter ? filter.child() : node;
         if (below instanceof LogicalRelation table) {
-            return isWorthMarking(table, key, source) && isHarmless(node, source, streamed)
+            return isLarger(node, table, source) && isWorthMarking(table, key) && isHarmless(node, source, streamed)
                     ? withKeys(node, key, source, position)
                     : node;
         }
@@ -276,7 +294,12 @@ final class JoinPruning extends Rule<LogicalPlan> {
         boolean sameKeys = source.runAgain
                 || (repeats.count(source.plan) <= copies && !source.plan.exists(JoinPruning::isBucketed));
         // An exchange of marked rows is of no use to another join, and adaptive execution cuts it up by its size.
-        boolean sameExchanges = streamed || (repeats.count(table) <= copies && !source.query.seesPartitions);
+        int uses = repeats.count(table);
+        if (table instanceof LogicalRelation && isFiltered(source.plan)) {
+            // A table that is searched for its own keys is filtered there, so the two share no exchange.
+            uses -= copies * new Repeats(source.plan).count(table);
+        }
+        boolean sameExchanges = streamed || (uses <= copies && !source.query.seesPartitions);
         return sameKeys && sameExchanges && !repeats.prunesPartitions(table);
     }
 
@@ -297,16 +320,25 @@ final class JoinPruning extends Rule<LogicalPlan> {
         return key.mapChildren(child -> substitute(child, project));
     }
 
-    private static boolean isWorthMarking(LogicalRelation table, Expression key, Source source) {
+    /** Whether a table, read by this node, is likely to be the larger side. */
+    private boolean isLarger(LogicalPlan node, LogicalRelation table, Source source) {
+        if (!source.shuffled) {
+            return source.hinted || size(table) > size(source.plan);
+        }
+        // Of two sides that both have a filter, the smaller gives the keys.
+        return size(table) > conf().autoBroadcastJoinThreshold()
+                && (!isFiltered(node) || !isFiltered(source.plan) || size(table) > size(source.plan));
+    }
+
+    private static boolean isWorthMarking(LogicalRelation table, Expression key) {
         Expression column = key;
-        while (column instanceof Cast || column instanceof GetStructField) {
+        while (column instanceof Cast || column instanceof GetStructField || Searches.isFunction(column)) {
             column = column.children().head();
         }
         if (!(column instanceof Attribute attribute)
                 || !(table.relation() instanceof HadoopFsRelation files)
                 || Arrays.asList(files.partitionSchema().fieldNames()).contains(attribute.name())
-                || !ScanColumn.isPlain(key.dataType())
-                || (!source.hinted && size(table) <= size(source.plan))) {
+                || !ScanColumn.isPlain(key.dataType())) {
             return false;
         }
         IndexedTable indexed = IndexedTable.of(files, table.catalogTable());
@@ -316,7 +348,9 @@ final class JoinPruning extends Rule<LogicalPlan> {
 
     /** The mark goes into the filter that is next to the table, since Spark plans only that one with the scan. */
     private static LogicalPlan withKeys(LogicalPlan node, Expression key, Source source, int position) {
-        Expression keys = JoinKeysShim.subquery(key, source.plan, source.keys, position, !source.runAgain);
+        Expression keys = source.shuffled
+                ? JoinKeysShim.subquery(key, source.plan, List.of(source.keys.get(position)), 0, true)
+                : JoinKeysShim.subquery(key, source.plan, source.keys, position, !source.runAgain);
         if (!(node instanceof Filter filter)) {
             return new Filter(keys, node);
         }

@@ -5,6 +5,7 @@ import dev.winnow.spark.tree.WrapperExec;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -48,6 +49,16 @@ public final class PrunedScanExec extends WrapperExec {
     @Override
     public SparkPlan withNewChildInternal(SparkPlan scan) {
         return new PrunedScanExec(location, joinKeys, scan);
+    }
+
+    PrunedScanExec mapJoinKeys(UnaryOperator<Expression> change) {
+        List<Expression> changed = Scala.list(joinKeys).stream().map(change).toList();
+        if (changed.equals(Scala.list(joinKeys))) {
+            return this;
+        }
+        PrunedScanExec copy = new PrunedScanExec(location, Scala.seq(changed), child());
+        copy.copyTagsFrom(this);
+        return copy;
     }
 
     @Override

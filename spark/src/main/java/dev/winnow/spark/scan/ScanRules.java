@@ -29,6 +29,7 @@ public final class ScanRules {
             }
         });
         extensions.injectOptimizerRule(ScanRules::addJoinPruning);
+        HasTokenFunction.register(extensions);
     }
 
     /** Only the session's extra optimizations run after joins have their final shape, and no extension point adds one. */

@@ -19,7 +19,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 final class WrapScans extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
-        return visit(plan, List.of());
+        return ShuffledKeys.attach(visit(plan, List.of()));
     }
 
     private SparkPlan visit(SparkPlan node, List<Expression> joinKeys) {

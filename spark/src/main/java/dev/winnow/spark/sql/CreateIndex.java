@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -24,17 +23,19 @@ public final class CreateIndex extends IndexStatement {
     private final boolean ifNotExists;
     private final boolean deferred;
 
-    /** A column or field, or several that are one key. */
-    public record Key(List<List<Word>> parts) {
+    /**
+     * A column, a field or an expression, or several that are one key.
+     *
+     * @param text as {@link IndexSpec#on} takes it
+     */
+    public record Key(Word first, String text) {
         AnalysisException error(String message) {
-            return parts.get(0).get(0).error(message);
+            return first.error(message);
         }
 
         @Override
         public String toString() {
-            return parts.stream()
-                    .map(path -> Names.quote(path.stream().map(Word::text).toList()))
-                    .collect(Collectors.joining(","));
+            return text;
         }
     }
 

@@ -58,7 +58,9 @@ public final class ShowIndexes extends IndexStatement {
                 IndexProperties.nameOf(index),
                 index.id(),
                 "BLOOMFILTER",
-                index.columns().stream().map(Names::quote).collect(Collectors.joining(", ")),
+                index.columns().size() == 1
+                        ? index.spec().columns()
+                        : index.columns().stream().map(Names::quote).collect(Collectors.joining(", ")),
                 IndexProperties.shown(index),
                 built.map(IndexStatus::bytes).orElse(0L),
                 covered,

@@ -1,5 +1,6 @@
 package dev.winnow.spark.sql;
 
+import dev.winnow.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.Token;
@@ -65,15 +66,41 @@ record StatementParser(Tokens tokens, SparkSession session, ParserInterface spar
     }
 
     private CreateIndex.Key key() throws ParseException {
+        if (tokens.atString()) {
+            Word quoted = tokens.string("an expression");
+            return new CreateIndex.Key(quoted, quoted.text());
+        }
         boolean composite = tokens.accept("(");
-        List<List<Word>> parts = new ArrayList<>();
+        Word first = Word.at(tokens.peek(0), "");
+        List<String> parts = new ArrayList<>();
         do {
-            parts.add(tokens.path("a column"));
+            parts.add(expression());
         } while (composite && tokens.accept(","));
         if (composite) {
             tokens.expect(")");
         }
-        return new CreateIndex.Key(parts);
+        return new CreateIndex.Key(first, String.join(",", parts));
+    }
+
+    /** A column inside any functions, respelled from Spark's quotes to the core's, which checks the functions. */
+    private String expression() throws ParseException {
+        StringBuilder text = new StringBuilder();
+        int open = 0;
+        for (; tokens.peek(1).getText().equals("("); open++) {
+            text.append(Names.quote(tokens.name("a column").text()))
+                    .append(tokens.next().getText());
+        }
+        text.append(Names.quote(tokens.path("a column").stream().map(Word::text).toList()));
+        for (; open > 0; open--) {
+            if (tokens.accept(",")) {
+                text.append(", '")
+                        .append(tokens.string("a JSON path").text().replace("'", "''"))
+                        .append('\'');
+            }
+            tokens.expect(")");
+            text.append(')');
+        }
+        return text.toString();
     }
 
     private List<IndexProperties.Given> properties() throws ParseException {

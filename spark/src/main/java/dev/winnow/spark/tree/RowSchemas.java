@@ -38,7 +38,7 @@ public final class RowSchemas {
         return Field.of(name, primitive(type), List.of());
     }
 
-    /** {@link Type#NULL} for a type that has no keys, such as a variant or an interval. */
+    /** {@link Type#NULL} for a type that has no keys, such as an interval. */
     private static Type primitive(DataType type) {
         if (type instanceof StringType) {
             return Type.STRING;
@@ -48,6 +48,7 @@ public final class RowSchemas {
         }
         return switch (type.typeName()) {
             case "binary" -> Type.BINARY;
+            case "variant" -> Type.VARIANT;
             case "boolean" -> Type.BOOLEAN;
             case "byte", "short", "integer", "long" -> Type.integer(Byte.SIZE * type.defaultSize());
             case "float", "double" -> Type.floating(Byte.SIZE * type.defaultSize());

@@ -4,7 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.spark.SparkTestBase;
 import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.LongAccumulator;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -40,12 +47,12 @@ class JoinTest extends ScanTestBase {
             assertThat(outcome.rows()).as(query).isNotEmpty();
             assertThat(outcome.filesRead()).as(outcome.plan()).isEqualTo(2);
         }
-        // A side that might differ on a second run gives its keys only through the join's own broadcast.
+        // A side that might differ on a second run gives its keys only through the join's own broadcast or shuffle.
         String limited = "(SELECT * FROM small ORDER BY n DESC LIMIT 2) AS few USING (k)";
         assertThat(check("SELECT * FROM t JOIN " + limited).scan().rowsDecoded())
                 .isEqualTo(2);
         assertThat(check("SELECT /*+ MERGE(t) */ * FROM t JOIN " + limited).filesRead())
-                .isEqualTo(8);
+                .isEqualTo(adaptive ? 2 : 8);
         set("spark.winnow.join.maxKeys=2");
         assertThat(check("SELECT * FROM t JOIN small USING (k)").scan().notes())
                 .anyMatch(note -> note.contains("maxKeys"));
@@ -93,5 +100,57 @@ class JoinTest extends ScanTestBase {
         assertThat(twice.plan()).contains("ReusedExchange");
         assertThat(twice.filesRead()).isEqualTo(1);
         sql("DROP TABLE " + name);
+    }
+
+    @Test
+    void aSideThatTurnsOutSmallPrunes() {
+        tables(true);
+        // Every table now seems far too large to broadcast, or to read twice.
+        set("spark.sql.sources.fileCompressionFactor=1000000");
+        spark.sql("SELECT id AS n, hash(id) AS k FROM range(0, 8000, 1, 2)")
+                .write()
+                .parquet(directory.resolve("c").toString());
+        spark.read().parquet(directory.resolve("c").toString()).createOrReplaceTempView("c");
+        for (String query : List.of(
+                "SELECT * FROM t JOIN c USING (k) WHERE n IN (5, 7005)",
+                "SELECT * FROM c LEFT JOIN t USING (k) WHERE n IN (5, 7005)",
+                "SELECT * FROM t WHERE k IN (SELECT DISTINCT k FROM c WHERE n IN (5, 7005))",
+                "SELECT * FROM t WHERE s IN (SELECT s FROM t WHERE id % 7000 = 5)")) {
+            Outcome outcome = check(query);
+            assertThat(outcome.rows()).as(query).hasSize(2);
+            assertThat(outcome.scans())
+                    .as(outcome.plan())
+                    .anyMatch(scan -> scan.before().files() == 8 && scan.after().files() == 2);
+        }
+        check("SELECT count(*) FROM t JOIN c USING (k) WHERE n < 0");
+        // Two joins of one table must not share its pruned rows.
+        check(
+                "SELECT id FROM t JOIN c USING (k) WHERE n = 5 UNION ALL SELECT id FROM t JOIN c USING (k) WHERE n = 7005");
+        set("spark.winnow.join.maxKeys=100");
+        assertThat(check("SELECT count(*) FROM t JOIN c USING (k) WHERE n % 2 = 0")
+                        .scan()
+                        .notes())
+                .anyMatch(note -> note.contains("maxKeys"));
+    }
+
+    /** PySpark makes such a DataFrame of a list. This one has another key each time that it runs. */
+    @Test
+    void anRddPrunesByTheKeysOfItsOneRun() {
+        tables(true);
+        set("spark.sql.sources.fileCompressionFactor=1000000");
+        LongAccumulator runs = spark.sparkContext().longAccumulator();
+        JavaRDD<Row> rows = JavaSparkContext.fromSparkContext(spark.sparkContext())
+                .parallelize(List.of(0), 1)
+                .map(unused -> {
+                    runs.add(1);
+                    return RowFactory.create(2 + System.nanoTime() / 1000 % 8 * 1000);
+                });
+        spark.createDataFrame(rows, new StructType().add("n", "long"))
+                .selectExpr("hash(n) AS k")
+                .createOrReplaceTempView("listed");
+        Outcome outcome = run("SELECT * FROM t JOIN listed USING (k)", true, false);
+        assertThat(outcome.rows()).hasSize(1);
+        assertThat(outcome.filesRead()).as("%s", outcome.scan()).isOne();
+        assertThat(runs.value()).isOne();
     }
 }

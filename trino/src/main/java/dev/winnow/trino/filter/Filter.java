@@ -1,5 +1,6 @@
 package dev.winnow.trino.filter;
 
+import dev.winnow.ColumnPath;
 import dev.winnow.Predicate;
 import dev.winnow.spi.data.Field;
 import io.trino.plugin.hive.HiveColumnHandle;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A condition on the columns in the files that holds for every row that a scan keeps, in Trino's terms. */
@@ -98,6 +100,27 @@ public sealed interface Filter {
         public Predicate predicate(Reader reader, Field schema) {
             return reader.find(schema, column)
                     .map(stored -> Domains.predicate(stored, domain))
+                    .orElse(Predicate.all());
+        }
+
+        @Override
+        public Stream<HiveColumnHandle> columns() {
+            return Stream.of(column);
+        }
+    }
+
+    /** A test that looks inside a string, or inside what some functions make of it. */
+    record Search(HiveColumnHandle column, List<ColumnPath.Call> calls, Function<ColumnPath, Predicate> test)
+            implements Filter {
+        @Override
+        public Predicate predicate(Reader reader, Field schema) {
+            return reader.find(schema, column)
+                    // A value that the reader cuts may end within a word.
+                    .filter(stored ->
+                            stored.isUnderstood() && stored.cutLength().isEmpty())
+                    .map(stored ->
+                            test.apply(new ColumnPath(Stream.concat(stored.path().steps().stream(), calls.stream())
+                                    .toList())))
                     .orElse(Predicate.all());
         }
 

@@ -29,6 +29,7 @@ import io.trino.spi.type.TypeUtils;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,10 @@ public final class PushedExpressions {
         if (name.equals(AND_FUNCTION_NAME) || name.equals(OR_FUNCTION_NAME)) {
             List<Filter> parts = arguments.stream().map(this::filter).toList();
             return name.equals(AND_FUNCTION_NAME) ? Filter.all(parts) : Filter.any(parts);
+        }
+        Optional<Filter> search = new PushedSearches(columns).filter(call);
+        if (search.isPresent()) {
+            return search.get();
         }
         // Trino's optimizer puts the column first.
         return arguments.getFirst() instanceof Variable variable

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * How a row becomes keys, and how a predicate becomes a probe for them. The two sides keep one promise: the keys of a
  * row that passes the predicate satisfy the probe. Stored indexes depend on a scheme's keys, so they never change.
  */
+@SuppressWarnings("ClassInitializationDeadlock") // Every scheme is made here, so this is always initialized first.
 public interface KeyScheme {
     KeyScheme VALUE = new ValueScheme();
     KeyScheme COMPOSITE = new CompositeScheme();

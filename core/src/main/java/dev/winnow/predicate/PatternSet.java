@@ -184,7 +184,7 @@ final class PatternSet extends ValueSet {
         for (int i = 0; i < literals.size(); i++) {
             pieces.add(Need.piece(literals.get(i), i == 0, i == literals.size() - 1));
         }
-        pieces.removeIf(Need.NOTHING::equals);
+        pieces.removeIf(Need.nothing()::equals);
         return negated ? null : Search.holding(new Need.AllOf(pieces));
     }
 }

@@ -4,7 +4,6 @@ import java.util.List;
 
 /** The pieces of text that a string must hold if it is to pass a test. They count in any letter case. */
 public sealed interface Need {
-    Need NOTHING = new AllOf(List.of());
 
     /**
      * Text that occurs.
@@ -19,9 +18,13 @@ public sealed interface Need {
 
     record AnyOf(List<Need> parts) implements Need {}
 
+    static Need nothing() {
+        return new AllOf(List.of());
+    }
+
     static Need piece(byte[] text, boolean opens, boolean closes) {
         byte[] folded = Viewer.folded(text);
-        return folded == null || folded.length == 0 ? NOTHING : new Piece(folded, opens, closes);
+        return folded == null || folded.length == 0 ? nothing() : new Piece(folded, opens, closes);
     }
 
     default List<Need> parts() {

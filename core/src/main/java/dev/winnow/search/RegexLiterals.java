@@ -38,7 +38,7 @@ public final class RegexLiterals {
     public static Need of(String pattern) {
         RegexLiterals reader = new RegexLiterals(pattern);
         Need need = reader.alternatives(0);
-        return reader.understood && reader.at == pattern.length() ? need : Need.NOTHING;
+        return reader.understood && reader.at == pattern.length() ? need : Need.nothing();
     }
 
     private Need alternatives(int depth) {
@@ -63,7 +63,7 @@ public final class RegexLiterals {
             }
             boolean starts = literal == null && accept('^');
             boolean ends = literal == null && !starts && accept('$');
-            Need inner = literal != null || starts || ends ? Need.NOTHING : groupOrWildcard(depth);
+            Need inner = literal != null || starts || ends ? Need.nothing() : groupOrWildcard(depth);
             String quantifier = starts || ends ? null : take(QUANTIFIER);
             boolean required =
                     quantifier == null || AT_LEAST_ONCE.matcher(quantifier).matches();
@@ -72,13 +72,13 @@ public final class RegexLiterals {
             }
             if (literal == null || quantifier != null) {
                 parts.add(Need.piece(run.toString().getBytes(UTF_8), opens, ends));
-                parts.add(required ? inner : Need.NOTHING);
+                parts.add(required ? inner : Need.nothing());
                 run.setLength(0);
                 opens = starts;
             }
         }
         parts.add(Need.piece(run.toString().getBytes(UTF_8), opens, false));
-        parts.removeIf(Need.NOTHING::equals);
+        parts.removeIf(Need.nothing()::equals);
         return new Need.AllOf(parts);
     }
 
@@ -89,7 +89,7 @@ public final class RegexLiterals {
             return inner;
         }
         understood &= take(WILDCARD) != null;
-        return Need.NOTHING;
+        return Need.nothing();
     }
 
     private static String unescaped(String literal) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Search(View view, byte @Nullable [][] values, boolean asNumbers, Need pieces) {
     public static Search oneOf(byte[][] values, boolean asNumbers) {
-        return new Search(View.WHOLE, values, asNumbers, Need.NOTHING);
+        return new Search(View.WHOLE, values, asNumbers, Need.nothing());
     }
 
     public static Search holding(Need pieces) {

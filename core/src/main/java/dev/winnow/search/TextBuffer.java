@@ -71,9 +71,9 @@ public final class TextBuffer {
     void append(int character) {
         int length = Utf8.length(character);
         reserve(length);
-        bytes[size++] = (byte) (length == 1 ? character : 0xF00 >> length | character >> 6 * (length - 1));
+        bytes[size++] = (byte) (length == 1 ? character : (0xF00 >> length) | (character >> (6 * (length - 1))));
         for (int left = length - 2; left >= 0; left--) {
-            bytes[size++] = (byte) (0x80 | (character >> 6 * left & 0x3F));
+            bytes[size++] = (byte) (0x80 | ((character >> (6 * left)) & 0x3F));
         }
     }
 

@@ -56,6 +56,6 @@ final class HasTokenFunction extends AbstractFunction2<@Nullable String, @Nullab
 
     @Override
     public @Nullable Boolean apply(@Nullable String value, @Nullable String token) {
-        return value == null || token == null ? null : TextFunctions.hasToken(value, token);
+        return (value == null || token == null) ? null : TextFunctions.hasToken(value, token);
     }
 }

@@ -1,6 +1,5 @@
 package dev.winnow.spark.scan;
 
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +11,7 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.scheduler.TaskLocation;
 
 /** For each task, the numbers of the partitions that it computes. Partitions that cost nothing are in none. */
-final class TaskGroups implements PartitionCoalescer, Serializable {
+final class TaskGroups implements PartitionCoalescer, SerializableShim {
     private static final long serialVersionUID = 1;
 
     private final List<List<Integer>> groups;

@@ -35,7 +35,7 @@ class QueryLogTest extends ScanTestBase {
         List<Entry.Query> queries = queries(log);
         assertThat(queries)
                 .extracting(query -> query.shape().toString())
-                .containsExactly("equal:2:0:key", "and:1:3,equal:1:0:tags/element,other:0:0:p,range:0:10:name");
+                .containsExactly("equal:2:0:key", "and:1:3,equal:1:0:tags/element,other:0:0:p,range:0:10:name:ngrams");
         assertThat(queries).extracting(query -> query.outcome().rowsMatched()).containsExactly(2L, 1L);
         assertThat(queries.get(0).outcome().rowsRead()).isEqualTo(40_000);
         Table table = Table.open(table().toString(), TableOptions.defaults().withQueryLog(log));

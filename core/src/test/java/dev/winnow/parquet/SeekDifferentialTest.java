@@ -149,12 +149,12 @@ class SeekDifferentialTest {
             List<DataFile.Page> runs = file.pages(source, 0, column.leaves().get(0));
             for (int page = 0; page < runs.size(); page++) {
                 DataFile.Page run = runs.get(page);
-                if (run.end() - run.start() < 5000
-                        || pages.fetchUnchecked(page).header().uncompressed_page_size < 200_000) {
+                int plainBytes = pages.fetchUnchecked(page).header().uncompressed_page_size;
+                if (run.end() - run.start() < 10_000 || plainBytes < 30_000) {
                     continue;
                 }
                 if (points.of(leaf, page) == null) {
-                    assertThat(plainEncodings)
+                    assertThat(plainEncodings && plainBytes > Codecs.ZSTD_BLOCK)
                             .as("%s has no points in page %d", column.name(), page)
                             .isFalse();
                     continue;
@@ -165,6 +165,12 @@ class SeekDifferentialTest {
                         .read(source, 0, column, RowRanges.of(row, row + 1))
                         .next(1);
                 assertThat(source.starts()).as(column.name()).isNotEmpty().doesNotContain(pages.offsetOf(page));
+                PagePoints dictionary = points.of(leaf, GroupPoints.DICTIONARY);
+                if (dictionary != null && dictionary.pieces().plainSize() > 50_000 && leaf.maxRepetition() == 0) {
+                    assertThat(source.starts())
+                            .as(column.name())
+                            .doesNotContain(pages.offsetOf(GroupPoints.DICTIONARY));
+                }
                 entered++;
             }
         }

@@ -1,10 +1,13 @@
 package dev.winnow.scan;
 
+import dev.winnow.index.Zones;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
+import dev.winnow.spi.work.Latency;
 import dev.winnow.work.Pipeline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads slices on all cores, and gives what a function makes of each batch, in order. For one consuming thread. */
 final class BatchStream<T> implements Feed<T> {
+    /** A slice of a few small zones is read in well under a millisecond. */
+    private static final long LOOKUP_ROWS = 4 * Zones.SMALL_ROWS;
+
     private final Function<OpenSlice.Piece, T> convert;
     private final Pipeline<Step<T>> pipeline;
 
@@ -30,14 +36,14 @@ final class BatchStream<T> implements Feed<T> {
             Tally tally,
             Function<OpenSlice.Piece, T> convert) {
         this.convert = convert;
-        pipeline = plan.manifest()
-                .data()
-                .storage()
-                .latency()
-                .pipeline(slices.stream()
-                        .<Callable<Step<T>>>map(
-                                slice -> () -> start(new OpenSlice(plan, slice, projection, tally, this::isClosed)))
-                        .iterator());
+        Iterator<Callable<Step<T>>> jobs = slices.stream()
+                .<Callable<Step<T>>>map(
+                        slice -> () -> start(new OpenSlice(plan, slice, projection, tally, this::isClosed)))
+                .iterator();
+        Latency latency = plan.manifest().data().storage().latency();
+        boolean lookups = latency == Latency.LOW
+                && slices.stream().allMatch(slice -> slice.rows().rowCount() <= LOOKUP_ROWS);
+        pipeline = lookups ? Pipeline.ofShortJobs(jobs) : latency.pipeline(jobs);
     }
 
     private boolean isClosed() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pipeline<R> implements AutoCloseable {
     private final boolean waiting;
     private final int ahead;
+    private final boolean helps;
     private final Iterator<? extends Callable<R>> jobs;
     private final Deque<FutureTask<R>> started = new ArrayDeque<>();
     private volatile boolean closed;
@@ -25,18 +26,24 @@ public final class Pipeline<R> implements AutoCloseable {
 
     /** Jobs that wait for a remote store run on the {@link Network}'s threads, and further ahead. */
     public Pipeline(Iterator<? extends Callable<R>> jobs, boolean waiting) {
-        this(jobs, waiting, waiting ? Network.WIDTH : 2 * Workers.count());
+        this(jobs, waiting, waiting ? Network.WIDTH : 2 * Workers.count(), false);
     }
 
-    private Pipeline(Iterator<? extends Callable<R>> jobs, boolean waiting, int ahead) {
+    private Pipeline(Iterator<? extends Callable<R>> jobs, boolean waiting, int ahead, boolean helps) {
         this.jobs = jobs;
         this.waiting = waiting;
         this.ahead = ahead;
+        this.helps = helps;
     }
 
     /** Runs one job at a time. */
     public static <R> Pipeline<R> inTurn(Iterator<? extends Callable<R>> jobs) {
-        return new Pipeline<>(jobs, false, 1);
+        return new Pipeline<>(jobs, false, 1, false);
+    }
+
+    /** For jobs that take little longer than waking a thread. The consumer runs later ones rather than sleep. */
+    public static <R> Pipeline<R> ofShortJobs(Iterator<? extends Callable<R>> jobs) {
+        return new Pipeline<>(jobs, false, 4 * Workers.count(), true);
     }
 
     /** The next result, or null after the last. */
@@ -49,6 +56,10 @@ public final class Pipeline<R> implements AutoCloseable {
         FutureTask<R> first = started.peek();
         if (first == null) {
             return null;
+        }
+        for (Iterator<FutureTask<R>> tasks = started.iterator(); helps && tasks.hasNext() && !first.isDone(); ) {
+            // This returns at once if another thread has taken the job.
+            tasks.next().run();
         }
         R result = Workers.join(first);
         started.remove();

@@ -5,6 +5,7 @@ import dev.winnow.cli.command.Failures;
 import dev.winnow.cli.command.Interruption;
 import dev.winnow.cli.output.Messages;
 import dev.winnow.cli.output.Output;
+import dev.winnow.cli.query.PlainFind;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 
@@ -13,7 +14,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        Startup.begin();
+
         Console console = new Console(
                 System.in,
                 new Output(new FileOutputStream(FileDescriptor.out), Console.isTerminal("stdout")),
@@ -33,7 +34,7 @@ public final class Main {
     /** Runs one command, and returns its exit status. */
     static int run(Console console, String... args) {
         try {
-            Arguments.parse(args).run(console);
+            PlainFind.parse(args).orElseGet(() -> Arguments.parse(args)).run(console);
             console.out().flush();
             return 0;
         } catch (RuntimeException | Error failure) {

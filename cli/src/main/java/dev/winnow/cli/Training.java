@@ -8,6 +8,7 @@ import dev.winnow.cli.command.Interruption;
 import dev.winnow.cli.demo.SampleTable;
 import dev.winnow.cli.output.Messages;
 import dev.winnow.cli.output.Output;
+import dev.winnow.work.BoundedCache;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -36,7 +37,8 @@ import org.xerial.snappy.OSInfo;
 
 /** Runs the usual commands on small tables, so that the launcher can list the classes for its class-data archive. */
 public final class Training {
-    private static final SampleTable SAMPLE = new SampleTable(SampleTable.FILES * 100);
+    /** With pages that are large enough for seek points. */
+    private static final SampleTable SAMPLE = new SampleTable(SampleTable.FILES * 20_000);
 
     private Training() {}
 
@@ -57,6 +59,8 @@ public final class Training {
         run("find", parquet.toString(), "day = '2024-11-01' AND ts > '2024-11-01 03:00:00' AND amount < 9.5");
         run("--help");
         loadCore();
+        // Queries that are larger than these fill their caches.
+        new BoundedCache<String, String>(0, String::length).put("key", "value");
         unpackSnappy(Path.of(args[0], "native"));
         Main.main(new String[] {"--version"});
     }
@@ -73,6 +77,8 @@ public final class Training {
         run("explain", table, lookup);
         run("explain", table, lookup, "--format", "json");
         run("files", table, lookup);
+        run("find", table, "TRUE", "--order-by", "user_id DESC", "--limit", "5");
+        run("find", table, lookup, "--format", "parquet");
         run("refresh", table);
         run("status", table);
     }

@@ -11,7 +11,6 @@ import dev.winnow.work.Workers;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +95,8 @@ public final class ColumnReaders implements Closeable {
         int wanted = (int) Math.min(left, batchRows);
         // Strings and nested columns take longest, so no core should be left to start one of them last.
         List<Lane> slowestFirst = new ArrayList<>(lanes);
-        slowestFirst.sort(Comparator.comparing(lane -> lane.column.type().width() > 0));
+        slowestFirst.sort((a, b) ->
+                Boolean.compare(a.column.type().width() > 0, b.column.type().width() > 0));
         Workers.map(slowestFirst, lane -> lane.decode(wanted));
         return take(wanted);
     }

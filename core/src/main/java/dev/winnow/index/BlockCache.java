@@ -1,7 +1,6 @@
 package dev.winnow.index;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.winnow.work.BoundedCache;
 import org.jspecify.annotations.Nullable;
 
 /** Parsed blocks that have passed their checksums. All tables share one, so that its bound holds for the process. */
@@ -24,16 +23,13 @@ final class BlockCache {
         }
     }
 
-    private static final Cache<Key, Weighed> BLOCKS = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(Math.min(Runtime.getRuntime().maxMemory() / 8, 512L << 20))
-            .<Key, Weighed>weigher((key, block) -> (int) Math.min(Integer.MAX_VALUE, block.weight()))
-            .build();
+    private static final BoundedCache<Key, Weighed> BLOCKS =
+            new BoundedCache<>(Math.min(Runtime.getRuntime().maxMemory() / 8, 512L << 20), Weighed::weight);
 
     private BlockCache() {}
 
     static @Nullable Weighed get(long file, long offset) {
-        return BLOCKS.getIfPresent(new Key(file, offset));
+        return BLOCKS.get(new Key(file, offset));
     }
 
     static void put(long file, long offset, Weighed block) {

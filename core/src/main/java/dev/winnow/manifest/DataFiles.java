@@ -1,7 +1,5 @@
 package dev.winnow.manifest;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.winnow.Remedy;
 import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
@@ -17,6 +15,7 @@ import dev.winnow.spi.storage.UnreachableException;
 import dev.winnow.spi.work.Latency;
 import dev.winnow.storage.CountingSource;
 import dev.winnow.storage.ListingException;
+import dev.winnow.work.BoundedCache;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.Arrays;
@@ -29,11 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** A table's data files: lists them, opens the very version that was listed, and names the file in each failure. */
 public final class DataFiles {
     /** Shared by all tables, so that its bound holds for the process. The key is a location and an identity. */
-    private static final Cache<List<Object>, DataFile> FOOTERS = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(Math.min(Runtime.getRuntime().maxMemory() / 16, 256L << 20))
-            .<List<Object>, DataFile>weigher((key, footer) -> (int) Math.min(Integer.MAX_VALUE, footer.weight()))
-            .build();
+    private static final BoundedCache<List<Object>, DataFile> FOOTERS =
+            new BoundedCache<>(Math.min(Runtime.getRuntime().maxMemory() / 16, 256L << 20), DataFile::weight);
 
     private final TableSource table;
     private final Storage storage;
@@ -160,7 +156,7 @@ public final class DataFiles {
 
     private @Nullable DataFile footer(FileIdentity file, Source source, Recorded recorded) throws IOException {
         List<Object> key = List.of(storage.locate(file.path()), file);
-        DataFile footer = FOOTERS.getIfPresent(key);
+        DataFile footer = FOOTERS.get(key);
         if (footer != null) {
             return footer;
         }

@@ -9,7 +9,6 @@ import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.Storage;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +49,7 @@ public final class IndexView {
                     read.add(file.definition(meter));
                 }
             }
-            read.sort(Comparator.comparing(Definition::name));
+            read.sort((a, b) -> a.name().compareTo(b.name()));
             definitions = read;
         }
         return definitions;

@@ -85,15 +85,20 @@ record Converter(Leaf leaf, LegacyCalendar calendar) {
     }
 
     private Vector int96(Stored stored) {
-        return wide(stored.size, (i, code, at) -> {
+        int width = leaf.type().width();
+        byte[] codes = new byte[Math.multiplyExact(stored.size, width)];
+        Vector.Bytes vector = Vector.Bytes.allocate(stored.size, null);
+        for (int i = 0; i < stored.size; i++) {
             ByteBuffer value = ByteBuffer.wrap(stored.buffers[i]).order(LITTLE_ENDIAN);
             long nanos = value.getLong(stored.starts[i]);
             long days = value.getInt(stored.starts[i] + Long.BYTES) - JULIAN_DAY_OF_1970;
             // Spark writes from microseconds in a long and lets them overflow; the same overflow undoes that.
             long micros = calendar.rebaseInt96(days * MICROS_PER_DAY + Math.floorDiv(nanos, 1_000));
             long nanoOfSecond = Math.floorMod(micros, 1_000_000L) * 1_000 + Math.floorMod(nanos, 1_000);
-            Codes.putTimestamp(Math.floorDiv(micros, 1_000_000), nanoOfSecond, code, at);
-        });
+            Codes.putTimestamp(Math.floorDiv(micros, 1_000_000), nanoOfSecond, codes, i * width);
+            vector.set(i, codes, i * width, width);
+        }
+        return vector;
     }
 
     @FunctionalInterface

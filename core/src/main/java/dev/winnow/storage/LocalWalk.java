@@ -13,7 +13,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -74,7 +73,8 @@ final class LocalWalk {
             level = new ArrayList<>();
             Workers.map(below, this::childrenUnlessGone).forEach(level::addAll);
         }
-        files.sort(Comparator.comparing(entry -> entry.identity().path()));
+        // Comparator.comparing is a lambda that a class-data archive cannot hold, which costs a new JVM milliseconds.
+        files.sort((a, b) -> a.identity().path().compareTo(b.identity().path()));
         return new Walk(files, vanished, filter.mustMissNothing() && areUnchanged(directories));
     }
 

@@ -38,6 +38,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <arrow.version>19.0.0</arrow.version>
     <aws.version>2.59.7</aws.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <hadoop.version>3.4.3</hadoop.version>

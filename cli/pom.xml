@@ -13,7 +13,6 @@
   <name>Winnow command line</name>
 
   <properties>
-    <arrow.version>19.0.0</arrow.version>
     <!-- For the tests; the launcher gives Arrow the same. -->
     <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
   </properties>

@@ -9,6 +9,7 @@ import dev.winnow.bench.suite.CommandsSuite;
 import dev.winnow.bench.suite.FilterSuite;
 import dev.winnow.bench.suite.LookupSuite;
 import dev.winnow.bench.suite.NativeSuite;
+import dev.winnow.bench.suite.PythonSuite;
 import dev.winnow.bench.suite.RemoteSuite;
 import dev.winnow.bench.suite.ScaleSuite;
 import dev.winnow.bench.suite.ServeSuite;
@@ -36,6 +37,7 @@ public final class Main implements Callable<Integer> {
         BUILD,
         FILTER,
         NATIVE,
+        PYTHON,
         REMOTE,
         SCALE,
         SERVE,
@@ -111,6 +113,7 @@ public final class Main implements Callable<Integer> {
             case BUILD -> new BuildSuite(setup).cases();
             case FILTER -> new FilterSuite(setup, quick).cases();
             case NATIVE -> new NativeSuite(setup).cases();
+            case PYTHON -> new PythonSuite(setup).cases();
             case SERVE -> new ServeSuite(setup, quick).cases();
             case SPARK -> new SparkSuite(setup).cases();
             case TRINO -> new TrinoSuite(setup).cases();

@@ -17,7 +17,7 @@ import org.apache.commons.io.FileUtils;
 
 /** The data directory. Generates a workload when it is first asked for; it appears whole or not at all. */
 public final class Workloads {
-    private static final String PYTHON = System.getenv().getOrDefault("PYTHON", "python3");
+    public static final String PYTHON = System.getenv().getOrDefault("PYTHON", "python3");
     private static final String PYARROW_COPY =
             "import sys, pyarrow.parquet as pq; pq.write_table(pq.read_table(sys.argv[1]), sys.argv[2])";
 

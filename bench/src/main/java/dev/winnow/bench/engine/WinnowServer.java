@@ -30,6 +30,7 @@ public final class WinnowServer implements AutoCloseable {
             .build();
     private final Process process;
     private final URI find;
+    private final URI snapshot;
 
     public WinnowServer(Path launcher, Winnow table) throws IOException {
         process = Processes.start(List.of(
@@ -43,6 +44,7 @@ public final class WinnowServer implements AutoCloseable {
             throw new IOException("winnow serve did not start. Its messages are above.");
         }
         find = URI.create(page.replace("/?", "/api/find?"));
+        snapshot = URI.create(page.replace("/?", "/api/snapshot?"));
     }
 
     /** From the text of the query, over a connection that is kept, until the answer is parsed. */
@@ -51,18 +53,42 @@ public final class WinnowServer implements AutoCloseable {
                 "winnow serve", question, Contender.JVM_WARM_UP, query -> Answer.time(() -> find(query.where())));
     }
 
+    /** The same on a snapshot that the server keeps. */
+    public Contender rowsOfKeptSnapshot(Question question) throws IOException, InterruptedException {
+        String id;
+        try (JsonParser parser = JSON.createParser(post(snapshot, "{}"))) {
+            parser.nextToken();
+            parser.nextToken();
+            id = parser.nextTextValue();
+        }
+        URI kept = URI.create(find + "&snapshot=" + id);
+        return new Contender(
+                "winnow serve, kept snapshot",
+                question,
+                Contender.JVM_WARM_UP.multipliedBy(3),
+                query -> Answer.time(() -> find(kept, query.where())));
+    }
+
     /** The predicate must need no escapes in JSON. */
     public List<List<Object>> find(String predicate) throws IOException, InterruptedException {
+        return find(find, predicate);
+    }
+
+    private byte[] post(URI address, String body) throws IOException, InterruptedException {
         HttpResponse<byte[]> response = http.send(
-                HttpRequest.newBuilder(find)
+                HttpRequest.newBuilder(address)
                         .timeout(Duration.ofMinutes(1))
-                        .POST(HttpRequest.BodyPublishers.ofString("{\"predicate\": \"" + predicate + "\"}"))
+                        .POST(HttpRequest.BodyPublishers.ofString(body))
                         .build(),
                 HttpResponse.BodyHandlers.ofByteArray());
         if (response.statusCode() != 200) {
             throw new IOException("Status " + response.statusCode() + ": " + new String(response.body(), UTF_8));
         }
-        try (JsonParser parser = JSON.createParser(response.body())) {
+        return response.body();
+    }
+
+    private List<List<Object>> find(URI address, String predicate) throws IOException, InterruptedException {
+        try (JsonParser parser = JSON.createParser(post(address, "{\"predicate\": \"" + predicate + "\"}"))) {
             while (parser.nextToken() != null && !"rows".equals(parser.currentName())) {
                 // What comes before the rows describes the columns.
             }

@@ -30,6 +30,17 @@ public record Result(String measure, String winnow, String peer, String ratio, S
                 met(ratio <= times));
     }
 
+    public static Result atMostSlower(String measure, Timing winnow, Timing peer, double millis) {
+        double more = (winnow.nanos() - peer.nanos()) / 1e6;
+        return compared(
+                measure,
+                winnow,
+                peer,
+                number(more) + " ms more",
+                "at most " + number(millis) + " ms more",
+                met(more <= millis));
+    }
+
     public static Result untargeted(String measure, Timing winnow, Timing peer) {
         return compared(measure, winnow, peer, speed(peer.nanos() / winnow.nanos()), "", Verdict.NO_TARGET);
     }

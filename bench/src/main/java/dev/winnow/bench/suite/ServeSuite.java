@@ -12,11 +12,13 @@ import dev.winnow.bench.measure.Contender;
 import dev.winnow.bench.measure.Query;
 import dev.winnow.bench.measure.Question;
 import dev.winnow.bench.measure.Result;
+import dev.winnow.bench.measure.Timing;
 import dev.winnow.bench.measure.Timings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -40,7 +42,11 @@ public final class ServeSuite {
     private final Setup setup;
     private final boolean quick;
 
-    private record Load(List<Long> nanos, long errors) {}
+    private record Load(List<Long> nanos, long errors, long elapsed) {
+        Timing perLookup(String name) {
+            return new Timing(name, elapsed).per(nanos.size());
+        }
+    }
 
     public ServeSuite(Setup setup, boolean quick) {
         this.setup = setup;
@@ -57,17 +63,41 @@ public final class ServeSuite {
     private List<Result> oneKey(Key key) throws Exception {
         Question question = key.among(EVENTS.rows());
         try (WinnowServer server = serve(key);
-                DuckDb duckDb = setup.duckDb(Workload.EVENTS_BLOOM)) {
-            Contender winnow = server.rows(question);
-            Contender peer = duckDb.select("*", question);
-            Timings timings = setup.race().queries(winnow, List.of(peer));
-            return List.of(Result.faster("One key over HTTP", timings.of(winnow), timings.of(peer), 5));
+                DuckDb withFilters = setup.duckDb(Workload.EVENTS_BLOOM);
+                DuckDb withWideFilters = setup.duckDb(Workload.EVENTS_BLOOM_WIDE)) {
+            Contender kept = server.rowsOfKeptSnapshot(question);
+            Contender listing = server.rows(question);
+            List<Contender> peers = List.of(withFilters.select("*", question), withWideFilters.select("*", question));
+            Timings timings = setup.race().queries(kept, List.of(listing), peers);
+            return List.of(
+                    Result.faster(
+                            "One key over HTTP, with a new listing", timings.of(listing), timings.fastest(peers), 20),
+                    Result.faster(
+                            "One key over HTTP, on a kept snapshot", timings.of(kept), timings.fastest(peers), 60));
         }
+    }
+
+    /** The time for each lookup of DuckDB at its best: alone or with a client for each core, with either filters. */
+    private Timing duckDbUnderLoad(Duration duration) throws Exception {
+        List<Timing> timings = new ArrayList<>();
+        for (Workload workload : List.of(Workload.EVENTS_BLOOM, Workload.EVENTS_BLOOM_WIDE)) {
+            for (int clients : List.of(1, Runtime.getRuntime().availableProcessors())) {
+                try (DuckDb duckDb = setup.duckDb(workload)) {
+                    Contender peer = duckDb.select("*", Key.EVENT_ID.among(EVENTS.rows()));
+                    setup.workloads().loadIntoPageCache();
+                    setup.race().check(peer);
+                    timings.add(load(duckDb::lookUpAlone, clients, duration).perLookup(peer.name()));
+                }
+            }
+        }
+        return Collections.min(timings, Comparator.comparingDouble(Timing::nanos));
     }
 
     private List<Result> clients() throws Exception {
         Duration duration = Duration.ofSeconds(quick ? 2 : 60);
+        Timing duckDb = duckDbUnderLoad(duration.dividedBy(20));
         try (WinnowServer server = serve(Key.EVENT_ID)) {
+            setup.workloads().loadIntoPageCache();
             fillCaches(server);
             long warmUpErrors = load(server, duration.dividedBy(6)).errors;
             long heapBefore = server.liveHeapBytes();
@@ -87,6 +117,7 @@ public final class ServeSuite {
                     figure(
                             "Resident memory before and after",
                             megabytes(residentBefore) + ", " + megabytes(server.residentBytes())),
+                    Result.faster("Time for each lookup under load", load.perLookup("winnow serve"), duckDb, 60),
                     figure("Lookups a second", Long.toString(nanos.size() / duration.toSeconds())),
                     figure(
                             "Median and 99th percentile",
@@ -112,15 +143,20 @@ public final class ServeSuite {
 
     /** Each client asks for a new key as soon as it has checked the last answer. */
     private static Load load(WinnowServer server, Duration duration) throws Exception {
+        return load(query -> Answer.time(() -> server.find(query.where())), CLIENTS, duration);
+    }
+
+    private static Load load(Contender.Engine engine, int count, Duration duration) throws Exception {
         Question question = Key.EVENT_ID.among(EVENTS.rows());
         LongAdder errors = new LongAdder();
-        long end = System.nanoTime() + duration.toNanos();
+        long start = System.nanoTime();
+        long end = start + duration.toNanos();
         Callable<List<Long>> client = () -> {
             List<Long> nanos = new ArrayList<>();
             while (System.nanoTime() < end) {
                 Query query = question.draw(ThreadLocalRandom.current());
                 try {
-                    Answer answer = Answer.time(() -> server.find(query.where()));
+                    Answer answer = engine.answer(query);
                     nanos.add(answer.nanos());
                     errors.add(answer.rows().equals(query.expected()) ? 0 : 1);
                 } catch (IOException e) {
@@ -130,13 +166,13 @@ public final class ServeSuite {
             }
             return nanos;
         };
-        ExecutorService clients = Executors.newFixedThreadPool(CLIENTS);
+        ExecutorService clients = Executors.newFixedThreadPool(count);
         try {
             List<Long> nanos = new ArrayList<>();
-            for (Future<List<Long>> ofClient : clients.invokeAll(Collections.nCopies(CLIENTS, client))) {
+            for (Future<List<Long>> ofClient : clients.invokeAll(Collections.nCopies(count, client))) {
                 nanos.addAll(ofClient.get());
             }
-            return new Load(nanos, errors.sum());
+            return new Load(nanos, errors.sum(), System.nanoTime() - start);
         } finally {
             clients.shutdownNow();
         }

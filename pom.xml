@@ -25,6 +25,7 @@
     <module>remote/s3a</module>
     <module>remote/s3server</module>
     <module>remote</module>
+    <module>lakes</module>
     <module>examples/sqlite-gate</module>
     <module>spark/relocated</module>
     <module>spark/lines</module>
@@ -40,8 +41,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <arrow.version>19.0.0</arrow.version>
     <aws.version>2.59.7</aws.version>
+    <delta.version>4.4.1</delta.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <hadoop.version>3.4.3</hadoop.version>
+    <iceberg.version>1.12.0</iceberg.version>
     <orc.version>2.3.1</orc.version>
     <parquet.version>1.18.2</parquet.version>
     <slf4j.version>2.0.20</slf4j.version>

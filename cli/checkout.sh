@@ -10,16 +10,21 @@ is_built() {
     -newer "$build/sources.stamp" -print -quit) ]] || return 1
   [[ ! $remote ]] || [[ -d $build/remote && -z $(find "$root"/remote/{.,redis,s3a}/pom.xml \
     "$root"/remote/{.,redis}/src/main -newer "$build/sources.stamp" -print -quit) ]] || return 1
+  [[ ! $lakes ]] || [[ -d $build/lakes && -z $(find "$root"/lakes/{pom.xml,src/main} \
+    -newer "$build/sources.stamp" -print -quit) ]] || return 1
   [[ $module == cli ]] || [[ -d $build/spark && -z $(find "$root"/{spark,spark/{lines,relocated},sql,remote/redis}/pom.xml \
     "$root"/{spark,sql,remote/redis}/src/main "$root/spark/src/shims" -newer "$build/sources.stamp" -print -quit) ]]
 }
 
 # Each build has its own copy of the jars, so that no command that is still running sees them change.
 run_maven() {
-  local previous=${build:-} modules=$module${remote:+,remote} old jar
-  # Adding one optional part keeps the other, or commands that take turns would each build again.
-  [[ ! $remote || ! -d $previous/spark ]] || modules+=,sql
-  [[ $module == cli || ! -d $previous/remote ]] || modules+=,remote
+  local previous=${build:-} modules=$module${remote:+,remote}${lakes:+,lakes} old jar
+  # Adding one optional part keeps the others, or commands that take turns would each build again.
+  if [[ $modules != cli ]]; then
+    [[ ! -d $previous/spark ]] || modules+=,sql
+    [[ ! -d $previous/remote ]] || modules+=,remote
+    [[ ! -d $previous/lakes ]] || modules+=,lakes
+  fi
   command -v mvn >/dev/null || fail "Winnow must be built, and Maven is missing. Install Maven 3.8 or later."
   echo "winnow: Building. The first time, this downloads libraries and takes a minute or two."
   build=$(mktemp -d "$builds/build-XXXXXX")
@@ -32,7 +37,7 @@ run_maven() {
     fail "The build failed; Maven's output is above. It needs JDK 17 or later."
   fi
   for jar in "$build"/*.jar; do
-    rm -f "$build/remote/${jar##*/}"
+    rm -f "$build"/{remote,lakes}/"${jar##*/}"
   done
   echo "${build##*/}" >"$builds/next"
   mv "$builds/next" "$builds/current"

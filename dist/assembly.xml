@@ -90,5 +90,25 @@
         </dependencySets>
       </binaries>
     </moduleSet>
+    <moduleSet>
+      <useAllReactorProjects>true</useAllReactorProjects>
+      <includes>
+        <include>dev.winnow:winnow-lakes</include>
+      </includes>
+      <binaries>
+        <outputDirectory>lib/lakes</outputDirectory>
+        <unpack>false</unpack>
+        <dependencySets>
+          <dependencySet>
+            <outputDirectory>lib/lakes</outputDirectory>
+            <useTransitiveFiltering>true</useTransitiveFiltering>
+            <excludes>
+              <exclude>dev.winnow:winnow-core</exclude>
+              <exclude>org.slf4j:*</exclude>
+            </excludes>
+          </dependencySet>
+        </dependencySets>
+      </binaries>
+    </moduleSet>
   </moduleSets>
 </assembly>

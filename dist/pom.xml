@@ -54,6 +54,19 @@
     </dependency>
     <dependency>
       <groupId>dev.winnow</groupId>
+      <artifactId>winnow-lakes</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.winnow</groupId>
       <artifactId>winnow-s3a</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

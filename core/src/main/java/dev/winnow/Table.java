@@ -10,7 +10,7 @@ import java.util.OptionalDouble;
 import java.util.function.Consumer;
 
 /**
- * A directory of Parquet or ORC files, or one such file, and its indexes.
+ * A directory of Parquet or ORC files, one such file, or an Iceberg or Delta table, and its indexes.
  *
  * <p>A table is thread-safe and holds no open file between calls. Keep it for as long as you query: it caches footers
  * and index blocks. Any number of threads and processes may query and maintain one table at a time. No method changes

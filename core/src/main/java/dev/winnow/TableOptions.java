@@ -11,24 +11,31 @@ import org.jspecify.annotations.Nullable;
 
 /** How a table is opened. Immutable. */
 public final class TableOptions {
-    private final @Nullable String indexDirectory;
+    private final Place place;
     private final ZoneId timeZone;
     private final boolean usesIndex;
     private final Consumer<String> warnings;
     private final @Nullable Path queryLog;
     private final Remote remote;
 
+    /** Which table and snapshot a location means, and where its index is. */
+    private record Place(
+            @Nullable String indexDirectory,
+            @Nullable String indexRoot,
+            @Nullable String asOf,
+            Map<String, String> catalog) {}
+
     private record Remote(@Nullable String cache, Map<String, String> settings) {}
 
     private TableOptions(
-            @Nullable String indexDirectory,
+            Place place,
             ZoneId timeZone,
             boolean usesIndex,
             Consumer<String> warnings,
             @Nullable Path queryLog,
             Remote remote) {
         this.remote = remote;
-        this.indexDirectory = indexDirectory;
+        this.place = place;
         this.timeZone = timeZone;
         this.usesIndex = usesIndex;
         this.warnings = warnings;
@@ -38,7 +45,7 @@ public final class TableOptions {
     /** The index in {@code _winnow} inside the table, UTC, no query log, and warnings to the platform logger. */
     public static TableOptions defaults() {
         return new TableOptions(
-                null,
+                new Place(null, null, null, Map.of()),
                 ZoneOffset.UTC,
                 true,
                 warning -> System.getLogger("dev.winnow").log(System.Logger.Level.WARNING, warning),
@@ -48,27 +55,49 @@ public final class TableOptions {
 
     /** Keeps the index in this directory, for a table that cannot be written. One directory serves one table. */
     public TableOptions withIndexDirectory(String directory) {
-        return new TableOptions(directory, timeZone, usesIndex, warnings, queryLog, remote);
+        return at(new Place(directory, place.indexRoot, place.asOf, place.catalog));
+    }
+
+    /** Keeps the index under a directory that serves many tables, at the table's host and path. An index directory comes first. */
+    public TableOptions withIndexRoot(String directory) {
+        return at(new Place(place.indexDirectory, directory, place.asOf, place.catalog));
+    }
+
+    /** Reads an Iceberg or Delta table as of a snapshot id, a version, a time, or an Iceberg branch or tag. */
+    public TableOptions asOf(String snapshot) {
+        return at(new Place(place.indexDirectory, place.indexRoot, snapshot, place.catalog));
+    }
+
+    /** Takes the location as a table's name in the Iceberg catalog with these properties, such as {@code type} and {@code uri}. */
+    public TableOptions withCatalog(Map<String, String> properties) {
+        if (properties.isEmpty()) {
+            throw new UsageException("The catalog has no properties. Give at least its type and uri.");
+        }
+        return at(new Place(place.indexDirectory, place.indexRoot, place.asOf, Map.copyOf(properties)));
+    }
+
+    private TableOptions at(Place other) {
+        return new TableOptions(other, timeZone, usesIndex, warnings, queryLog, remote);
     }
 
     /** The zone that relates timestamps without an offset to instants. */
     public TableOptions withTimeZone(ZoneId zone) {
-        return new TableOptions(indexDirectory, zone, usesIndex, warnings, queryLog, remote);
+        return new TableOptions(place, zone, usesIndex, warnings, queryLog, remote);
     }
 
     /** Queries ignore the index. They still use partition folders and the files' own statistics and filters. */
     public TableOptions withoutIndex() {
-        return new TableOptions(indexDirectory, timeZone, false, warnings, queryLog, remote);
+        return new TableOptions(place, timeZone, false, warnings, queryLog, remote);
     }
 
     /** Receives one line for each thing that costs speed but not correctness, such as a damaged index file. */
     public TableOptions withWarnings(Consumer<String> listener) {
-        return new TableOptions(indexDirectory, timeZone, usesIndex, listener, queryLog, remote);
+        return new TableOptions(place, timeZone, usesIndex, listener, queryLog, remote);
     }
 
     /** Records the shape and cost of each query and build in this directory, but never a literal. */
     public TableOptions withQueryLog(Path directory) {
-        return new TableOptions(indexDirectory, timeZone, usesIndex, warnings, directory, remote);
+        return new TableOptions(place, timeZone, usesIndex, warnings, directory, remote);
     }
 
     /**
@@ -77,8 +106,7 @@ public final class TableOptions {
      * @param uri such as {@code redis://host:6379}, or {@code rediss://user:password@host/2}
      */
     public TableOptions withCache(String uri) {
-        return new TableOptions(
-                indexDirectory, timeZone, usesIndex, warnings, queryLog, new Remote(uri, remote.settings));
+        return new TableOptions(place, timeZone, usesIndex, warnings, queryLog, new Remote(uri, remote.settings));
     }
 
     /** Sets a Hadoop setting for a remote table or index, such as {@code fs.s3a.endpoint}, over that in core-site.xml. */
@@ -86,12 +114,7 @@ public final class TableOptions {
         Map<String, String> settings = new HashMap<>(remote.settings);
         settings.put(name, value);
         return new TableOptions(
-                indexDirectory,
-                timeZone,
-                usesIndex,
-                warnings,
-                queryLog,
-                new Remote(remote.cache, Map.copyOf(settings)));
+                place, timeZone, usesIndex, warnings, queryLog, new Remote(remote.cache, Map.copyOf(settings)));
     }
 
     public Optional<String> cache() {
@@ -107,7 +130,20 @@ public final class TableOptions {
     }
 
     public Optional<String> indexDirectory() {
-        return Optional.ofNullable(indexDirectory);
+        return Optional.ofNullable(place.indexDirectory);
+    }
+
+    public Optional<String> indexRoot() {
+        return Optional.ofNullable(place.indexRoot);
+    }
+
+    public Optional<String> asOf() {
+        return Optional.ofNullable(place.asOf);
+    }
+
+    /** Empty if there is none. */
+    public Map<String, String> catalog() {
+        return place.catalog;
     }
 
     public ZoneId timeZone() {

@@ -158,7 +158,7 @@ public final class Definitions {
             List<Definition> existing) {
         List<List<Integer>> ids = parts.stream().map(Reference::fieldIds).toList();
         KeySpec keys = new KeySpec(
-                parts.stream().map(Reference::names).toList(),
+                parts.stream().map(Reference::lastingNames).toList(),
                 scheme,
                 ids.contains(List.<Integer>of()) ? List.of() : ids);
         String suffix = oneOfMany ? "_" + parts.get(0).target().name() : "";
@@ -182,7 +182,7 @@ public final class Definitions {
         List<@Nullable List<String>> columns = new ArrayList<>();
         for (int part = 0; part < index.keys().columns().size(); part++) {
             Reference reference = index.keys().find(table.root(), part);
-            columns.add(reference == null ? null : reference.names());
+            columns.add(reference == null ? null : reference.lastingNames());
         }
         return columns;
     }

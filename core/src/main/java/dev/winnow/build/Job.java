@@ -44,7 +44,8 @@ public final class Job {
         Condition condition =
                 new Binder(manifest.schema(), zone).bind(options.partitions().get());
         for (BoundPredicate predicate : condition.predicates()) {
-            if (!predicate.isOnPartition()) {
+            // A table format may partition by a function of any column, and its log bounds each.
+            if (!predicate.isOnPartition() && !predicate.reference().column().isDeclared()) {
                 throw new UsageException(predicate.reference()
                         + " is not a partition column, and only partitions can limit" + " a build. Leave it out.");
             }

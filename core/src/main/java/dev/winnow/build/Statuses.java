@@ -67,7 +67,7 @@ public final class Statuses {
 
         return new IndexStatus(
                 definition.name(),
-                definition.keys().columnNames(),
+                definition.keys().columnNamesIn(manifest.schema().root()),
                 definition.keys().toSpec(OptionalDouble.empty()).prefix(),
                 definition.fpp(),
                 bytes,

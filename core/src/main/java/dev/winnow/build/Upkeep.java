@@ -157,11 +157,11 @@ public final class Upkeep {
             before = IndexFiles.all(store, warnings);
             known = before.files().stream().map(IndexStore.Stored::name).collect(Collectors.toSet());
             definitions = before.use(IndexView::definitions);
-            SourceSnapshot snapshot = data.snapshot();
+            SourceSnapshot snapshot = data.freshSnapshot();
             // Older snapshots' files are not indexed, but what is known of them must not count as dead.
 
             List<Storage.Entry> listing = new ArrayList<>(snapshot.files());
-            List<Storage.Entry> older = snapshot.retainedFiles();
+            List<Storage.Entry> older = snapshot.retainedFiles(notIn(listing));
             Set<FileIdentity> retained = older.isEmpty()
                     ? Set.of()
                     : before.use(view -> view.zoneMaps(older)).keySet();
@@ -191,6 +191,16 @@ public final class Upkeep {
                     output.skip(file, file.failure());
                 }
             }
+        }
+
+        private List<FileIdentity> notIn(List<Storage.Entry> listing) {
+            Set<String> paths =
+                    listing.stream().map(file -> file.identity().path()).collect(Collectors.toSet());
+            return before.use(IndexView::zoneMapSegments).stream()
+                    .flatMap(segment -> segment.entries().stream())
+                    .map(ZoneMapSegment.Entry::identity)
+                    .filter(file -> !paths.contains(file.path()))
+                    .toList();
         }
 
         List<Definition> requireDefinitions() {

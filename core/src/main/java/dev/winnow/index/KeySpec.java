@@ -7,6 +7,7 @@ import dev.winnow.key.KeyScheme;
 import dev.winnow.predicate.Reference;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.text.Names;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -55,7 +56,7 @@ public record KeySpec(List<List<String>> columns, KeyScheme scheme, List<List<In
     /** One part of the key in the schema of a table or a file; null if that lacks it. */
     public @Nullable Reference find(Field root, int part) {
         return fieldIds.isEmpty()
-                ? Reference.find(root, columns.get(part))
+                ? Reference.findLasting(root, columns.get(part))
                 : Reference.find(root, columns.get(part), fieldIds.get(part));
     }
 
@@ -64,6 +65,18 @@ public record KeySpec(List<List<String>> columns, KeyScheme scheme, List<List<In
         return columns.stream()
                 .map(names -> ColumnPath.Call.spell(Names.quote(names), scheme.calls()))
                 .toList();
+    }
+
+    /** The same by the names that a table format has given them since. */
+    public List<String> columnNamesIn(Field root) {
+        List<String> names = new ArrayList<>(columnNames());
+        for (int part = 0; part < names.size(); part++) {
+            Reference now = find(root, part);
+            if (now != null && now.column().isDeclared()) {
+                names.set(part, Names.quote(now.names()));
+            }
+        }
+        return names;
     }
 
     /** What to ask for to get an index on these keys. */

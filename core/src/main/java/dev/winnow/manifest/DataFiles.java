@@ -76,8 +76,16 @@ public final class DataFiles {
     }
 
     public SourceSnapshot snapshot() {
+        return snapshot(false);
+    }
+
+    public SourceSnapshot freshSnapshot() {
+        return snapshot(true);
+    }
+
+    private SourceSnapshot snapshot(boolean fresh) {
         try {
-            return table.snapshot();
+            return fresh ? table.freshSnapshot() : table.snapshot();
         } catch (UnreachableException e) {
             throw new StoreFailure("list " + location(), e);
         } catch (ListingException e) {
@@ -212,6 +220,12 @@ public final class DataFiles {
             return changed;
         } catch (IOException e) {
             cause.addSuppressed(e);
+        }
+        if (table.hasImmutableFiles() && !(cause instanceof AccessDeniedException)) {
+            return new WinnowException(
+                    "Cannot read " + storage.locate(file.path()) + ": " + reason
+                            + ". The table's log names it. Restore it, or read another snapshot.",
+                    cause);
         }
         String remedy = cause instanceof AccessDeniedException ? "Get the right to read it" : "Replace it";
         return new WinnowException(

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * dev.winnow.index.UnusableIndexException}; {@link IndexFiles} then goes on with a view that lacks that file.
  */
 public final class IndexView {
+    /** Queries of files that the index lacks may each bring a manifest of their own. */
+    private static final int MAX_COVERAGES = 16;
+
     private final List<Stored> files;
     private final LongAdder meter;
     private final Map<List<Object>, Coverage> coverages = new HashMap<>();
@@ -135,6 +138,9 @@ public final class IndexView {
             }
             putCurrentFirst(segments);
             coverage = new Coverage(definition, segments, manifest, match(manifest.listing()).matcher);
+            if (coverages.size() >= MAX_COVERAGES) {
+                coverages.keySet().removeIf(key -> !key.contains(manifest));
+            }
             coverages.put(List.of(id, manifest), coverage);
         }
         return coverage;

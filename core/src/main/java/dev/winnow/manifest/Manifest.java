@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,21 @@ public final class Manifest {
             List<Storage.Entry> listing,
             Map<FileIdentity, ZoneMapSegment.Entry> recorded,
             boolean readsFooters) {
+        this(data, snapshot, listing, recorded, readsFooters, file -> readsFooters);
+    }
+
+    /** Of the files that the zone maps lack, this one opens and describes only the chosen. */
+    public Manifest(DataFiles data, SourceSnapshot snapshot, IndexFiles index, Predicate<FileIdentity> chosen) {
+        this(data, snapshot, snapshot.files(), index.use(view -> view.zoneMaps(snapshot.files())), true, chosen);
+    }
+
+    private Manifest(
+            DataFiles data,
+            SourceSnapshot snapshot,
+            List<Storage.Entry> listing,
+            Map<FileIdentity, ZoneMapSegment.Entry> recorded,
+            boolean readsFooters,
+            Predicate<FileIdentity> chosen) {
         this.data = data;
         this.snapshot = snapshot;
         this.listing = listing;
@@ -73,7 +89,7 @@ public final class Manifest {
         Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps = readsFooters ? stillReadAlike(recorded) : recorded;
         List<FileIdentity> unmapped = new ArrayList<>();
         for (Storage.Entry entry : listing) {
-            if (readsFooters && !zoneMaps.containsKey(entry.identity())) {
+            if (!zoneMaps.containsKey(entry.identity()) && chosen.test(entry.identity())) {
                 unmapped.add(entry.identity());
             }
         }
@@ -85,13 +101,14 @@ public final class Manifest {
         for (Storage.Entry entry : listing) {
             FileIdentity identity = entry.identity();
             ZoneMapSegment.Entry mapped = zoneMaps.get(identity);
-            if (mapped == null && !readsFooters) {
+            if (mapped == null && !chosen.test(identity)) {
                 continue;
             }
             Shape shape = mapped == null
                     ? footers.next().orElse(null)
                     : new Shape(mapped.schema(), mapped.groupStarts(), null);
             if (shape != null) {
+                shape = checked(identity, shape);
                 Partition partition = snapshot.partition(identity);
                 partitions.add(partition);
                 Field fileSchema = shared.computeIfAbsent(shape.schema, first -> first);
@@ -106,6 +123,17 @@ public final class Manifest {
         schema = snapshot.schema().isPresent()
                 ? new TableSchema(snapshot.schema().get(), List.copyOf(schemas), Map.of())
                 : TableSchema.of(schemas, partitions);
+    }
+
+    private Shape checked(FileIdentity file, Shape shape) {
+        try {
+            if (shape.failure == null) {
+                snapshot.checkReadable(file, shape.schema);
+            }
+            return shape;
+        } catch (WinnowException e) {
+            return new Shape(NO_COLUMNS, new long[1], e);
+        }
     }
 
     /** Other rules may have mapped types otherwise, so a schema of theirs counts only if one of its files still has it. */

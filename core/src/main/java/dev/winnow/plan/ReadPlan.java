@@ -142,9 +142,13 @@ public final class ReadPlan {
 
     private static List<FileRows> prune(Manifest manifest, Condition condition, BitSet candidates, Pruner pruner) {
         List<FileRows> kept = new ArrayList<>();
+        LogEvidence log = manifest.snapshot().schema().isPresent() ? new LogEvidence(manifest.snapshot()) : null;
         try {
             for (int number = candidates.nextSetBit(0); number >= 0; number = candidates.nextSetBit(number + 1)) {
                 TableFile file = manifest.files().get(number);
+                if (log != null && !log.mayMatch(condition, file.identity())) {
+                    continue;
+                }
                 if (file.failure() == null) {
                     RowRanges rows = pruner.narrow(condition, file, file.allRows());
                     if (!rows.isEmpty()) {

@@ -180,6 +180,11 @@ public final class BoundPredicate implements Condition {
         return absent ? FileMatch.of(unbound.matchesNull) : FileMatch.UNKNOWN;
     }
 
+    /** The values that pass, in the type that a table format declares; null unless that is a primitive column's. */
+    public @Nullable ValueSet declaredValues() {
+        return reference().target().type().isNested() ? null : declaredValues;
+    }
+
     /** This predicate for the files of one of the table's schemas. */
     public Binding in(Field fileSchema) {
         return Objects.requireNonNull(bindings.get(fileSchema));

@@ -87,6 +87,24 @@ public record Reference(List<Field> fields, List<@Nullable Object> keys) {
         return reference;
     }
 
+    /** The same by {@linkplain Field#lastingName lasting names}. */
+    public static @Nullable Reference findLasting(Field root, List<String> names) {
+        Reference reference = ROOT;
+        Field field = root;
+        for (String name : names) {
+            field = field.childThatLastsAs(name);
+            if (field == null) {
+                return null;
+            }
+            reference = reference.then(field, null);
+        }
+        return reference;
+    }
+
+    public List<String> lastingNames() {
+        return fields.stream().map(Field::lastingName).toList();
+    }
+
     /** The same by ids, which outlast names. The names count only among fields that have none. */
     public static @Nullable Reference find(Field root, List<String> names, List<Integer> ids) {
         Reference reference = ROOT;

@@ -77,7 +77,7 @@ public abstract sealed class ValueSet
     }
 
     /** False only if the bounds prove that no value is in the set. */
-    final boolean mayOverlap(Bounds bounds) {
+    public final boolean mayOverlap(Bounds bounds) {
         if (!bounds.mayHaveValues()) {
             return false;
         }

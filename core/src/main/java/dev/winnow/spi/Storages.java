@@ -4,7 +4,9 @@ import dev.winnow.hadoop.HadoopStorage;
 import dev.winnow.index.FileNames;
 import dev.winnow.spi.storage.Storage;
 import dev.winnow.storage.LocalStorage;
+import dev.winnow.table.TableLocation;
 import java.nio.file.Path;
+import java.util.Map;
 import org.apache.hadoop.fs.FileSystem;
 
 /** The storages that Winnow brings, and the places of index directories. */
@@ -17,6 +19,11 @@ public final class Storages {
     /** Use this for every local file, so that its identity is the one that the command line sees. */
     public static Storage local(Path directory) {
         return new LocalStorage(directory);
+    }
+
+    /** A directory as users name it: a path, or a location in a remote store. The settings are Hadoop's. */
+    public static Storage open(String location, Map<String, String> settings) {
+        return TableLocation.storage(location, settings);
     }
 
     public static Storage hadoop(FileSystem files, org.apache.hadoop.fs.Path directory) {

@@ -2,6 +2,7 @@ package dev.winnow.table;
 
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
+import dev.winnow.index.FileNames;
 import dev.winnow.spi.storage.Storage;
 import dev.winnow.spi.text.Names;
 import dev.winnow.storage.LocalStorage;
@@ -82,6 +83,11 @@ record LocalRoot(Path path) implements TableRoot {
     @Override
     public Storage storage() {
         return new LocalStorage(path);
+    }
+
+    @Override
+    public String underRoot() {
+        return FileNames.underRoot("", path.toAbsolutePath().normalize().toString());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.winnow.table;
 
 import dev.winnow.hadoop.HadoopStorage;
+import dev.winnow.index.FileNames;
 import dev.winnow.manifest.StoreFailure;
 import dev.winnow.spi.storage.Location;
 import dev.winnow.spi.storage.Storage;
@@ -72,6 +73,11 @@ record RemoteRoot(Location location, Map<String, String> settings) implements Ta
             }
         }
         return HadoopStorage.open(location, settings);
+    }
+
+    @Override
+    public String underRoot() {
+        return FileNames.underRoot(location.authority(), location.path());
     }
 
     @Override

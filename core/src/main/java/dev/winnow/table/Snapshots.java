@@ -41,15 +41,21 @@ public final class Snapshots {
         DataFiles data = new DataFiles(source);
         Listings now = list(data);
         TableSnapshot earlier = latest;
-        Manifest manifest = earlier != null && earlier.manifest().stillDescribes(now.data) ? earlier.manifest() : null;
+        Manifest manifest =
+                earlier != null && earlier.described().stillDescribes(now.data) ? earlier.described() : null;
         if (earlier != null && manifest != null && earlier.index().files().equals(now.index.files())) {
             return earlier;
         }
-        if (manifest == null || !readsFooters) {
+        UnopenedFiles unopened = null;
+        if (readsFooters && now.data.schema().isPresent() && !source.mayHaveStrayFiles()) {
+            manifest = new Manifest(data, now.data, now.index, file -> false);
+            unopened = new UnopenedFiles(
+                    manifest, now.index, (wider, rest) -> new TableSnapshot(wider, now.index, options, log, rest));
+        } else if (manifest == null || !readsFooters) {
             List<Storage.Entry> files = now.data.files();
             manifest = new Manifest(data, now.data, files, now.index.use(view -> view.zoneMaps(files)), readsFooters);
         }
-        TableSnapshot snapshot = new TableSnapshot(manifest, now.index, options, log);
+        TableSnapshot snapshot = new TableSnapshot(manifest, now.index, options, log, unopened);
         latest = snapshot;
         return snapshot;
     }

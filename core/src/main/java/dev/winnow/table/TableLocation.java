@@ -8,8 +8,12 @@ import dev.winnow.index.IndexStore;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.rewrite.Rewriter;
 import dev.winnow.spi.source.DirectorySource;
+import dev.winnow.spi.source.TableFormat;
 import dev.winnow.spi.source.TableSource;
 import dev.winnow.spi.storage.Storage;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,27 +23,63 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableLocation(
         TableSource source, Storage index, @Nullable Ownership ownership) {
-    public static TableLocation of(String location, TableOptions options) {
-        TableRoot root = TableRoot.of(location, options);
-        TableSource data;
-        TableRoot index;
-        boolean isFile = root.isFile();
-        ManagedTables.refusePartOfOne(root, isFile);
-        if (isFile) {
-            data = new SingleFileSource(root.parent().storage(), root.name());
-            // Apart from the directory's own index, whose upkeep would otherwise take the other files for dead. The
-            // suffix keeps patterns such as **/*.parquet from matching the folder.
-            index = root.parent().resolve(FileNames.DIRECTORY).resolve(root.name() + ".index");
-        } else {
 
-            data = new DirectorySource(root.storage());
-            index = root.resolve(FileNames.DIRECTORY);
+    public static TableLocation of(String location, TableOptions options) {
+        if (!options.catalog().isEmpty()) {
+            return of(TableFormats.open(TableFormat.ICEBERG, location, options), options);
         }
-        TableRoot chosen = options.indexDirectory()
-                .map(directory -> TableRoot.of(directory, options))
-                .orElse(index);
-        boolean isOwn = options.indexDirectory().isEmpty() || Ownership.isSame(chosen, index);
-        return new TableLocation(data, chosen.storage(), isOwn ? null : new Ownership(root, chosen, options));
+        TableRoot root = TableRoot.of(location, options);
+        Supplier<@Nullable String> log = TableFormats.lookInto(root);
+        boolean isFile = root.isFile();
+        String format = log.get();
+        if (format != null) {
+            return of(TableFormats.open(format, location, options), options);
+        }
+        ManagedTables.refusePartOfOne(root, isFile);
+        if (options.asOf().isPresent()) {
+            throw new UsageException(
+                    root + " is no Iceberg or Delta table, so it has no snapshots. Leave out --as-of.");
+        }
+        // Apart from the directory's own index, whose upkeep would otherwise take the other files for dead. The
+        // suffix keeps patterns such as **/*.parquet from matching the folder.
+        return isFile
+                ? of(new SingleFileSource(root.parent().storage(), root.name()), root, root.name() + ".index", options)
+                : of(new DirectorySource(root.storage()), root, null, options);
+    }
+
+    private static TableLocation of(TableSource logged, TableOptions options) {
+        Map<String, String> settings = new HashMap<>(logged.settings());
+        settings.putAll(options.settings());
+        TableOptions completed = options;
+        for (Map.Entry<String, String> setting : settings.entrySet()) {
+            completed = completed.withSetting(setting.getKey(), setting.getValue());
+        }
+        return of(logged, TableRoot.of(logged.location(), completed), null, completed);
+    }
+
+    /** The index of a single file has a folder of its own. */
+    private static TableLocation of(TableSource data, TableRoot table, @Nullable String folder, TableOptions options) {
+        TableRoot directory = folder == null ? table : table.parent();
+        TableRoot inside = within(directory.resolve(FileNames.DIRECTORY), folder);
+        if (options.indexDirectory().isPresent()) {
+            TableRoot chosen = TableRoot.of(options.indexDirectory().get(), options);
+            return new TableLocation(
+                    data,
+                    chosen.storage(),
+                    Ownership.isSame(chosen, inside) ? null : new Ownership(table, chosen, options));
+        }
+        TableRoot index = options.indexRoot().isEmpty()
+                ? inside
+                : within(TableRoot.of(options.indexRoot().get(), options).resolve(directory.underRoot()), folder);
+        return new TableLocation(data, index.storage(), null);
+    }
+
+    private static TableRoot within(TableRoot directory, @Nullable String folder) {
+        return folder == null ? directory : directory.resolve(folder);
+    }
+
+    public static Storage storage(String location, Map<String, String> settings) {
+        return TableRoot.of(location, settings).storage();
     }
 
     /** What the index's definitions record as their table. */

@@ -4,12 +4,17 @@ import dev.winnow.TableOptions;
 import dev.winnow.spi.storage.Location;
 import dev.winnow.spi.storage.Storage;
 import java.util.List;
+import java.util.Map;
 
 /** A file or directory that a user has named, on a local disk or in a remote store. */
 sealed interface TableRoot permits LocalRoot, RemoteRoot {
     static TableRoot of(String location, TableOptions options) {
+        return of(location, options.settings());
+    }
+
+    static TableRoot of(String location, Map<String, String> settings) {
         return location.contains("://") && !location.startsWith(LocalRoot.FILE_SCHEME + "/")
-                ? new RemoteRoot(Location.parse(location), options.settings())
+                ? new RemoteRoot(Location.parse(location), settings)
                 : LocalRoot.of(location);
     }
 
@@ -30,4 +35,7 @@ sealed interface TableRoot permits LocalRoot, RemoteRoot {
     List<String> names();
 
     Storage storage();
+
+    /** Where its index lies under a root that keeps many, as Spark and Trino work that out. */
+    String underRoot();
 }

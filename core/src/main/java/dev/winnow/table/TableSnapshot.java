@@ -16,8 +16,10 @@ import dev.winnow.plan.Explainer;
 import dev.winnow.plan.IndexGate;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.predicate.Binder;
+import dev.winnow.predicate.Condition;
 import dev.winnow.scan.Projection;
 import dev.winnow.scan.Scan;
+import dev.winnow.spi.storage.FileIdentity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,16 @@ public final class TableSnapshot implements Snapshot {
     private final Projection allColumns;
     private final Recorder recorder;
 
-    public TableSnapshot(Manifest manifest, IndexFiles index, TableOptions options, @Nullable QueryLog log) {
+    /** Null if the manifest has every file. */
+    private final @Nullable UnopenedFiles unopened;
+
+    TableSnapshot(
+            Manifest manifest,
+            IndexFiles index,
+            TableOptions options,
+            @Nullable QueryLog log,
+            @Nullable UnopenedFiles unopened) {
+        this.unopened = manifest.files().size() < manifest.listing().size() ? unopened : null;
         recorder = new Recorder(log, manifest, index);
         this.manifest = manifest;
         this.index = index;
@@ -37,12 +48,22 @@ public final class TableSnapshot implements Snapshot {
         allColumns = Projection.all(manifest.schema(), options.timeZone());
     }
 
+    /** Describes every file, which may take opening some. */
     public Manifest manifest() {
+        return unopened == null ? manifest : unopened.withAll().manifest;
+    }
+
+    /** Describes the files that have been opened or are in the index. */
+    Manifest described() {
         return manifest;
     }
 
+    boolean describes(List<FileIdentity> files) {
+        return files.stream().allMatch(file -> manifest.file(file) != null);
+    }
+
     public Recorder recorder() {
-        return recorder;
+        return unopened == null ? recorder : unopened.withAll().recorder;
     }
 
     public IndexFiles index() {
@@ -56,6 +77,9 @@ public final class TableSnapshot implements Snapshot {
 
     @Override
     public Gate gate(String columns) {
+        if (unopened != null) {
+            return unopened.withAll().gate(columns);
+        }
         IndexGate gate = new IndexGate(columns, manifest, index, binder(), options.warnings());
         recorder.check(gate.definition());
         return gate;
@@ -63,7 +87,14 @@ public final class TableSnapshot implements Snapshot {
 
     @Override
     public Plan plan(Predicate predicate) {
-        ReadPlan plan = ReadPlan.of(manifest, index, binder().bind(predicate));
+        Condition condition = binder().bind(predicate);
+        if (unopened != null) {
+            List<FileIdentity> needed = unopened.neededFor(condition);
+            if (!describes(needed)) {
+                return unopened.with(needed).plan(predicate);
+            }
+        }
+        ReadPlan plan = ReadPlan.of(manifest, index, condition);
         return new Plan() {
             @Override
             public Rows rows() {
@@ -90,7 +121,10 @@ public final class TableSnapshot implements Snapshot {
 
             @Override
             public Explanation explain() {
-                return Explainer.explain(plan, options.usesIndex());
+                // Its totals count the row groups of all files.
+                return unopened == null
+                        ? Explainer.explain(plan, options.usesIndex())
+                        : unopened.withAll().plan(predicate).explain();
             }
         };
     }

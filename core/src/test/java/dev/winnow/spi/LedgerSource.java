@@ -31,10 +31,15 @@ final class LedgerSource implements TableSource {
             Optional<String> id,
             Optional<Field> schema,
             List<Storage.Entry> files,
-            List<Storage.Entry> retainedFiles,
+            List<Storage.Entry> retained,
             Partition constants,
             Map<String, RowRanges> deletes)
             implements SourceSnapshot {
+        @Override
+        public List<Storage.Entry> retainedFiles(List<FileIdentity> indexed) {
+            return retained;
+        }
+
         @Override
         public Partition partition(FileIdentity file) {
             return constants;

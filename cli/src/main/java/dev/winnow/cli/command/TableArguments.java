@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -26,7 +27,8 @@ public final class TableArguments {
     @Parameters(
             index = "0",
             paramLabel = "TABLE",
-            description = "A directory of Parquet or ORC files, or one file: a path, s3://... or hdfs://...")
+            description =
+                    "A directory of Parquet or ORC files, one file, or an Iceberg or Delta table: a path, s3://... or hdfs://...")
     public String location = "";
 
     @Option(
@@ -45,6 +47,9 @@ public final class TableArguments {
     @Nullable
     public String cache = System.getenv("WINNOW_CACHE");
 
+    @Mixin
+    public LakeOptions lake = new LakeOptions();
+
     public Table open(Console console) {
         return open(console, TableOptions.defaults());
     }
@@ -59,7 +64,7 @@ public final class TableArguments {
     }
 
     public Table open(Consumer<String> warnings, TableOptions options) {
-        TableOptions warning = options.withWarnings(warnings);
+        TableOptions warning = lake.applyTo(options).withWarnings(warnings);
         TableOptions cached = cache == null || cache.isEmpty() ? warning : warning.withCache(cache);
         return Table.open(location, indexDirectory == null ? cached : cached.withIndexDirectory(indexDirectory));
     }
@@ -105,6 +110,7 @@ public final class TableArguments {
         operands.addAll(List.of(arguments));
         List<String> words = new ArrayList<>(List.of(Console.commandName(), name));
         words.addAll(options);
+        words.addAll(lake.words());
         if (indexDirectory != null) {
             words.addAll(List.of("--index-dir", indexDirectory));
         }

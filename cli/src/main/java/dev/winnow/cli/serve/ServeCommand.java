@@ -3,6 +3,7 @@ package dev.winnow.cli.serve;
 import dev.winnow.UsageException;
 import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.LakeOptions;
 import dev.winnow.cli.command.ReportFormat;
 import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.output.JsonObject;
@@ -37,6 +38,9 @@ public final class ServeCommand implements Action {
     List<String> indexDirectories = new ArrayList<>();
 
     @Mixin
+    LakeOptions lake = new LakeOptions();
+
+    @Mixin
     ReportFormat format = new ReportFormat();
 
     @Override
@@ -63,6 +67,7 @@ public final class ServeCommand implements Action {
         for (String location : locations) {
             TableArguments table = new TableArguments();
             table.location = location;
+            table.lake = lake;
             table.indexDirectory = indexDirectories.isEmpty() ? null : indexDirectories.get(tables.size());
             tables.add(table);
         }

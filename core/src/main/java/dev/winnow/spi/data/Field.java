@@ -145,11 +145,32 @@ public final class Field implements Serializable {
             boolean byId = tableField.fieldId != NO_ID && children.stream().anyMatch(child -> child.fieldId != NO_ID);
             return children.stream()
                     .filter(child ->
-                            byId ? child.fieldId == tableField.fieldId : storedNames.contains(child.storedName))
+                            byId ? child.fieldId == tableField.fieldId : tableField.isStoredAs(child.storedName))
                     .findFirst()
                     .orElse(null);
         }
         int position = tableField.positionIn(childNames);
+        return position < 0 ? null : children.get(position);
+    }
+
+    /** Whether files may call this declared field so. A format without ids has no names that differ only in case. */
+    private boolean isStoredAs(String spelling) {
+        List<String> names = Objects.requireNonNull(matching.storedNames);
+        return fieldId == NO_ID ? Names.find(names, spelling) >= 0 : names.contains(spelling);
+    }
+
+    /** The name that outlasts renames: for a declared field without an id, the one that it has in the files. */
+    public String lastingName() {
+        List<String> names = matching.storedNames;
+        return names == null || names.isEmpty() || fieldId != NO_ID ? name : names.get(0);
+    }
+
+    /** The child that has this {@link #lastingName}. */
+    public @Nullable Field childThatLastsAs(String wanted) {
+        if (children.isEmpty() || !children.get(0).isDeclared()) {
+            return child(wanted);
+        }
+        int position = Names.find(children.stream().map(Field::lastingName).toList(), wanted);
         return position < 0 ? null : children.get(position);
     }
 

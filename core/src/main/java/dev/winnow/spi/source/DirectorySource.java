@@ -64,8 +64,12 @@ public record DirectorySource(Storage storage) implements TableSource {
     public static void refuseIfManaged(String table, String path, String name) {
         String format = managingFormat(path, name);
         if (format != null) {
+            boolean readable = format.contains(TableFormat.ICEBERG) || format.contains(TableFormat.DELTA);
             throw new WinnowException(table + " is " + format + " (it has " + path + "). Read as plain files it would"
-                    + " return deleted or uncommitted rows. Export it to plain Parquet or ORC, and use that.");
+                    + " return deleted or uncommitted rows. "
+                    + (readable
+                            ? "Name the folder that has the table's log."
+                            : "Export it to plain Parquet or ORC, and use that."));
         }
     }
 

@@ -1,8 +1,10 @@
 package dev.winnow.spi.source;
 
+import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,13 @@ import java.util.TreeSet;
 public record FileListSource(Storage storage, Map<String, Long> sizes) implements TableSource {
     /** Up to this many files, asking for each is quicker than listing their directories. */
     private static final int FEW_FILES = 4;
+
+    /** Those of some files that are still there. A table format deletes a file once no snapshot needs it. */
+    public static List<Storage.Entry> stillThere(Storage storage, List<FileIdentity> files) throws IOException {
+        Map<String, Long> sizes = new HashMap<>();
+        files.forEach(file -> sizes.put(file.path(), file.size()));
+        return new FileListSource(storage, sizes).snapshot().files();
+    }
 
     @Override
     public SourceSnapshot snapshot() throws IOException {

@@ -38,8 +38,25 @@ public interface SourceSnapshot {
         return RowRanges.NONE;
     }
 
-    /** The files that only older snapshots have. Upkeep keeps what the index knows of them. */
-    default List<Storage.Entry> retainedFiles() throws IOException {
+    /** What the log says of a declared, primitive column of the table. */
+    default ValueRange range(FileIdentity file, Field column) {
+        return ValueRange.UNKNOWN;
+    }
+
+    /** False only if the file's partition, such as a hash bucket, rules out all the values with these codes. */
+    default boolean mayHoldAny(FileIdentity file, Field column, List<byte[]> codes) {
+        return true;
+    }
+
+    /** Throws a {@link dev.winnow.WinnowException} if a file with this schema would not give the format's own rows. */
+    default void checkReadable(FileIdentity file, Field fileSchema) {}
+
+    /**
+     * The files that only older snapshots have. Upkeep keeps what the index knows of them.
+     *
+     * @param indexed the files that the index knows and this snapshot lacks
+     */
+    default List<Storage.Entry> retainedFiles(List<FileIdentity> indexed) throws IOException {
         return List.of();
     }
 }

@@ -2,6 +2,7 @@ package dev.winnow.spi.source;
 
 import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
+import java.util.Map;
 
 /** Says which files a table has. Winnow's planner, scan and upkeep take their files from nowhere else. Thread-safe. */
 public interface TableSource {
@@ -15,6 +16,16 @@ public interface TableSource {
 
     /** The table as it is now. Winnow asks before each query, so this should be cheap while nothing changes. */
     SourceSnapshot snapshot() throws IOException;
+
+    /** The same for upkeep, which must also see what changes without a commit, such as a file's permissions. */
+    default SourceSnapshot freshSnapshot() throws IOException {
+        return snapshot();
+    }
+
+    /** What a catalog has said about reaching the table's store, as Hadoop's settings. The index is opened with them. */
+    default Map<String, String> settings() {
+        return Map.of();
+    }
 
     /** Whether a path always has the same contents. Winnow then never asks the storage for a file's version. */
     default boolean hasImmutableFiles() {

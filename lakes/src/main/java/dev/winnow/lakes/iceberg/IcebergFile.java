@@ -1,0 +1,180 @@
+package dev.winnow.lakes.iceberg;
+
+import dev.winnow.lakes.LogValues;
+import dev.winnow.lakes.LoggedFile;
+import dev.winnow.spi.data.Codes;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Partition;
+import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.data.Type;
+import dev.winnow.spi.source.ValueRange;
+import dev.winnow.spi.storage.FileIdentity;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Function;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.types.Conversions;
+import org.jspecify.annotations.Nullable;
+
+/** A data file of an Iceberg table. */
+final class IcebergFile implements LoggedFile {
+    private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
+    private static final Map<String, ChronoUnit> PERIODS = Map.of(
+            "year", ChronoUnit.YEARS, "month", ChronoUnit.MONTHS, "day", ChronoUnit.DAYS, "hour", ChronoUnit.HOURS);
+
+    private final DataFile file;
+    private final PartitionSpec spec;
+    private final IcebergSchema schema;
+    private final Partition partition;
+    private final Deletes deletes;
+    private final List<DeleteFile> deleteFiles;
+
+    IcebergFile(FileScanTask task, IcebergSchema schema, Deletes deletes) {
+        file = task.file();
+        spec = task.spec();
+        deleteFiles = task.deletes();
+        this.schema = schema;
+        this.deletes = deletes;
+        partition = schema.partition(spec, file.partition());
+    }
+
+    @Override
+    public long size() {
+        return file.fileSizeInBytes();
+    }
+
+    @Override
+    public Partition partition() {
+        return partition;
+    }
+
+    @Override
+    public @Nullable String unsupported(Field fileSchema) {
+        return schema.unsupported(fileSchema);
+    }
+
+    @Override
+    public RowRanges deleted(FileIdentity identity, RowRanges rows) {
+        return deleteFiles.isEmpty()
+                ? RowRanges.NONE
+                : deletes.apply(deleteFiles, file.location(), identity, partition, rows);
+    }
+
+    @Override
+    public ValueRange range(Field column) {
+        Long nulls = of(file.nullValueCounts(), column);
+        if (nulls != null && nulls == file.recordCount()) {
+            return ValueRange.ONLY_NULLS;
+        }
+        byte[] min = bound(column, of(file.lowerBounds(), column));
+        byte[] max = bound(column, of(file.upperBounds(), column));
+        for (int i = 0; i < spec.fields().size() && (min == null || max == null); i++) {
+            PartitionField part = spec.fields().get(i);
+            ChronoUnit unit = PERIODS.get(part.transform().toString());
+            // Early writers were off by one for times before 1970.
+            if (unit != null
+                    && part.sourceId() == column.fieldId()
+                    && file.partition().get(i, Object.class) instanceof Integer period
+                    && period > 0) {
+                min = code(column.type(), EPOCH.plus(period, unit));
+                max = code(column.type(), EPOCH.plus(period + 1L, unit).minusNanos(1));
+            }
+        }
+        return new ValueRange(
+                min, max, nulls == null || nulls > 0, true, !Objects.equals(of(file.nanValueCounts(), column), 0L));
+    }
+
+    private static <T> @Nullable T of(@Nullable Map<Integer, T> byId, Field column) {
+        return byId == null ? null : byId.get(column.fieldId());
+    }
+
+    private byte @Nullable [] bound(Field column, @Nullable ByteBuffer stored) {
+        Type type = column.type();
+        boolean isFloat = type.kind() == Type.Kind.FLOAT;
+        // UUIDs have been compared as signed numbers. ORC rounds timestamps, and lets a NaN spoil its bounds. A
+        // timestamp that was once a date keeps its bounds in days.
+        if (stored == null
+                || type.kind() == Type.Kind.UUID
+                || type.kind() == Type.Kind.NULL
+                || (file.format() == FileFormat.ORC && (type.isTimestamp() || isFloat))
+                || (type.isTimestamp() && stored.remaining() != Long.BYTES)
+                || (isFloat && of(file.nanValueCounts(), column) == null)) {
+            return null;
+        }
+        Object value = type.isTextOrBinary() ? stored : Conversions.fromByteBuffer(schema.typeOf(column), stored);
+        return isFloat && Double.isNaN(((Number) value).doubleValue()) ? null : LogValues.code(type, value);
+    }
+
+    private static byte @Nullable [] code(Type type, LocalDateTime time) {
+        if (type.kind() == Type.Kind.DATE) {
+            return Codes.ofLong(time.toLocalDate().toEpochDay());
+        }
+        BigInteger units = BigDecimal.valueOf(time.toEpochSecond(ZoneOffset.UTC))
+                .add(BigDecimal.valueOf(time.getNano(), 9))
+                .movePointRight(type.scale())
+                .toBigInteger();
+        return Codes.fits(units, type.width()) ? Codes.ofNumber(units, type.width()) : null;
+    }
+
+    @Override
+    public boolean mayHoldAny(Field column, List<byte[]> codes) {
+        for (int i = 0; i < spec.fields().size(); i++) {
+            PartitionField part = spec.fields().get(i);
+            String name = part.transform().toString();
+            boolean applies = name.startsWith("bucket[")
+                    || (name.startsWith("truncate[") && column.type().isText());
+            Object held = applies && part.sourceId() == column.fieldId()
+                    ? file.partition().get(i, Object.class)
+                    : null;
+            if (held != null && !givesAny(part, column, codes, held.toString())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @SuppressWarnings("unchecked") // A transform takes the values of the type that it is bound to.
+    private boolean givesAny(PartitionField part, Field column, List<byte[]> codes, String held) {
+        Function<Object, ?> transform = ((Transform<Object, ?>) part.transform()).bind(schema.typeOf(column));
+        for (byte[] code : codes) {
+            Object value = value(column.type(), code);
+            if (value == null || held.equals(String.valueOf(transform.apply(value)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Iceberg's own form of a value, or null if that is not certain. */
+    private static @Nullable Object value(Type type, byte[] code) {
+        if (type.kind() == Type.Kind.STRING) {
+            String text = new String(code, StandardCharsets.UTF_8);
+            return Arrays.equals(text.getBytes(StandardCharsets.UTF_8), code) ? text : null;
+        } else if (type.kind() == Type.Kind.UUID) {
+            ByteBuffer halves = ByteBuffer.wrap(code);
+            return new UUID(halves.getLong(), halves.getLong());
+        } else if (type.equals(Type.integer(64))) {
+            return Codes.toLong(code);
+        } else if (type.equals(Type.integer(32)) || type.equals(Type.DATE)) {
+            return (int) Codes.toLong(code);
+        }
+        return null;
+    }
+}

@@ -118,11 +118,20 @@ class DifferentialTest {
                     .toList();
             root = root.resolve("target");
             step = "rewriting";
-            Table.open(source)
-                    .rewrite(
-                            root,
-                            RewriteOptions.defaults().withBloomFilters(columns).withFpp(1e-7),
-                            BuildOptions.defaults());
+            try {
+                Table.open(source)
+                        .rewrite(
+                                root,
+                                RewriteOptions.defaults()
+                                        .withBloomFilters(columns)
+                                        .withFpp(1e-7),
+                                BuildOptions.defaults());
+            } catch (WinnowException e) {
+                // A writer in another zone can store a time that the rewrite cannot. Refusing that is the right answer.
+                assertThat(e).hasMessageContaining("the last second of 1969");
+                assertThat(root).doesNotExist();
+                return;
+            }
             Table.open(root).dropAll();
             table = new CheckedTable(root, TableOptions.defaults().withTimeZone(zone));
             model.storedColumns().stream()

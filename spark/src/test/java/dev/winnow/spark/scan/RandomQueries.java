@@ -89,9 +89,10 @@ final class RandomQueries {
         boolean fixed = random.nextBoolean();
         String text = pick(fixed ? UNSHUFFLED : SHUFFLED);
         while (text.contains("{")) {
+            // Spark would take "t WHERE (flag)" for an alias, so a filter gets a second pair of parentheses.
             int at = text.indexOf('{');
             text = text.substring(0, at)
-                    + (text.charAt(at + 1) == 'F' ? scans.filter(random) : small())
+                    + (text.charAt(at + 1) == 'F' ? "(" + scans.filter(random) + ")" : small())
                     + text.substring(at + 3);
         }
         String query = text;

@@ -179,8 +179,8 @@ final class RandomScans {
     }
 
     /**
-     * Spark's own pushdown is faulty: it loses NaNs, and skips pages in the delta encodings wrongly or fails there. Only
-     * where Spark alone misses the right rows may the extension, which leaves that pushdown on, miss them too.
+     * Spark's own pushdown is faulty: it loses NaNs, fails on a NULL in ORC's IN, and skips pages in the delta encodings
+     * wrongly. Only where Spark alone misses the right rows may the extension, which leaves that pushdown on, miss them too.
      */
     private void compare(String what, boolean pushdown, Supplier<List<String>> query, List<String> right) {
         test.configure(true, pushdown);
@@ -201,7 +201,7 @@ final class RandomScans {
         try {
             return query.get();
         } catch (Exception e) { // Spark's own are checked, and not declared.
-            return List.of(ExceptionUtils.getStackTrace(e));
+            return List.of(ExceptionUtils.getRootCauseMessage(e));
         }
     }
 

@@ -133,6 +133,11 @@ class DifferentialTest {
                 return;
             }
             Table.open(root).dropAll();
+            // A filter is checked against its chunk's minimum. One that fails by a cut minimum, or is empty, counts as
+            // damaged.
+            model.parts().stream()
+                    .filter(part -> part.toString().matches("(?s).*(boundBytes=|statistics=false).*"))
+                    .forEach(part -> uncoveredFiles.add(part.path()));
             table = new CheckedTable(root, TableOptions.defaults().withTimeZone(zone));
             model.storedColumns().stream()
                     .filter(column -> column.type() instanceof Scalar scalar && ALWAYS_PROBED.contains(scalar.kind()))

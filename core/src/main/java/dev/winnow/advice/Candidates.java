@@ -28,7 +28,7 @@ record Candidates(TableSchema table) {
         return wanted.entrySet().stream()
                 .sorted(Map.Entry.<KeySpec, Double>comparingByValue().reversed())
                 .limit(MAX_KEYS)
-                .map(Map.Entry::getKey)
+                .map(each -> each.getKey().in(table.root()))
                 .toList();
     }
 
@@ -73,7 +73,7 @@ record Candidates(TableSchema table) {
     }
 
     /** An engine spells names in its own letter case. One that the table has lost stays as it is, and finds nothing. */
-    List<String> respelled(List<String> column) {
+    private List<String> respelled(List<String> column) {
         Reference reference = Reference.find(table.root(), column);
         return reference == null ? column : reference.names();
     }

@@ -7,6 +7,7 @@ import dev.winnow.build.KeyReader;
 import dev.winnow.data.Bounds;
 import dev.winnow.index.KeySpec;
 import dev.winnow.index.Zones;
+import dev.winnow.key.KeyScheme;
 import dev.winnow.key.Keys;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
@@ -75,13 +76,13 @@ public record ColumnChooser(Manifest manifest, Job job) {
     }
 
     private List<Judged> judge(Reference leaf, List<TableFile.Slice> zones) {
-        KeySpec whole = KeySpec.of(List.of(leaf.names()));
+        KeySpec whole = KeySpec.on(List.of(leaf), KeyScheme.VALUE);
         String unfit = unfit(leaf);
         if (unfit != null) {
             return List.of(verdict(whole, false, unfit, 0));
         }
         return StringKinds.schemesFor(leaf, zones, manifest).stream()
-                .map(scheme -> judge(new KeySpec(whole.columns(), scheme), leaf, zones))
+                .map(scheme -> judge(KeySpec.on(List.of(leaf), scheme), leaf, zones))
                 .toList();
     }
 
@@ -153,7 +154,7 @@ public record ColumnChooser(Manifest manifest, Job job) {
                     }
                 });
             }
-            return new Measured(distinct, Sample.bounds(spec.columns().get(0), zone, footer, manifest));
+            return new Measured(distinct, Sample.bounds(spec, zone, footer, manifest));
         });
     }
 

@@ -65,8 +65,7 @@ record KeyProfile(double keysPerZone, double spread, double overlap) {
                             .ints(TYPICAL_KEYS_PER_ZONE, 0, all.length)
                             .mapToLong(row -> all[row])
                             .toArray();
-            return new Zone(
-                    Sample.distinct(all), typical, Sample.bounds(keys.columns().get(0), zone, footer, manifest));
+            return new Zone(Sample.distinct(all), typical, Sample.bounds(keys, zone, footer, manifest));
         });
     }
 

@@ -3,6 +3,7 @@ package dev.winnow.advice;
 import dev.winnow.build.Job;
 import dev.winnow.data.Bounds;
 import dev.winnow.format.DataFile;
+import dev.winnow.index.KeySpec;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
@@ -56,10 +57,10 @@ record Sample(List<TableFile.Slice> slices, List<TableFile.Slice> all) {
         return zones;
     }
 
-    /** A column's bounds in a zone's row group, if they can be compared with those in other files. */
-    static Bounds bounds(List<String> column, TableFile.Slice zone, DataFile footer, Manifest manifest) {
-        Reference stored = Reference.find(zone.file().schema(), column);
-        Reference usual = Reference.find(manifest.schema().root(), column);
+    /** The bounds of a key's first column in a zone's row group, if they can be compared with those in other files. */
+    static Bounds bounds(KeySpec keys, TableFile.Slice zone, DataFile footer, Manifest manifest) {
+        Reference stored = keys.find(zone.file().schema(), 0);
+        Reference usual = keys.find(manifest.schema().root(), 0);
         return stored != null
                         && usual != null
                         && !stored.target().type().isNested()

@@ -60,10 +60,11 @@ final class Study {
         List<TableFile.Slice> slices = Sample.of(manifest, job, 0).all();
         // With no lookup to go by, the zones are those of a column that no file has.
         KeySpec first = KeySpec.of(List.of(shapes.flatMap(shape -> shape.predicates().stream())
-                .filter(schema::isLookup)
-                .map(Shape::column)
-                .findFirst()
-                .orElse(List.of(""))));
+                        .filter(schema::isLookup)
+                        .map(Shape::column)
+                        .findFirst()
+                        .orElse(List.of(""))))
+                .in(manifest.schema().root());
         long zoneRows =
                 KeyProfile.zoneRows(first, slices.subList(0, Math.min(slices.size(), SLICES_FOR_ZONE_SIZE)), manifest);
         zones = Sample.zones(slices, zoneRows, SAMPLED_ZONES);
@@ -127,9 +128,7 @@ final class Study {
 
     /** As it will be once it is refreshed. One with a loose fpp could also be rebuilt as wide as the default. */
     private Candidate existing(Definition definition, IndexStatus status) {
-        KeySpec keys = new KeySpec(
-                definition.keys().columns().stream().map(schema::respelled).toList(),
-                definition.keys().scheme());
+        KeySpec keys = definition.keys().in(manifest.schema().root());
         KeyProfile profile = profile(keys);
         double postings = profile.keysPerZone() * model.table().zones();
         double bytes = status.rowsCovered() == 0

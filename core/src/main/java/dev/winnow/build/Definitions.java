@@ -156,11 +156,10 @@ public final class Definitions {
             boolean oneOfMany,
             TableSchema table,
             List<Definition> existing) {
-        List<List<Integer>> ids = parts.stream().map(Reference::fieldIds).toList();
         KeySpec keys = new KeySpec(
                 parts.stream().map(Reference::lastingNames).toList(),
                 scheme,
-                ids.contains(List.<Integer>of()) ? List.of() : ids);
+                KeySpec.on(parts, scheme).fieldIds());
         String suffix = oneOfMany ? "_" + parts.get(0).target().name() : "";
         String name = spec.name().map(given -> given + suffix).orElse(null);
         for (Definition index : existing) {

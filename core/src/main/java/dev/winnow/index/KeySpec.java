@@ -10,7 +10,9 @@ import dev.winnow.spi.text.Names;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,15 @@ public record KeySpec(List<List<String>> columns, KeyScheme scheme, List<List<In
     /** The whole values of one column, or of several as a composite. */
     public static KeySpec of(List<List<String>> columns) {
         return new KeySpec(columns, columns.size() > 1 ? KeyScheme.COMPOSITE : KeyScheme.VALUE);
+    }
+
+    /** Keys of these fields of a table, with their ids if all have one. */
+    public static KeySpec on(List<Reference> parts, KeyScheme scheme) {
+        List<List<Integer>> ids = parts.stream().map(Reference::fieldIds).toList();
+        return new KeySpec(
+                parts.stream().map(Reference::names).toList(),
+                scheme,
+                ids.contains(List.<Integer>of()) ? List.of() : ids);
     }
 
     /** Keys as format 1 names them, where a prefix of 0 bytes means whole values. */
@@ -60,6 +71,15 @@ public record KeySpec(List<List<String>> columns, KeyScheme scheme, List<List<In
                 : Reference.find(root, columns.get(part), fieldIds.get(part));
     }
 
+    /** The same keys under the names and ids that a table has for them now; these if it lacks a part. */
+    public KeySpec in(Field table) {
+        List<Reference> parts = IntStream.range(0, columns.size())
+                .mapToObj(part -> find(table, part))
+                .filter(Objects::nonNull)
+                .toList();
+        return parts.size() == columns.size() ? on(parts, scheme) : this;
+    }
+
     /** The parts as predicates spell them. */
     public List<String> columnNames() {
         return columns.stream()
@@ -73,7 +93,7 @@ public record KeySpec(List<List<String>> columns, KeyScheme scheme, List<List<In
         for (int part = 0; part < names.size(); part++) {
             Reference now = find(root, part);
             if (now != null && now.column().isDeclared()) {
-                names.set(part, Names.quote(now.names()));
+                names.set(part, ColumnPath.Call.spell(Names.quote(now.names()), scheme.calls()));
             }
         }
         return names;

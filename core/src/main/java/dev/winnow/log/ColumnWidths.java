@@ -1,6 +1,7 @@
 package dev.winnow.log;
 
 import dev.winnow.WinnowException;
+import dev.winnow.index.KeySpec;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
@@ -31,11 +32,12 @@ public final class ColumnWidths {
     }
 
     private double measure(List<String> column) {
+        KeySpec keys = KeySpec.of(List.of(column)).in(manifest.schema().root());
         double bytes = 0;
         long rows = 0;
         for (TableFile file : manifest.sample(SAMPLED_FILES)) {
             int group = file.groupOf(0);
-            Reference stored = Reference.find(file.schema(), column);
+            Reference stored = keys.find(file.schema(), 0);
             try {
                 for (Field leaf :
                         stored == null ? List.<Field>of() : stored.target().leaves()) {

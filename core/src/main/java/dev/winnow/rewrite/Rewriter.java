@@ -23,6 +23,7 @@ import dev.winnow.spi.storage.UnreachableException;
 import dev.winnow.spi.text.Names;
 import dev.winnow.storage.LocalStorage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ public final class Rewriter {
         this.indexer = indexer;
         this.build = build;
         TableSchema schema = source.requireSchema();
-        if (source.snapshot().id().isPresent() || source.snapshot().schema().isPresent()) {
+        if (source.snapshot().id().isPresent() || source.snapshot().schema().isPresent() || hasDeletedRows(source)) {
             throw new UsageException(
                     source.data().location()
                             + " has a log, so copies of its files would not be the table. Rewrite it with the engine that writes it.");
@@ -97,6 +98,19 @@ public final class Rewriter {
                 .forEach(indexes::add);
         // Only for its checks, which the build would otherwise make after all files are written.
         Definitions.of(indexes, schema, List.of());
+    }
+
+    private static boolean hasDeletedRows(Manifest table) {
+        try {
+            for (TableFile file : table.files()) {
+                if (!table.snapshot().deleted(file.identity(), file.allRows()).isEmpty()) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public BuildReport write(Path target) {

@@ -1,19 +1,32 @@
 package dev.winnow.spi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.winnow.Advice;
+import dev.winnow.AdviceOptions;
 import dev.winnow.BuildOptions;
 import dev.winnow.Column;
+import dev.winnow.ColumnChoice;
 import dev.winnow.IndexSpec;
+import dev.winnow.IndexStatus;
 import dev.winnow.Predicate;
+import dev.winnow.RewriteOptions;
 import dev.winnow.Rows;
 import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
+import dev.winnow.scan.Scan;
+import dev.winnow.scan.SortKey;
 import dev.winnow.spi.data.RowRanges;
 import dev.winnow.spi.data.Type;
+import dev.winnow.spi.source.SourceSnapshot;
+import dev.winnow.spi.source.TableSource;
+import dev.winnow.spi.storage.FileIdentity;
+import dev.winnow.spi.storage.Storage;
 import dev.winnow.spi.work.Threads;
 import dev.winnow.testing.DuckDb;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,6 +132,86 @@ class TableSourceTest {
         assertThat(rows("shop = 5 AND id = 51")).containsExactly(List.of(51L, "n5", 5L));
         assertThat(plannedFiles("shop = 6")).containsExactly("d");
         assertThat(table.snapshot().gate("shop").mightContain(5L)).isTrue();
+    }
+
+    @Test
+    void sortsObeyRenamesDefaultsAndDeletedRows() throws Exception {
+        ledger.rename(0, "key");
+        ledger.addColumn("shop", 3, Type.integer(64));
+        ledger.setDefault("shop", 7);
+        append("d", "SELECT 3::BIGINT AS key, 6::BIGINT AS shop", "key: 1, shop: 3");
+        ledger.delete("a", RowRanges.of(0, 2));
+
+        assertThat(firstKeys("key")).containsExactly(1L, 2L, 3L, 11L);
+        assertThat(firstKeys("shop")).containsExactly(3L, 20L, 30L, 40L);
+        assertThat(firstKeys("shop DESC, key")).containsExactly(1L, 2L, 11L, 12L);
+        assertThat(rows("key = 10 AND shop = 7")).isEmpty();
+    }
+
+    @Test
+    void anExpressionKeepsItsFunctionThroughARename() {
+        table.createIndex("lower(note)");
+        ledger.rename(1, "remark");
+
+        assertThat(table.status().indexes())
+                .flatExtracting(IndexStatus::columns)
+                .contains("lower(remark)");
+    }
+
+    @Test
+    void adviceFollowsAColumnThroughARename() {
+        ledger.rename(0, "key");
+        AdviceOptions workload = AdviceOptions.defaults()
+                .withWorkload(List.of(Predicate.parse("key = 51"), Predicate.parse("note = 'n5'")));
+
+        assertThat(table.advise(workload, BuildOptions.defaults()).steps())
+                .flatExtracting(Advice.Step::columns)
+                .doesNotContain("id", "key");
+        assertThat(table.chooseColumns(BuildOptions.defaults()))
+                .filteredOn(ColumnChoice::chosen)
+                .extracting(ColumnChoice::column)
+                .contains("key");
+    }
+
+    private List<Object> firstKeys(String order) {
+        List<Object> keys = new ArrayList<>();
+        try (Scan scan = Scan.of(table.snapshot().plan("TRUE"), List.of("key"))) {
+            scan.orderBy(SortKey.parse(order))
+                    .limit(4)
+                    .forEach(row -> keys.add(row.values().get(0)));
+        }
+        return keys;
+    }
+
+    @Test
+    void aRewriteNeverBringsDeletedRowsBack(@TempDir Path copy) {
+        ledger.delete("b", RowRanges.of(5, 7));
+        SourceSnapshot state = ledger.snapshot();
+        TableSource withoutIds = new TableSource() {
+            @Override
+            public Storage storage() {
+                return ledger.storage();
+            }
+
+            @Override
+            public SourceSnapshot snapshot() {
+                return new SourceSnapshot() {
+                    @Override
+                    public List<Storage.Entry> files() {
+                        return state.files();
+                    }
+
+                    @Override
+                    public RowRanges deleted(FileIdentity file, RowRanges rows) throws IOException {
+                        return state.deleted(file, rows);
+                    }
+                };
+            }
+        };
+        Table plain = Table.open(withoutIds, Storages.local(directory.resolve("other")), TableOptions.defaults());
+
+        assertThatThrownBy(() -> plain.rewrite(copy, RewriteOptions.defaults(), BuildOptions.defaults()))
+                .hasMessageContaining("has a log");
     }
 
     @Test

@@ -98,8 +98,13 @@ def write_random_table(folder, seed):
             orc.write_table(pa.table(columns), path)
         else:
             pq.write_table(pa.table(columns), path, row_group_size=150, use_dictionary=rng.random() < 0.5)
-        # Below a map, pyarrow's reader forgets the zones and durations that its writer noted.
-        parts.append(orc.read_table(path) if in_orc else pq.read_table(path).cast(pa.table(columns).schema))
+        read = orc.read_table(path) if in_orc else pq.read_table(path)
+        for position, (name, written) in enumerate(columns.items()):
+            # Below a map, pyarrow's reader forgets the zones and durations that its writer noted.
+            if read[name].type != written.type:
+                assert "map<" in str(written.type)
+                read = read.set_column(position, name, written)
+        parts.append(read)
     return pa.concat_tables(parts)
 
 

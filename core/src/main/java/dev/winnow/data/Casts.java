@@ -110,7 +110,8 @@ public record Casts(JavaValues objects) {
         } else if (kind == Kind.TIME && value instanceof Duration time) {
             return seconds(time.toSeconds(), time.toNanosPart());
         } else if (kind == Kind.TIMESTAMP && value instanceof LocalDateTime time) {
-            return seconds(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
+            Instant asStored = time.toInstant(ZoneOffset.UTC);
+            return seconds(asStored.getEpochSecond(), asStored.getNano());
         } else if (kind == Kind.INSTANT && value instanceof Instant time) {
             return seconds(time.getEpochSecond(), time.getNano());
         }

@@ -56,7 +56,7 @@ final class RowCodec {
                     longs[slot] = in.getLong();
                 } else if (!nulls[slot] && !type.isNested()) {
                     int length = in.getInt();
-                    bytes.set(slot, in.array(), in.position(), length);
+                    bytes.set(slot, in.array(), in.arrayOffset() + in.position(), length);
                     in.position(in.position() + length);
                 }
             }

@@ -80,7 +80,7 @@ public final class Server implements AutoCloseable {
     private final Stalls stalls = new Stalls();
 
     /** Of the heap, in units of 64 kB, for long lists of keys and for answers that their clients are still reading. */
-    private final Allowance memory = new Allowance((int) (HEAP / 4 >> 16), "Too many large requests are under way.");
+    private final Allowance memory = new Allowance((int) ((HEAP / 4) >> 16), "Too many large requests are under way.");
 
     /** Each stream holds a few batches for each core. */
     private final Allowance streams = new Allowance(
@@ -199,7 +199,7 @@ public final class Server implements AutoCloseable {
         int most = arrow ? MAX_ARROW_BYTES : MAX_BODY_BYTES;
         long stated = NumberUtils.toLong(headers.getFirst("Content-Length"), most);
         try (Allowance.Held unused =
-                memory.take(arrow && stated <= most ? KEY_GROWTH * stated >> 16 : 0, Duration.ofSeconds(10))) {
+                memory.take(arrow && stated <= most ? (KEY_GROWTH * stated) >> 16 : 0, Duration.ofSeconds(10))) {
             byte[] body = exchange.getRequestBody().readNBytes(stated > most ? 0 : most + 1);
             if (stated > most || body.length > most) {
                 // Most clients read no answer until they have sent everything.

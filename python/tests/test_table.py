@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import decimal
+import json
 import os
 import re
 import subprocess
@@ -179,6 +180,23 @@ def test_a_failure_in_mid_stream_is_never_a_short_result(tmp_path):
     assert piped.returncode == 1
     with pytest.raises((pa.ArrowInvalid, OSError)):
         pa.ipc.open_stream(piped.stdout).read_all()
+
+
+def test_a_delta_table_has_only_the_files_of_its_log(tmp_path):
+    for name in ("live", "orphan"):
+        pq.write_table(pa.table({"name": [name]}), tmp_path / f"{name}.parquet")
+    schema = {"type": "struct", "fields": [{"name": "name", "type": "string", "nullable": True, "metadata": {}}]}
+    table = {"id": "t", "format": {"provider": "parquet", "options": {}}, "schemaString": json.dumps(schema)}
+    file = {"path": "live.parquet", "size": (tmp_path / "live.parquet").stat().st_size, "modificationTime": 0}
+    actions = [
+        {"protocol": {"minReaderVersion": 1, "minWriterVersion": 2}},
+        {"metaData": {**table, "partitionColumns": [], "configuration": {}}},
+        {"add": {**file, "partitionValues": {}, "dataChange": True}},
+    ]
+    (tmp_path / "_delta_log").mkdir()
+    (tmp_path / f"_delta_log/{0:020}.json").write_text("\n".join(map(json.dumps, actions)))
+
+    assert winnow.open(tmp_path).find(order_by="name").to_pylist() == [{"name": "live"}]
 
 
 def test_the_readme(tmp_path):

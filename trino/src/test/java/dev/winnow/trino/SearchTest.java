@@ -93,7 +93,7 @@ class SearchTest {
                         .map(word -> word + " Id" + random.nextInt(100_000, 1_000_000) + " "
                                 + WORDS.get(random.nextInt(WORDS.size())))
                         .toList());
-        long most = WORDS.size() / 2 + 1;
+        int most = WORDS.size() / 2 + 1;
         index("words", "lower(trim(s))");
         findsEach("words", "lower(s)", text -> "@ = " + literal(text), most);
         findsEach("words", "upper(trim(s))", text -> "@ IN ('x', " + literal(text) + ")", most);

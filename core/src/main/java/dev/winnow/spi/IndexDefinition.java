@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An index as its creator asked for it, for an engine that defines indexes apart from building them. Immutable. */
@@ -74,6 +75,18 @@ public final class IndexDefinition {
     /** Whether the key has this column, or a field of it. */
     public boolean isOn(String column) {
         return columns().stream().anyMatch(names -> names.get(0).equalsIgnoreCase(column));
+    }
+
+    /** The same for a table with {@linkplain Field#declared declared} columns, which may have been renamed since. */
+    public boolean isOn(String column, Field table) {
+        return IntStream.range(0, columns().size())
+                .mapToObj(part -> definition.keys().find(table, part))
+                .anyMatch(key -> key != null && key.column().name().equalsIgnoreCase(column));
+    }
+
+    /** Whether the key has the field to which a table format gives this id. */
+    public boolean isOnField(int id) {
+        return definition.keys().fieldIds().stream().anyMatch(ids -> ids.contains(id));
     }
 
     /** The key scheme's name, and then its arguments. */

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
@@ -154,6 +155,25 @@ class IcebergTest {
         assertThatThrownBy(() -> find(damaged, "id = 104"))
                 .isInstanceOf(WinnowException.class)
                 .hasMessageContaining("The table's log names it");
+    }
+
+    @Test
+    void searchesAreNotJudgedByTheBoundsOfWholeValues() throws IOException {
+        IcebergWriter writer = create(
+                PartitionSpec.builderFor(IcebergWriter.EVENTS).bucket("name", 4).build());
+        writer.append(1, 17);
+        Table table = Table.open(folder());
+        String upper = IcebergWriter.name(5).toUpperCase(Locale.ROOT);
+        for (String search : List.of(
+                "upper(name) = '" + upper + "'",
+                "name ILIKE '" + upper + "'",
+                "name LIKE '%" + IcebergWriter.name(5).substring(2) + "'")) {
+            assertThat(find(table, search)).as(search).hasSize(1);
+        }
+        table.createIndex("lower(name)");
+        writer.table().updateSchema().renameColumn("name", "label").commit();
+        assertThat(table.status().indexes().get(0).columns()).containsExactly("lower(label)");
+        assertThat(table.snapshot().plan("label ILIKE '" + upper + "'").files()).hasSize(1);
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -126,8 +127,9 @@ final class IcebergFile implements LoggedFile {
         if (type.kind() == Type.Kind.DATE) {
             return Codes.ofLong(time.toLocalDate().toEpochDay());
         }
-        BigInteger units = BigDecimal.valueOf(time.toEpochSecond(ZoneOffset.UTC))
-                .add(BigDecimal.valueOf(time.getNano(), 9))
+        Instant instant = time.toInstant(ZoneOffset.UTC);
+        BigInteger units = BigDecimal.valueOf(instant.getEpochSecond())
+                .add(BigDecimal.valueOf(instant.getNano(), 9))
                 .movePointRight(type.scale())
                 .toBigInteger();
         return Codes.fits(units, type.width()) ? Codes.ofNumber(units, type.width()) : null;

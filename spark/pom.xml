@@ -34,8 +34,27 @@
     <dependency>
       <groupId>io.delta</groupId>
       <artifactId>delta-spark_4.1_2.13</artifactId>
-      <version>4.4.1</version>
+      <version>${delta.version}</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- It runs on the two libraries above. -->
+    <dependency>
+      <groupId>dev.winnow</groupId>
+      <artifactId>winnow-lakes</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

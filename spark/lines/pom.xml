@@ -34,6 +34,19 @@
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Iceberg's Spark runtime has these classes, and they are loaded only for its tables. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

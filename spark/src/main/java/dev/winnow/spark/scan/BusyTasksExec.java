@@ -79,12 +79,12 @@ public final class BusyTasksExec extends WrapperExec {
             return rows;
         }
         List<Double> costs = new ArrayList<>();
-        for (PrunedScanExec scan : SkipIdleTasks.scansOf(child())) {
-            PrunedScan pruned = scan.pruned();
-            if (pruned == null) {
+        for (PrunedTasks scan : SkipIdleTasks.scansOf(child())) {
+            List<Double> left = scan.costs();
+            if (left == null) {
                 return rows;
             }
-            costs.addAll(pruned.costs());
+            costs.addAll(left);
         }
         // A union may lay its children's partitions over each other.
         if (costs.size() != rows.getNumPartitions() || costs.isEmpty()) {

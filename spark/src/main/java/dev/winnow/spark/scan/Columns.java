@@ -1,11 +1,15 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.ColumnPath;
+import dev.winnow.spark.lake.DeltaTables;
+import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type.Kind;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -23,17 +27,51 @@ import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the stored field that Spark will read for an expression, in the files of one schema. */
 final class Columns {
-    private final FileSourceScanExec scan;
+    private final List<Attribute> output;
+    private final StructType required;
+    private final StructType all;
     private final ReaderOptions reader;
     private final Field schema;
 
+    /** For the stored fields that have been reached, what a table format declares them as. Empty if none does. */
+    private final IdentityHashMap<Field, Field> declared = new IdentityHashMap<>();
+
     Columns(FileSourceScanExec scan, ReaderOptions reader, Field schema) {
-        this.scan = scan;
+        this(
+                Scala.list(scan.output()),
+                scan.requiredSchema(),
+                scan.relation().dataSchema(),
+                reader,
+                schema,
+                DeltaTables.mappedColumns(scan.relation().fileFormat()));
+    }
+
+    /**
+     * For any scan.
+     *
+     * @param required the types of the first columns of the output, which are read from the files
+     * @param all the columns that the table's files have
+     * @param table the same as a table format declares them, or null if they are found by their names
+     */
+    Columns(
+            List<Attribute> output,
+            StructType required,
+            StructType all,
+            ReaderOptions reader,
+            Field schema,
+            @Nullable Field table) {
+        this.output = output;
+        this.required = required;
+        this.all = all;
         this.reader = reader;
         this.schema = schema;
+        if (table != null) {
+            declared.put(schema, table);
+        }
     }
 
     /** An expression that has one value in a row. */
@@ -66,8 +104,7 @@ final class Columns {
         }
         ScanColumn column = single(list);
         if (column.read() instanceof ArrayType array && column.stored().type().kind() == Kind.LIST) {
-            return new ScanColumn(
-                    reader, column.path(), column.stored().children().get(0), array.elementType());
+            return new ScanColumn(reader, column.path(), part(column.stored(), 0), array.elementType());
         }
         throw column.mismatch();
     }
@@ -83,12 +120,14 @@ final class Columns {
 
     private ScanColumn topLevel(AttributeReference attribute) throws NotUnderstood {
         // The scan's output starts with the columns of the files. Partition values and metadata follow.
-        StructField[] required = scan.requiredSchema().fields();
-        for (int i = 0; i < required.length; i++) {
-            if (scan.output().apply(i).exprId().equals(attribute.exprId())
-                    && required[i].name().equals(attribute.name())) {
-                Field stored = reader.format() == ScanFormat.ORC ? inOrc(required[i]) : byName(schema, required[i]);
-                return new ScanColumn(reader, ColumnPath.named(stored.name()), stored, required[i].dataType());
+        StructField[] read = required.fields();
+        for (int i = 0; i < read.length; i++) {
+            if (output.get(i).exprId().equals(attribute.exprId())
+                    && read[i].name().equals(attribute.name())) {
+                Field stored = reader.format() == ScanFormat.ORC && declared.isEmpty()
+                        ? inOrc(read[i])
+                        : byName(schema, read[i]);
+                return new ScanColumn(reader, ColumnPath.named(stored.name()), stored, read[i].dataType());
             }
         }
         throw new NotUnderstood("it is not stored in the files");
@@ -102,7 +141,7 @@ final class Columns {
             return byName(schema, wanted);
         }
         // Hive names its columns _col0, _col1 and so on, and Spark then goes by their positions in the table.
-        int position = scan.relation().dataSchema().fieldIndex(wanted.name());
+        int position = all.fieldIndex(wanted.name());
         if (position < schema.children().size()) {
             Field stored = schema.children().get(position);
             // With other names that start with _col, Spark goes by position but ORC's reader does not.
@@ -126,15 +165,40 @@ final class Columns {
     }
 
     /** The keys of a map, at position 0, or its values. */
-    private static ScanColumn entry(ScanColumn map, int position) throws NotUnderstood {
+    private ScanColumn entry(ScanColumn map, int position) throws NotUnderstood {
         if (!(map.read() instanceof MapType type) || map.stored().type().kind() != Kind.MAP) {
             throw map.mismatch();
         }
-        Field stored = map.stored().children().get(position);
+        Field stored = part(map.stored(), position);
         return map.then(new ColumnPath.Name(stored.name()), stored, position == 0 ? type.keyType() : type.valueType());
     }
 
+    /** A list's element, or a map's key or value. */
+    private Field part(Field parent, int position) throws NotUnderstood {
+        return declared.isEmpty()
+                ? parent.children().get(position)
+                : byDeclaration(parent, parent.childNames().get(position));
+    }
+
+    /** A name in the query may be another field's name in the files. */
+    private Field byDeclaration(Field parent, String name) throws NotUnderstood {
+        Field table = Objects.requireNonNull(declared.get(parent));
+        int position = table.childNames().indexOf(name);
+        if (position < 0 || table.children().get(position).type().kind() == Kind.NULL) {
+            throw new NotUnderstood("it is not read as the files store it");
+        }
+        Field stored = parent.childFor(table.children().get(position));
+        if (stored == null) {
+            throw new NotUnderstood("some files lack it");
+        }
+        declared.put(stored, table.children().get(position));
+        return stored;
+    }
+
     private Field byName(Field parent, StructField wanted) throws NotUnderstood {
+        if (!declared.isEmpty()) {
+            return byDeclaration(parent, wanted.name());
+        }
         if (wanted.metadata().contains("parquet.field.id") && reader.fieldIds()) {
             throw new NotUnderstood("it is matched by field id");
         }

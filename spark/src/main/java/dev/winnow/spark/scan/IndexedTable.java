@@ -1,8 +1,11 @@
 package dev.winnow.spark.scan;
 
+import dev.winnow.spark.lake.IcebergObjects;
+import dev.winnow.spark.lake.IcebergTable;
 import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.TableIndex;
+import dev.winnow.spi.data.Field;
 import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.net.URI;
@@ -16,8 +19,10 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
@@ -60,19 +65,40 @@ record IndexedTable(Path root, Storage data, TableIndex index) {
         return null;
     }
 
+    /** Null if the scan is not one of an Iceberg table that has an index. */
+    static @Nullable IndexedTable of(Scan scan, SparkSession session) {
+        try {
+            if (IcebergObjects.isQuery(scan) && IcebergTable.of(scan).holdsData()) {
+                IndexedTable table = at(IcebergTable.of(scan).root(), session, Scala.map(Map.of()));
+                return table.index.exists() ? table : null;
+            }
+        } catch (ExecutionException | RuntimeException | LinkageError e) {
+            // Such as a store that only Iceberg's own client can reach, which would be a warning for every query.
+            LOG.debug("Cannot look for an index, so the table is read without one: {}", e.toString());
+        }
+        return null;
+    }
+
     static IndexedTable at(Path root, HadoopFsRelation relation) throws ExecutionException {
-        Key key = new Key(root, currentUser(), storageSettings(relation));
+        return at(root, relation.sparkSession(), relation.options());
+    }
+
+    private static IndexedTable at(
+            Path root, SparkSession session, scala.collection.immutable.Map<String, String> options)
+            throws ExecutionException {
+        Key key = new Key(root, currentUser(), storageSettings(session, options));
         return OPEN.get(key, () -> {
-            Configuration configuration = configuration(relation);
+            Configuration configuration = session.sessionState().newHadoopConfWithOptions(options);
             return new IndexedTable(
                     root, SparkStorages.of(root, configuration), SparkStorages.cachedIndexOf(root, configuration));
         });
     }
 
     /** Those that a session or a reader adds to the {@link #configuration}, which is too slow to make for each query. */
-    private static Map<String, String> storageSettings(HadoopFsRelation relation) {
+    private static Map<String, String> storageSettings(
+            SparkSession session, scala.collection.immutable.Map<String, String> options) {
         Map<String, String> settings = new HashMap<>();
-        Stream.of(relation.sparkSession().sessionState().conf().getAllConfs(), relation.options())
+        Stream.of(session.sessionState().conf().getAllConfs(), options)
                 .flatMap(given -> Scala.list(given).stream())
                 .forEach(setting -> settings.put(setting._1(), setting._2()));
         settings.keySet()
@@ -107,6 +133,12 @@ record IndexedTable(Path root, Storage data, TableIndex index) {
             roots.add(SparkStorages.abovePartitions(maybeFile ? named.getParent() : named));
         }
         return roots;
+    }
+
+    /** The declared columns are null unless a table format may have renamed some. */
+    boolean hasIndexOn(String column, @Nullable Field declared) {
+        return index.definitions().stream()
+                .anyMatch(each -> declared == null ? each.isOn(column) : each.isOn(column, declared));
     }
 
     String location() {

@@ -1,9 +1,12 @@
 package dev.winnow.spark.scan;
 
+import dev.winnow.spark.lake.DeltaTables;
+import dev.winnow.spark.lake.IcebergTable;
 import dev.winnow.spark.tree.Scala;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -44,6 +47,7 @@ import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -266,8 +270,9 @@ final class JoinPruning extends Rule<LogicalPlan> {
             return node;
         }
         LogicalPlan below = node instanceof Filter filter ? filter.child() : node;
-        if (below instanceof LogicalRelation table) {
-            return isLarger(node, table, source) && isWorthMarking(table, key) && isHarmless(node, source, streamed)
+        // Only a scan of files can take keys that come after a shuffle.
+        if (below instanceof LogicalRelation || (below instanceof DataSourceV2ScanRelation && !source.shuffled)) {
+            return isLarger(node, below, source) && isWorthMarking(below, key) && isHarmless(node, source, streamed)
                     ? withKeys(node, key, source, position)
                     : node;
         }
@@ -321,7 +326,7 @@ final class JoinPruning extends Rule<LogicalPlan> {
     }
 
     /** Whether a table, read by this node, is likely to be the larger side. */
-    private boolean isLarger(LogicalPlan node, LogicalRelation table, Source source) {
+    private boolean isLarger(LogicalPlan node, LogicalPlan table, Source source) {
         if (!source.shuffled) {
             return source.hinted || size(table) > size(source.plan);
         }
@@ -330,20 +335,26 @@ final class JoinPruning extends Rule<LogicalPlan> {
                 && (!isFiltered(node) || !isFiltered(source.plan) || size(table) > size(source.plan));
     }
 
-    private static boolean isWorthMarking(LogicalRelation table, Expression key) {
+    private static boolean isWorthMarking(LogicalPlan table, Expression key) {
         Expression column = key;
         while (column instanceof Cast || column instanceof GetStructField || Searches.isFunction(column)) {
             column = column.children().head();
         }
-        if (!(column instanceof Attribute attribute)
-                || !(table.relation() instanceof HadoopFsRelation files)
-                || Arrays.asList(files.partitionSchema().fieldNames()).contains(attribute.name())
-                || !ScanColumn.isPlain(key.dataType())) {
+        if (!(column instanceof Attribute attribute) || !ScanColumn.isPlain(key.dataType())) {
             return false;
         }
-        IndexedTable indexed = IndexedTable.of(files, table.catalogTable());
-        return indexed != null
-                && indexed.index().definitions().stream().anyMatch(index -> index.isOn(attribute.name()));
+        if (table instanceof DataSourceV2ScanRelation v2) {
+            IndexedTable indexed = IndexedTable.of(v2.scan(), SparkSession.active());
+            return indexed != null
+                    && indexed.hasIndexOn(
+                            attribute.name(), IcebergTable.of(v2.scan()).columns());
+        }
+        if (!(table instanceof LogicalRelation logical && logical.relation() instanceof HadoopFsRelation files)
+                || Arrays.asList(files.partitionSchema().fieldNames()).contains(attribute.name())) {
+            return false;
+        }
+        IndexedTable indexed = IndexedTable.of(files, logical.catalogTable());
+        return indexed != null && indexed.hasIndexOn(attribute.name(), DeltaTables.mappedColumns(files.fileFormat()));
     }
 
     /** The mark goes into the filter that is next to the table, since Spark plans only that one with the scan. */

@@ -181,12 +181,17 @@ final class PrunedScan {
     List<String> notes() {
         List<String> all = new ArrayList<>(notes);
         if (plan != null) {
-            all.addAll(plan.notes());
-            if (filesNotCovered() > 0) {
-                all.add(filesNotCovered() + " of " + files + " files are new or changed, and are read whole."
-                        + " Run ALTER TABLE ... REBUILD BLOOMFILTER INDEX, or winnow refresh.");
-            }
+            all.addAll(notesOf(plan, filesNotCovered(), files));
         }
         return all;
+    }
+
+    static List<String> notesOf(ScanPlan plan, long notCovered, long files) {
+        List<String> notes = new ArrayList<>(plan.notes());
+        if (notCovered > 0) {
+            notes.add(notCovered + " of " + files + " files are new or changed, and are read whole."
+                    + " Run ALTER TABLE ... REBUILD BLOOMFILTER INDEX, or winnow refresh.");
+        }
+        return notes;
     }
 }

@@ -18,7 +18,7 @@ import scala.collection.Iterator;
 import scala.collection.Seq;
 
 /** Runs a file scan on only the files and rows that the index leaves. The filter above it stays. */
-public final class PrunedScanExec extends WrapperExec {
+public final class PrunedScanExec extends WrapperExec implements PrunedTasks {
     private static final long serialVersionUID = 1;
 
     private final String location;
@@ -98,6 +98,12 @@ public final class PrunedScanExec extends WrapperExec {
         return pruned;
     }
 
+    @Override
+    public @Nullable List<Double> costs() {
+        PrunedScan plan = pruned;
+        return plan == null ? null : plan.costs();
+    }
+
     /** Null if Spark's own scan will do. */
     private @Nullable RDD<InternalRow> prune() {
         if (!(child() instanceof FileSourceScanExec scan)) {
@@ -108,7 +114,7 @@ public final class PrunedScanExec extends WrapperExec {
             PrunedScan plan = pruned;
             if (plan == null) {
                 plan = new PrunedScan(scan, location, Scala.list(joinKeys));
-                scanMetrics().post(plan, sparkContext());
+                scanMetrics().post(ScanReport.of(plan, scan), plan.time(), sparkContext());
                 pruned = plan;
             }
             return plan.rows();

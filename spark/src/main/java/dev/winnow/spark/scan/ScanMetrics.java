@@ -3,6 +3,7 @@ package dev.winnow.spark.scan;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.ScanPlan;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -34,12 +35,12 @@ final class ScanMetrics implements Serializable {
         return Scala.map(metrics);
     }
 
-    void post(PrunedScan scan, SparkContext context) {
+    void post(ScanReport scan, Duration time, SparkContext context) {
         set("Before", scan.before());
         set("After", scan.after());
         set("filesNotCovered", scan.filesNotCovered());
         set("indexBytes", scan.indexBytes());
-        set("pruningTime", scan.time().toMillis());
+        set("pruningTime", time.toMillis());
         String execution = context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
         SQLMetrics.postDriverMetricUpdates(context, execution, Scala.seq(List.copyOf(metrics.values())));
     }

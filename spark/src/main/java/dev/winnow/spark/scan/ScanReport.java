@@ -1,5 +1,6 @@
 package dev.winnow.spark.scan;
 
+import dev.winnow.spark.lake.IcebergObjects;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.ScanPlan.Totals;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 
 /**
  * What the index did for one scan of an executed query.
@@ -42,18 +44,35 @@ public record ScanReport(
         return reports;
     }
 
+    static ScanReport of(PrunedScan pruned, FileSourceScanExec scan) {
+        return new ScanReport(
+                name(scan),
+                pruned.before(),
+                pruned.after(),
+                pruned.filesNotCovered(),
+                pruned.indexBytes(),
+                metric(scan, "numOutputRows"),
+                pruned.notes());
+    }
+
     private static void report(SparkPlan node, List<ScanReport> reports) {
         PrunedScan pruned = node instanceof PrunedScanExec wrapper ? wrapper.pruned() : null;
         if (pruned != null) {
-            FileSourceScanExec scan = (FileSourceScanExec) node.children().head();
+            reports.add(of(pruned, (FileSourceScanExec) node.children().head()));
+        } else if (node instanceof IcebergScanExec iceberg && iceberg.report() != null) {
+            reports.add(iceberg.report());
+        } else if (node instanceof BatchScanExec scan) {
+            String note = IcebergObjects.isQuery(scan.scan())
+                    ? "The table has no index, pruning is off, or the scan has no filter or join that an index can serve."
+                    : "The index does not work with this kind of scan.";
             reports.add(new ScanReport(
-                    name(scan),
-                    pruned.before(),
-                    pruned.after(),
-                    pruned.filesNotCovered(),
-                    pruned.indexBytes(),
-                    metric(scan, "numOutputRows"),
-                    pruned.notes()));
+                    scan.table().name(),
+                    Totals.NONE,
+                    Totals.NONE,
+                    0,
+                    0,
+                    scan.longMetric("numOutputRows").value(),
+                    List.of(note)));
         } else if (node instanceof FileSourceScanExec scan) {
             long files = metric(scan, "numFiles");
             Totals all = new Totals(files, 0, 0);
@@ -75,7 +94,7 @@ public record ScanReport(
         }
         nodes.add(node);
         List<SparkPlan> below = Scala.list(node.subqueries());
-        if (node instanceof PrunedScanExec wrapper && wrapper.pruned() != null) {
+        if (node instanceof PrunedTasks wrapper && wrapper.costs() != null) {
             below.addAll(Scala.list(node.children().head().subqueries()));
         } else if (node instanceof AdaptiveSparkPlanExec adaptive) {
             below.add(adaptive.executedPlan());
@@ -85,7 +104,7 @@ public record ScanReport(
             below.add(stage.plan());
         } else if (node instanceof CommandResultExec command) {
             below.add(command.commandPhysicalPlan());
-        } else if (!(node instanceof PrunedScanExec)) {
+        } else if (!(node instanceof PrunedTasks)) {
             below.addAll(Scala.list(node.children()));
         }
         below.forEach(child -> collect(child, seen, nodes));
@@ -107,7 +126,7 @@ public record ScanReport(
             return "Pruning is turned off by spark.winnow.enabled or odps.sql.enable.bloom.filter.index.";
         }
         if (ScanFormat.of(scan.relation()) == null) {
-            return "The index works only with Spark's own Parquet and ORC readers, and with Delta without column mapping.";
+            return "The index works only with Spark's own Parquet and ORC readers, Iceberg and Delta.";
         }
         return IndexedTable.of(scan) == null
                 ? "The table has no index. Run CREATE BLOOMFILTER INDEX, or winnow index."
@@ -117,7 +136,9 @@ public record ScanReport(
     /** The report as EXPLAIN ANALYZE prints it. */
     public String text() {
         StringBuilder text = new StringBuilder("Scan of " + table + "\n");
-        text.append(line("files", before.files(), after.files()));
+        if (before.files() > 0) {
+            text.append(line("files", before.files(), after.files()));
+        }
         if (filesNotCovered < before.files()) {
             text.append(line("row groups", before.rowGroups(), after.rowGroups()));
             text.append(line("rows", before.rows(), after.rows()));

@@ -72,14 +72,14 @@ final class SkipIdleTasks extends Rule<SparkPlan> {
      * The scans whose partitions, one after the other, are the plan's. None unless an empty partition adds nothing to
      * the result, and no node asks which task runs it.
      */
-    static List<PrunedScanExec> scansOf(SparkPlan plan) {
-        if (plan instanceof PrunedScanExec scan) {
+    static List<PrunedTasks> scansOf(SparkPlan plan) {
+        if (plan instanceof PrunedTasks scan) {
             return List.of(scan);
         }
         if (plan instanceof UnionExec) {
-            List<PrunedScanExec> all = new ArrayList<>();
+            List<PrunedTasks> all = new ArrayList<>();
             for (SparkPlan child : Scala.list(plan.children())) {
-                List<PrunedScanExec> scans = scansOf(child);
+                List<PrunedTasks> scans = scansOf(child);
                 if (scans.isEmpty()) {
                     return List.of();
                 }

@@ -14,6 +14,7 @@ import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.InSubqueryExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 
 /** Puts a {@link PrunedScanExec} around each scan of an indexed table, and hands it the keys of its joins. */
 final class WrapScans extends Rule<SparkPlan> {
@@ -23,8 +24,11 @@ final class WrapScans extends Rule<SparkPlan> {
     }
 
     private SparkPlan visit(SparkPlan node, List<Expression> joinKeys) {
-        if (node instanceof PrunedScanExec) {
+        if (node instanceof PrunedTasks) {
             return node;
+        }
+        if (node instanceof BatchScanExec scan) {
+            return Settings.enabled(conf()) ? IcebergScanExec.around(scan, List.of()) : scan;
         }
         if (node instanceof FileSourceScanExec scan) {
             return wrap(scan, joinKeys);
@@ -39,13 +43,18 @@ final class WrapScans extends Rule<SparkPlan> {
 
     /** A seeded rand in a scan's own filter draws once for each row that is read, so none may be skipped. */
     private SparkPlan visitBelow(SparkPlan parent, SparkPlan child, List<Expression> joinKeys) {
-        return parent instanceof FilterExec && !CatalystExpressions.isDeterministic(parent) && isScan(child)
-                ? child
+        if (parent instanceof FilterExec && !CatalystExpressions.isDeterministic(parent) && isScan(child)) {
+            return child;
+        }
+        return parent instanceof FilterExec filter && child instanceof BatchScanExec scan && Settings.enabled(conf())
+                ? IcebergScanExec.around(scan, CatalystExpressions.conjuncts(filter.condition()))
                 : visit(child, joinKeys);
     }
 
     private static boolean isScan(SparkPlan node) {
-        return node instanceof FileSourceScanExec || (node instanceof ProjectExec project && isScan(project.child()));
+        return node instanceof FileSourceScanExec
+                || node instanceof BatchScanExec
+                || (node instanceof ProjectExec project && isScan(project.child()));
     }
 
     private static SparkPlan withParameters(SparkPlan node) {

@@ -65,8 +65,7 @@ public final class RebuildIndexes extends IndexStatement {
     private Set<String> paths(SparkSession session, Target target) throws AnalysisException {
         QueryExecution query = Target.execution(session, new Filter(partitions.condition, table.unresolved()));
         LogicalPlan filter = query.analyzed();
-        List<String> partitionColumns =
-                List.of(target.relation.partitionSchema().fieldNames());
+        List<String> partitionColumns = target.partitionColumns();
         for (Attribute column : Scala.list(filter.references().toSeq())) {
             if (!partitionColumns.contains(column.name())) {
                 throw partitions.keyword.error(column.name() + " is not a partition column of " + table

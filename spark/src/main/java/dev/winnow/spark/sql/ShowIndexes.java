@@ -58,13 +58,18 @@ public final class ShowIndexes extends IndexStatement {
                 IndexProperties.nameOf(index),
                 index.id(),
                 "BLOOMFILTER",
-                index.columns().size() == 1
-                        ? index.spec().columns()
-                        : index.columns().stream().map(Names::quote).collect(Collectors.joining(", ")),
+                built.map(status -> String.join(", ", status.columns())).orElseGet(() -> asCreated(index)),
                 IndexProperties.shown(index),
                 built.map(IndexStatus::bytes).orElse(0L),
                 covered,
                 table.files(),
                 outgrown || covered < table.files() ? "needs REBUILD" : "ready");
+    }
+
+    /** A table format may have renamed the columns since. */
+    private static String asCreated(IndexDefinition index) {
+        return index.columns().size() == 1
+                ? index.spec().columns()
+                : index.columns().stream().map(Names::quote).collect(Collectors.joining(", "));
     }
 }

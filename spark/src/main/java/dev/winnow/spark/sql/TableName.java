@@ -1,5 +1,6 @@
 package dev.winnow.spark.sql;
 
+import dev.winnow.spark.lake.IcebergObjects;
 import dev.winnow.spark.tree.Scala;
 import java.util.List;
 import org.apache.spark.sql.AnalysisException;
@@ -9,21 +10,26 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** A table as a statement names it: in a catalog, or as a format and a path. */
 public record TableName(List<Word> parts) {
     private static final String SESSION_CATALOG = "spark_catalog";
 
-    /** Such a table's indexes are its own catalog's business. */
+    /** Such a table's indexes are its own catalog's business. Iceberg has none of its own. */
     boolean isInOtherCatalog(SparkSession session) {
         CatalogManager catalogs = session.sessionState().catalogManager();
         String first = parts.get(0).text();
         if (parts.size() > 1 && catalogs.isCatalogRegistered(first)) {
-            return !first.equalsIgnoreCase(SESSION_CATALOG);
+            return isOther(first, catalogs.catalog(first));
         }
         boolean path = parts.size() == 2 && parts.get(1).text().contains("/");
-        return !path && !catalogs.currentCatalog().name().equals(SESSION_CATALOG);
+        return !path && isOther(catalogs.currentCatalog().name(), catalogs.currentCatalog());
+    }
+
+    private static boolean isOther(String name, CatalogPlugin catalog) {
+        return !name.equalsIgnoreCase(SESSION_CATALOG) && !IcebergObjects.isCatalog(catalog);
     }
 
     /** With the name's position, for Spark's own error if there is no such table. */

@@ -1,19 +1,23 @@
 package dev.winnow.spark.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.winnow.IndexSpec;
 import dev.winnow.Table;
-import dev.winnow.spark.scan.ScanFormat;
+import dev.winnow.spark.lake.DeltaTables;
+import dev.winnow.spark.lake.IcebergObjects;
+import dev.winnow.spark.lake.IcebergTable;
+import dev.winnow.spark.lake.LoggedFiles;
+import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.RowSchemas;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spark.write.SessionIndexes;
 import dev.winnow.spi.IndexDefinition;
+import dev.winnow.spi.data.Field;
 import dev.winnow.spi.source.DirectorySource;
-import dev.winnow.spi.source.FileListSource;
 import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.nio.file.Paths;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,13 +34,12 @@ import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
-import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.execution.datasources.PartitionDirectory;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.sources.DataSourceRegister;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** The table that a statement is about, resolved as a query would resolve it. */
 final class Target {
@@ -54,10 +57,14 @@ final class Target {
             "snapshot-\\d+");
 
     final TableName name;
-    final LogicalRelation plan;
-    final HadoopFsRelation relation;
+
     final SessionIndexes indexes;
 
+    /** A table has one of these two. */
+    private final @Nullable HadoopFsRelation relation;
+
+    private final @Nullable IcebergTable iceberg;
+    private final Field columns;
     private final Path root;
     private final Configuration configuration;
     private final boolean plain;
@@ -69,17 +76,32 @@ final class Target {
         while (resolved instanceof SubqueryAlias || resolved instanceof Project) {
             resolved = resolved.children().head();
         }
-        if (!(resolved instanceof LogicalRelation logical
-                && logical.relation() instanceof HadoopFsRelation files
+        iceberg = resolved instanceof DataSourceV2Relation v2 && IcebergObjects.isTable(v2.table())
+                ? IcebergTable.of(v2.table())
+                : null;
+        if (iceberg != null && iceberg.holdsData()) {
+            relation = null;
+            plain = false;
+            columns = iceberg.columns();
+            configuration = session.sessionState().newHadoopConf();
+            root = iceberg.root();
+            indexes = new SessionIndexes(
+                    session, root, configuration, null, storage -> new LoggedFiles(storage, iceberg::list));
+            return;
+        }
+        if (!(resolved instanceof LogicalRelation plan
+                && plan.relation() instanceof HadoopFsRelation files
                 && files.fileFormat() instanceof DataSourceRegister format
                 && Set.of("parquet", "orc").contains(format.shortName()))) {
             throw name.error(name + " is not a table of Parquet or ORC files, and only those have an index. Name such"
                     + " a table, or a directory as in parquet.`/data/events`.");
         }
-        plan = logical;
+
         relation = files;
         configuration = session.sessionState().newHadoopConfWithOptions(relation.options());
-        root = root(configuration);
+        root = root(plan, files);
+        Field mapped = DeltaTables.mappedColumns(files.fileFormat());
+        columns = mapped == null ? RowSchemas.root(files.schema()) : mapped;
         // Elsewhere, as in Delta, a log says which files count, and the table's properties are the log's too.
         plain = relation.location() instanceof CatalogFileIndex || relation.location() instanceof InMemoryFileIndex;
         TableIdentifier table = plain && plan.catalogTable().isDefined()
@@ -91,17 +113,19 @@ final class Target {
                 root,
                 configuration,
                 table,
-                storage -> supplied == null ? new DirectorySource(storage) : new FileListSource(storage, supplied));
+                storage -> supplied == null
+                        ? new DirectorySource(storage)
+                        : new LoggedFiles(storage, () -> new LoggedFiles.Listed(supplied, mapped)));
     }
 
     static QueryExecution execution(SparkSession session, LogicalPlan plan) {
         return session.sessionState().executePlan(plan, CommandExecutionMode.ALL());
     }
 
-    private Path root(Configuration configuration) throws AnalysisException, IOException {
+    private Path root(LogicalRelation plan, HadoopFsRelation files) throws AnalysisException, IOException {
         List<Path> roots = plan.catalogTable().isDefined()
                 ? List.of(new Path(plan.catalogTable().get().location()))
-                : Scala.list(relation.location().rootPaths());
+                : Scala.list(files.location().rootPaths());
         if (roots.size() == 1) {
             Path only = roots.get(0).getFileSystem(configuration).makeQualified(roots.get(0));
             if (!only.getFileSystem(configuration).exists(only)
@@ -114,10 +138,7 @@ final class Target {
 
     /** Refuses a table for which no index could serve. One that is there can still be shown and dropped. */
     void requireIndexable() throws AnalysisException, IOException {
-        if (ScanFormat.mapsColumns(relation)) {
-            throw name.error(name + " is a Delta table with column mapping, which an index cannot serve. Query it"
-                    + " without one, or index a copy that has no column mapping.");
-        }
+
         if (plain && root.toUri().getScheme().equals("file")) {
             Table.open(Paths.get(root.toUri().getPath())); // Refuses what the command line refuses.
         } else if (plain) {
@@ -143,37 +164,19 @@ final class Target {
 
     /** The indexes that a specification makes. They go by Spark's schema, so the table need not have any files. */
     List<IndexDefinition> define(IndexSpec spec, List<IndexDefinition> existing) {
-        return IndexDefinition.of(
-                spec,
-                RowSchemas.root(relation.schema()),
-                List.of(relation.partitionSchema().fieldNames()),
-                existing);
+        return IndexDefinition.of(spec, columns, partitionColumns(), existing);
     }
 
     /** The sizes of the files in the partitions that match, by their relative paths. */
     Map<String, Long> files(List<Expression> partitionFilters) {
-        String prefix = root.toString().replaceFirst("/?$", "/");
-        Map<String, Long> sizes = new HashMap<>();
-        List<String> outside = new ArrayList<>();
-        for (PartitionDirectory partition :
-                Scala.list(relation.location().listFiles(Scala.seq(partitionFilters), Scala.seq(List.of())))) {
-            for (FileStatusWithMetadata file : Scala.list(partition.files())) {
-                String path = file.getPath().toString();
-                if (path.startsWith(prefix)) {
-                    sizes.put(path.substring(prefix.length()), file.getLen());
-                } else {
-                    outside.add(path);
-                }
-            }
-        }
-        if (!outside.isEmpty()) {
-            LoggerFactory.getLogger(Target.class)
-                    .warn(
-                            "Files of {} outside its directory, such as {}, are read without the index.",
-                            name,
-                            outside.get(0));
-        }
-        return sizes;
+        return relation == null
+                ? requireNonNull(iceberg).list().sizes()
+                : SparkStorages.filesOf(relation, root, partitionFilters);
+    }
+
+    /** Those that Spark prunes by. Iceberg hides its own. */
+    List<String> partitionColumns() {
+        return relation == null ? List.of() : List.of(relation.partitionSchema().fieldNames());
     }
 
     /** The definitions that one statement made under this name; none if there is no such index. */

@@ -2,6 +2,7 @@ package dev.winnow.spark.storage;
 
 import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
+import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.ScanLog;
 import dev.winnow.spi.Storages;
 import dev.winnow.spi.TableIndex;
@@ -9,11 +10,19 @@ import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.internal.SQLConf;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,5 +85,28 @@ public final class SparkStorages {
     /** The table that a partition's folder is in; any other directory itself. */
     public static Path abovePartitions(Path directory) {
         return isPartition(directory) ? abovePartitions(directory.getParent()) : directory;
+    }
+
+    /** The sizes of the files in the partitions that match, by their relative paths. */
+    public static Map<String, Long> filesOf(HadoopFsRelation relation, Path root, List<Expression> partitionFilters) {
+        String prefix = root.toString().replaceFirst("/?$", "/");
+        Map<String, Long> sizes = new HashMap<>();
+        List<String> outside = new ArrayList<>();
+        for (PartitionDirectory partition :
+                Scala.list(relation.location().listFiles(Scala.seq(partitionFilters), Scala.seq(List.of())))) {
+            for (FileStatusWithMetadata file : Scala.list(partition.files())) {
+                String path = file.getPath().toString();
+                if (path.startsWith(prefix)) {
+                    sizes.put(path.substring(prefix.length()), file.getLen());
+                } else {
+                    outside.add(path);
+                }
+            }
+        }
+        if (!outside.isEmpty()) {
+            LOG.warn(
+                    "Files of {} outside its directory, such as {}, are read without the index.", root, outside.get(0));
+        }
+        return sizes;
     }
 }

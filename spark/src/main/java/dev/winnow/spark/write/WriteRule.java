@@ -1,10 +1,15 @@
 package dev.winnow.spark.write;
 
+import dev.winnow.spark.lake.DeltaTables;
+import dev.winnow.spark.lake.IcebergObjects;
+import dev.winnow.spark.lake.IcebergTable;
+import dev.winnow.spark.lake.LoggedFiles;
 import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.source.DirectorySource;
 import java.io.IOException;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SaveMode;
@@ -18,6 +23,7 @@ import org.apache.spark.sql.execution.command.DataWritingCommandExec;
 import org.apache.spark.sql.execution.command.ExecutedCommandExec;
 import org.apache.spark.sql.execution.command.TruncateTableCommand;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
+import org.apache.spark.sql.execution.datasources.v2.V2ExistingTableWriteExec;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,7 +82,18 @@ public final class WriteRule extends ColumnarRule {
             CatalogTable table = session.sessionState().catalog().getTableMetadata(truncate.tableName());
             return indexed(new Path(table.location()), Scala.map(Map.of()), table.identifier());
         }
-        return null;
+        if (plan instanceof V2ExistingTableWriteExec write && IcebergObjects.isWrite(write.write())) {
+            IcebergTable table = IcebergTable.of(write.write());
+            return indexed(table.root(), table::list);
+        }
+        Path delta = DeltaTables.writtenBy(plan);
+        return delta == null ? null : indexed(delta, () -> DeltaTables.list(session, delta));
+    }
+
+    private @Nullable SessionIndexes indexed(Path root, Supplier<LoggedFiles.Listed> log) throws IOException {
+        SessionIndexes indexes = new SessionIndexes(
+                session, root, session.sessionState().newHadoopConf(), null, storage -> new LoggedFiles(storage, log));
+        return indexes.definitions().isEmpty() ? null : indexes;
     }
 
     private @Nullable SessionIndexes indexed(

@@ -1,0 +1,124 @@
+package dev.winnow.spark.lake;
+
+import dev.winnow.spark.storage.SparkStorages;
+import dev.winnow.spark.tree.RowSchemas;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.reflect.MethodUtils;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.command.ExecutedCommandExec;
+import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.SaveIntoDataSourceCommand;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/** What Winnow needs of Delta's Spark library, by reflection, since that is built anew for each line of Spark. */
+public final class DeltaTables {
+    private static final String PACKAGE = "org.apache.spark.sql.delta.";
+
+    /** By the class of a command that adds files, the methods that lead from it to its table's log. */
+    private static final Map<String, List<String>> WAYS_TO_THE_LOG = Map.of(
+            "DeleteCommand", List.of("deltaLog"),
+            "UpdateCommand", List.of("tahoeFileIndex", "deltaLog"),
+            "MergeIntoCommand", List.of("targetFileIndex", "deltaLog"),
+            "OptimizeTableCommand", List.of("child", "table", "deltaLog"),
+            "AppendDataExecV1", List.of("table", "deltaLog"),
+            "OverwriteByExpressionExecV1", List.of("table", "deltaLog"));
+
+    private DeltaTables() {}
+
+    public static boolean isFormat(FileFormat format) {
+        return format.getClass().getName().equals(PACKAGE + "DeltaParquetFileFormat");
+    }
+
+    /** The table's columns as its files hold them; null unless it is a Delta table with column mapping. */
+    public static @Nullable Field mappedColumns(FileFormat format) {
+        String mode = isFormat(format) ? (String) follow(format, List.of("columnMappingMode", "name")) : "none";
+        if (mode.equals("none")) {
+            return null;
+        }
+        StructType schema = (StructType) follow(format, List.of("referenceSchema"));
+        return Field.of("", Type.STRUCT, children(RowSchemas.root(schema), schema, mode.equals("id")));
+    }
+
+    private static List<Field> children(Field parent, DataType type, boolean byId) {
+        List<Field> children = new ArrayList<>();
+        for (Field child : parent.children()) {
+            int position = children.size();
+            String stored = child.name();
+            int id = Field.NO_ID;
+            DataType childType;
+            if (type instanceof StructType struct) {
+                StructField field = struct.fields()[position];
+                stored = field.metadata().getString("delta.columnMapping.physicalName");
+                id = byId ? (int) field.metadata().getLong("delta.columnMapping.id") : id;
+                childType = field.dataType();
+            } else if (type instanceof MapType map) {
+                childType = position == 0 ? map.keyType() : map.valueType();
+            } else {
+                childType = ((ArrayType) type).elementType();
+            }
+            children.add(
+                    Field.declared(child.name(), child.type(), id, List.of(stored), children(child, childType, byId)));
+        }
+        return children;
+    }
+
+    /** The folder of the Delta table to which a plan adds files, if it does. */
+    public static @Nullable Path writtenBy(SparkPlan plan) {
+        Object command = plan instanceof ExecutedCommandExec executed ? executed.cmd() : plan;
+        if (command instanceof SaveIntoDataSourceCommand save && isDeltas(save.dataSource())) {
+            Option<String> path = save.options().get("path");
+            return path.isDefined() ? new Path(path.get()) : null;
+        }
+        List<String> way = WAYS_TO_THE_LOG.get(command.getClass().getSimpleName());
+        return way != null
+                        && (isDeltas(command)
+                                || (command instanceof SparkPlan && isDeltas(follow(command, List.of("table")))))
+                ? (Path) follow(follow(command, way), List.of("dataPath"))
+                : null;
+    }
+
+    private static boolean isDeltas(Object object) {
+        return object.getClass().getName().startsWith(PACKAGE);
+    }
+
+    private static Object follow(Object start, List<String> methods) {
+        try {
+            Object reached = start;
+            for (String method : methods) {
+                reached = MethodUtils.invokeMethod(reached, method);
+            }
+            return reached;
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("This version of Delta is not known: " + e.getMessage(), e);
+        }
+    }
+
+    /** The table as it is now. */
+    public static LoggedFiles.Listed list(SparkSession session, Path root) {
+        LogicalPlan table = session.read()
+                .format("delta")
+                .load(root.toString())
+                .queryExecution()
+                .analyzed();
+        HadoopFsRelation relation =
+                (HadoopFsRelation) ((LogicalRelation) table.collectLeaves().head()).relation();
+        return new LoggedFiles.Listed(
+                SparkStorages.filesOf(relation, relation.location().rootPaths().head(), List.of()),
+                mappedColumns(relation.fileFormat()));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.winnow.spark.lake;
+
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.ClassUtils;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** An Iceberg table. Only for what {@link IcebergObjects} has recognized. */
+public final class IcebergTable {
+    private final Table table;
+    private final Path root;
+
+    private IcebergTable(Table table) {
+        this.table = table;
+        root = new Path(table.location());
+    }
+
+    /** The table behind one of Iceberg's Spark tables, scans or writes, which have no public way to ask for it. */
+    public static IcebergTable of(Object holder) {
+        try {
+            return new IcebergTable((Table) FieldUtils.readField(holder, "table", true));
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** A table of metadata, such as {@code t.files}, has the folder of its table. */
+    public boolean holdsData() {
+        return ClassUtils.getAllSuperclasses(table.getClass()).stream()
+                .noneMatch(type -> type.getSimpleName().equals("BaseMetadataTable"));
+    }
+
+    public String name() {
+        return table.name();
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    /** A file's path under the table's folder, or null if it lies elsewhere. */
+    public @Nullable String pathOf(String location) {
+        String folder = table.location();
+        int length = folder.endsWith("/") ? folder.length() - 1 : folder.length();
+        return location.regionMatches(0, folder, 0, length) && location.startsWith("/", length)
+                ? location.substring(length + 1)
+                : null;
+    }
+
+    public Field columns() {
+        return columns(table.schema(), Set.of());
+    }
+
+    /** The columns that a scan reads from the files. Where a partition gives a column's value, the file's is not read. */
+    public Field storedColumns(Schema projection) {
+        return columns(
+                projection,
+                table.specs().values().stream()
+                        .flatMap(spec -> spec.fields().stream())
+                        .filter(part -> part.transform().isIdentity())
+                        .map(PartitionField::sourceId)
+                        .collect(Collectors.toSet()));
+    }
+
+    private static Field columns(Schema schema, Set<Integer> without) {
+        return Field.of(
+                "",
+                Type.STRUCT,
+                schema.columns().stream().map(column -> field(column, without)).toList());
+    }
+
+    private static Field field(Types.NestedField field, Set<Integer> without) {
+        List<Field> children = field.type().isNestedType()
+                ? field.type().asNestedType().fields().stream()
+                        .map(child -> field(child, without))
+                        .toList()
+                : List.of();
+        Type type = without.contains(field.fieldId()) ? Type.NULL : type(field);
+        return Field.declared(field.name(), type, field.fieldId(), List.of(), children);
+    }
+
+    /** {@link Type#NULL} where Spark's value is not the stored one: it reads a UUID as text, for example. */
+    private static Type type(Types.NestedField field) {
+        return switch (field.type().typeId()) {
+            case BOOLEAN -> Type.BOOLEAN;
+            case INTEGER, LONG -> Type.integer(64);
+            case FLOAT, DOUBLE -> Type.floating(64);
+            case DECIMAL -> Type.decimal(38, ((Types.DecimalType) field.type()).scale());
+            case DATE -> Type.DATE;
+            case TIMESTAMP -> Type.timestamp(((Types.TimestampType) field.type()).shouldAdjustToUTC(), 6);
+            case STRING -> Type.STRING;
+            case FIXED, BINARY -> Type.BINARY;
+            case STRUCT -> Type.STRUCT;
+            case LIST -> Type.LIST;
+            case MAP -> Type.MAP;
+            default -> Type.NULL;
+        };
+    }
+
+    /** The current snapshot's files in the table's folder. */
+    public LoggedFiles.Listed list() {
+        Map<String, Long> sizes = new HashMap<>();
+        try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
+            for (FileScanTask task : tasks) {
+                String path = pathOf(task.file().location());
+                if (path != null) {
+                    sizes.put(path, task.file().fileSizeInBytes());
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return new LoggedFiles.Listed(sizes, columns());
+    }
+}

@@ -42,7 +42,8 @@ final class Server {
             Path home = Files.createTempDirectory("winnow-trino").toRealPath();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(home)));
             ROOT = Files.createDirectory(home.resolve("data"));
-            install(Files.createDirectories(home.resolve("plugin/hive")));
+            install(Files.createDirectories(home.resolve("plugin/hive")), "io.trino.plugin.hive.HivePlugin");
+            install(Files.createDirectories(home.resolve("plugin/iceberg")), "io.trino.plugin.iceberg.IcebergPlugin");
             Logging.initialize().setRootLevel(Level.WARN);
             // The test server takes its data directory as the plugins'.
             RUNNER = new StandaloneQueryRunner(
@@ -60,15 +61,17 @@ final class Server {
 
     private Server() {}
 
-    private static void install(Path plugin) throws IOException {
+    private static void install(Path plugin, String pluginClass) throws IOException {
         String hiveJars = Files.readString(Path.of(System.getProperty("winnow.hiveJars")));
         for (String jar : hiveJars.split(File.pathSeparator, -1)) {
             Path file = Path.of(jar);
-            Files.createSymbolicLink(plugin.resolve(file.getFileName()), file);
+            if (plugin.endsWith("iceberg") || !file.getFileName().toString().contains("iceberg")) {
+                Files.createSymbolicLink(plugin.resolve(file.getFileName()), file);
+            }
         }
         // An installation has this in a jar that is not published.
         Path services = Files.createDirectories(plugin.resolve("services/META-INF/services"));
-        Files.writeString(services.resolve("io.trino.spi.Plugin"), "io.trino.plugin.hive.HivePlugin");
+        Files.writeString(services.resolve("io.trino.spi.Plugin"), pluginClass);
         try (FileSystem archive = FileSystems.newFileSystem(Path.of(System.getProperty("winnow.archive")));
                 Stream<Path> jars = Files.list(archive.getPath("/"))) {
             for (Path jar : jars.toList()) {

@@ -1,8 +1,6 @@
 package dev.winnow.trino.scan;
 
-import com.google.common.cache.Cache;
 import com.google.inject.Inject;
-import dev.winnow.TableOptions;
 import dev.winnow.spi.TableIndex;
 import dev.winnow.trino.filter.Filter;
 import dev.winnow.trino.filter.HiveFormat;
@@ -10,8 +8,6 @@ import dev.winnow.trino.filter.PushedExpressions;
 import dev.winnow.trino.filter.Reader;
 import dev.winnow.trino.storage.TrinoStorages;
 import io.airlift.log.Logger;
-import io.trino.cache.CacheUtils;
-import io.trino.cache.EvictableCacheBuilder;
 import io.trino.metastore.Table;
 import io.trino.plugin.hive.ForHiveSplitManager;
 import io.trino.plugin.hive.HiveColumnHandle;
@@ -26,7 +22,6 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.security.ConnectorIdentity;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,11 +38,7 @@ public final class PruningSplitManager implements ConnectorSplitManager {
     private final TrinoStorages storages;
     private final ExecutorService executor;
 
-    /** By table and user, so that nobody is served what another's rights have read. They expire, as rights do. */
-    private final Cache<List<Object>, TableIndex> tables = EvictableCacheBuilder.newBuilder()
-            .maximumSize(200)
-            .expireAfterWrite(Duration.ofMinutes(10))
-            .build();
+    private final OpenIndexes indexes;
 
     @Inject
     PruningSplitManager(
@@ -62,6 +53,7 @@ public final class PruningSplitManager implements ConnectorSplitManager {
         this.config = config;
         nodesShareZone = pruning.getParquetTimeZone() != null;
         this.storages = storages;
+        indexes = new OpenIndexes(storages);
         this.executor = executor;
     }
 
@@ -95,8 +87,7 @@ public final class PruningSplitManager implements ConnectorSplitManager {
                     .flatMap(found -> pruner(session, found))
                     .<ConnectorSplitSource>map(pruner -> new PruningSplitSource(
                             splits,
-                            pruner,
-                            filter,
+                            pruner.by(filter),
                             pruner.hasIndexOnAny(joined) ? PruningProperties.joinWaitMillis(session) : 0,
                             executor))
                     .orElse(splits);
@@ -112,20 +103,7 @@ public final class PruningSplitManager implements ConnectorSplitManager {
             return Optional.empty();
         }
         String location = table.getStorage().getLocation();
-        List<Object> key = List.of(
-                location,
-                user.getUser(),
-                user.getGroups(),
-                user.getPrincipal(),
-                user.getEnabledSystemRoles(),
-                user.getConnectorRole(),
-                user.getExtraCredentials());
-        TableIndex index = CacheUtils.uncheckedCacheGet(
-                tables,
-                key,
-                () -> new TableIndex(
-                        storages.index(user, location),
-                        TableOptions.defaults().withWarnings(warning -> LOG.warn("%s", warning))));
+        TableIndex index = indexes.of(user, location);
         if (!index.exists()) {
             return Optional.empty();
         }

@@ -16,6 +16,7 @@ import io.trino.filesystem.Location;
 import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.plugin.hive.HiveSplit;
 import io.trino.spi.connector.ConnectorSplit;
+import io.trino.spi.connector.DynamicFilterSnapshot;
 import io.trino.spi.metrics.Metrics;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -80,7 +81,7 @@ final class SplitPruner {
         return false;
     }
 
-    List<ConnectorSplit> prune(List<HiveSplit> splits, Filter filter) {
+    private List<ConnectorSplit> prune(List<HiveSplit> splits, Filter filter) {
         long start = System.nanoTime();
         Set<Integer> tested =
                 filter.columns().map(HiveColumnHandle::getBaseHiveColumnIndex).collect(Collectors.toSet());
@@ -144,7 +145,29 @@ final class SplitPruner {
         }
     }
 
-    Metrics metrics() {
-        return metrics.snapshot();
+    /** The pruning of a scan with this filter. */
+    ScanPruning by(Filter filter) {
+        return new ScanPruning() {
+            private Filter with(DynamicFilterSnapshot joinKeys) {
+                return Filter.all(List.of(
+                        filter, Filter.of(joinKeys.currentPredicate().transformKeys(HiveColumnHandle.class::cast))));
+            }
+
+            @Override
+            public boolean hasFilter(DynamicFilterSnapshot joinKeys) {
+                return !with(joinKeys).equals(Filter.TRUE);
+            }
+
+            @Override
+            public List<ConnectorSplit> prune(List<ConnectorSplit> splits, DynamicFilterSnapshot joinKeys) {
+                return SplitPruner.this.prune(
+                        splits.stream().map(HiveSplit.class::cast).toList(), with(joinKeys));
+            }
+
+            @Override
+            public Metrics metrics() {
+                return metrics.snapshot();
+            }
+        };
     }
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -32,7 +33,7 @@ final class LakeSnapshot implements SourceSnapshot {
     private final TableLog.State state;
     private final LakeStorage storage;
     private final List<Storage.Entry> files = new ArrayList<>();
-    private final Map<Field, Optional<String>> mismatches = new ConcurrentHashMap<>();
+    private final Map<List<Object>, Optional<String>> mismatches = new ConcurrentHashMap<>();
 
     LakeSnapshot(TableLog.State state, LakeStorage storage) throws IOException {
         this.state = state;
@@ -91,12 +92,23 @@ final class LakeSnapshot implements SourceSnapshot {
         if (logged == null) {
             return;
         }
+        Set<String> supplied = logged.partition().constants().keySet();
         String feature = mismatches
-                .computeIfAbsent(fileSchema, stored -> Optional.ofNullable(mismatch(state.schema(), stored)))
+                .computeIfAbsent(
+                        List.of(fileSchema, supplied),
+                        unused -> Optional.ofNullable(mismatch(without(supplied), fileSchema)))
                 .orElseGet(() -> logged.unsupported(fileSchema));
         if (feature != null) {
             throw LogFailures.unsupported(storage.locate(file.path()), feature);
         }
+    }
+
+    /** What a file stores of a partition's columns is never read. */
+    private Field without(Set<String> columns) {
+        return state.schema()
+                .withChildren(state.schema().children().stream()
+                        .filter(column -> !columns.contains(column.name()))
+                        .toList());
     }
 
     /** Iceberg's times and UUIDs in ORC, for example, are numbers and bytes to any other reader. */

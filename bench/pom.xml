@@ -31,6 +31,12 @@
     </dependency>
     <dependency>
       <groupId>dev.winnow</groupId>
+      <artifactId>winnow-lakes</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.winnow</groupId>
       <artifactId>winnow-s3server</artifactId>
       <version>${project.version}</version>
     </dependency>

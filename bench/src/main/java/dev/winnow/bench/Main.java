@@ -7,6 +7,7 @@ import dev.winnow.bench.measure.Report;
 import dev.winnow.bench.suite.BuildSuite;
 import dev.winnow.bench.suite.CommandsSuite;
 import dev.winnow.bench.suite.FilterSuite;
+import dev.winnow.bench.suite.LakesSuite;
 import dev.winnow.bench.suite.LookupSuite;
 import dev.winnow.bench.suite.NativeSuite;
 import dev.winnow.bench.suite.PythonSuite;
@@ -44,6 +45,7 @@ public final class Main implements Callable<Integer> {
         SPARK,
         TRINO,
         TEXT,
+        LAKES,
         SHAPES,
         COMMANDS
     }
@@ -64,7 +66,7 @@ public final class Main implements Callable<Integer> {
     @Option(
             names = "--shrink",
             paramLabel = "N",
-            description = "Divide the file counts of scale and text by N, up to 100.")
+            description = "Divide the file counts of scale, text and lakes by N, up to 100.")
     private int shrink = 1;
 
     @Option(
@@ -120,6 +122,7 @@ public final class Main implements Callable<Integer> {
             case REMOTE -> new RemoteSuite(setup).cases();
             case SCALE -> new ScaleSuite(setup, shrink).cases();
             case TEXT -> new TextSuite(setup, shrink).cases();
+            case LAKES -> new LakesSuite(setup, shrink).cases();
             case SHAPES -> new ShapesSuite(setup).cases();
             case COMMANDS -> new CommandsSuite(setup).cases();
         };

@@ -93,6 +93,24 @@ public final class Spark implements AutoCloseable {
                         List.of(table.toString())));
     }
 
+    /** Spark with the Iceberg catalog {@code lake} in a directory. Its tables have their indexes inside them. */
+    public static Spark onIceberg(Path root, Path warehouse, boolean withWinnow) throws IOException {
+        String extensions = "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions"
+                + (withWinnow ? "," + EXTENSION : "");
+        return new Spark(
+                withWinnow ? "Spark + Winnow" : "Iceberg + bloom",
+                Processes.spark(
+                        root,
+                        List.of("-Dspark.sql.extensions=" + extensions),
+                        withWinnow ? List.of(root.resolve(JAR)) : List.of(),
+                        "SparkLake",
+                        List.of(warehouse.toString())));
+    }
+
+    public void run(String statement) throws IOException {
+        worker.ask(statement);
+    }
+
     /** The plain session of a {@link #pair}. */
     public Contender answeringWithoutExtension(Question question, Function<Query, String> sql) {
         return new Contender("Spark", question, WARM_UP, query -> worker.ask(WITHOUT_EXTENSION + sql.apply(query)));

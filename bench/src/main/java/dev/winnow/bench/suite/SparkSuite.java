@@ -59,7 +59,7 @@ public final class SparkSuite {
         return query -> "SELECT " + columns + " FROM t WHERE " + query.where();
     }
 
-    private static String join(Query query) {
+    static String join(Query query) {
         String keys = query.seqs().stream()
                 .map(seq -> "(" + Events.eventId(seq) + "L)")
                 .collect(Collectors.joining(", "));

@@ -15,6 +15,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -125,8 +127,9 @@ public final class Lance implements AutoCloseable {
     }
 
     private static void send(ByteBuffer filled, OutputStream out) throws IOException {
-        out.write(buffer(Integer.BYTES).putInt(filled.position()).array());
-        out.write(filled.array(), 0, filled.position());
+        WritableByteChannel channel = Channels.newChannel(out);
+        channel.write(buffer(Integer.BYTES).putInt(filled.position()).flip());
+        channel.write(filled.flip());
     }
 
     public Contender rows(Question question) {

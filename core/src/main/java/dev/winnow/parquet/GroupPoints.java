@@ -82,7 +82,7 @@ final class GroupPoints {
         void add(int page, ByteBuffer points) {
             write(page - DICTIONARY, column);
             write(points.limit(), column);
-            column.write(points.array(), 0, points.limit());
+            column.write(points.array(), points.arrayOffset(), points.limit());
             any = true;
         }
 

@@ -134,7 +134,7 @@ record Pieces(int[] storedStarts, int[] plainStarts, byte[] kinds, int @Nullable
         int earlier = span.first == 0 ? 0 : checksums[span.first - 1];
         CRC32 crc = new CRC32();
         for (int i = 0; i < Integer.BYTES; i++) {
-            crc.update(stored[Varints.MAX_BYTES + i] ^ earlier >>> Byte.SIZE * i);
+            crc.update(stored[Varints.MAX_BYTES + i] ^ (earlier >>> (Byte.SIZE * i)));
         }
         crc.update(stored, Varints.MAX_BYTES + Integer.BYTES, length - Integer.BYTES);
         if ((int) crc.getValue() != checksums[span.end - 1]) {

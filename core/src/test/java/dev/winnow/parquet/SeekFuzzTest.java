@@ -236,7 +236,7 @@ class SeekFuzzTest {
         byte[] bytes = new byte[length];
         SplittableRandom quick = new SplittableRandom(random.nextLong());
         for (int at = 0; at < length; ) {
-            int symbols = 1 << 4 * random.nextInt(3);
+            int symbols = 1 << (4 * random.nextInt(3));
             for (int end = Math.min(length, at + 1 + random.nextInt(1 << random.nextInt(18))); at < end; at++) {
                 bytes[at] = (byte) quick.nextInt(symbols);
             }

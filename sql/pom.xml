@@ -98,6 +98,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>"@${project.basedir}/../spark/jvm.options" -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
+          <!-- The archive waits for this module, so its tests take both threads. -->
+          <forkCount>2</forkCount>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <AWS_REQUEST_CHECKSUM_CALCULATION>when_required</AWS_REQUEST_CHECKSUM_CALCULATION>

@@ -83,6 +83,8 @@ def test_ctrl_c_cancels_one_call(huge):
                 time.sleep(0.01)
             os.killpg(0, signal.SIGINT)
 
+        # A shell starts a background job with this signal ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Thread(target=interrupt).start()
         try:
             # Each pattern looks at all the text, so this would take hours.

@@ -28,7 +28,7 @@ class S3Test {
                 BufferedReader answers = side.inputReader()) {
             List<String> access = List.of(answers.readLine().split(" ", -1));
             Server.addCatalog(
-                    "lake",
+                    "s3",
                     "winnow",
                     Map.of(
                             "fs.s3.enabled",
@@ -43,7 +43,7 @@ class S3Test {
                             "us-east-1",
                             "s3.path-style-access",
                             "true"));
-            Session lake = Server.session("lake", "orc_optimized_writer_max_stripe_rows", "2");
+            Session lake = Server.session("s3", "orc_optimized_writer_max_stripe_rows", "2");
             run(lake, """
                     CREATE TABLE remote WITH (external_location = 's3://lake/t', partitioned_by = ARRAY['p']) AS
                     SELECT id, id % 2 AS p FROM UNNEST(ARRAY[1, 99, 5, 77, 2, 98, 6, 76]) t(id)

@@ -48,7 +48,8 @@ public abstract class SparkTestBase {
 
     private static Path newWarehouse() {
         try {
-            return Files.createTempDirectory(Path.of("target").toAbsolutePath(), "warehouse");
+            return Files.createTempDirectory(
+                    Files.createDirectories(Path.of("target")).toAbsolutePath(), "warehouse");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -146,7 +146,7 @@ final class RandomScans {
                             RowFactory.create(each.get(0), each.get(1 + hash)).toString())
                     .sorted()
                     .toList();
-            String query = "SELECT seq, " + hashes.get(hash) + " FROM t WHERE " + filters.get(i);
+            String query = "SELECT seq, " + hashes.get(hash) + " FROM t WHERE (" + filters.get(i) + ")";
             test.set(
                     "spark.sql.files.maxPartitionBytes=" + (random.nextBoolean() ? 300_000 : 1 << 27),
                     "spark.sql.codegen.wholeStage=" + (random.nextInt(5) > 0),

@@ -50,7 +50,7 @@ public final class SparkSuite {
                                 Questions.sumOfAmounts(10_000, rows),
                                 select("sum(amount)"),
                                 6)),
-                new Case("join", () -> race("Join with 100 keys", Questions.eventIds(100, rows), SparkSuite::join, 18)),
+                new Case("join", () -> race("Join with 100 keys", Questions.eventIds(100, rows), SparkSuite::join, 60)),
                 new Case("pivot", this::pivot),
                 new Case("no-help", this::noHelp));
     }

@@ -26,6 +26,11 @@ public final class Storages {
         return TableLocation.storage(location, settings);
     }
 
+    /** Refuses a directory that lies inside a table with a log, such as Iceberg's {@code data}. It is named as for {@link #open}. */
+    public static void refusePartOfTable(String location, Map<String, String> settings) {
+        TableLocation.refusePartOfTable(location, settings);
+    }
+
     public static Storage hadoop(FileSystem files, org.apache.hadoop.fs.Path directory) {
         return new HadoopStorage(files, directory);
     }

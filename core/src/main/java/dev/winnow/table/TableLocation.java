@@ -82,6 +82,10 @@ public record TableLocation(
         return TableRoot.of(location, settings).storage();
     }
 
+    public static void refusePartOfTable(String directory, Map<String, String> settings) {
+        ManagedTables.refusePartOfOne(TableRoot.of(directory, settings), false);
+    }
+
     /** What the index's definitions record as their table. */
     public String id() {
         return ownership == null ? "" : ownership.name();

@@ -79,7 +79,7 @@ public final class BusyTasksExec extends WrapperExec {
             return rows;
         }
         List<Double> costs = new ArrayList<>();
-        for (PrunedTasks scan : SkipIdleTasks.scansOf(child())) {
+        for (PruningExec<?> scan : SkipIdleTasks.scansOf(child())) {
             List<Double> left = scan.costs();
             if (left == null) {
                 return rows;

@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
  * One Iceberg scan's plan. Iceberg has no hook for it, so the tasks are replaced inside the partitions, which are made anew for
  * each node of a plan. Every partition stays, however empty. If anything goes wrong, the scan keeps its tasks.
  */
-final class IcebergPruning {
+final class IcebergPruning implements Pruning {
     private static final Logger LOG = LoggerFactory.getLogger(IcebergPruning.class);
     private static final String TASKS = "taskGroup";
 
@@ -158,16 +158,18 @@ final class IcebergPruning {
                                 Settings.maxDriverProbes(scan.conf())));
     }
 
-    @Nullable
-    List<Double> costs() {
+    @Override
+    public @Nullable List<Double> costs() {
         return costs;
     }
 
-    Duration time() {
+    @Override
+    public Duration time() {
         return time;
     }
 
-    ScanReport report() {
+    @Override
+    public ScanReport report() {
         Totals before = plan == null ? Totals.NONE : plan.before();
         long unknown = files - before.files();
         List<String> all = new ArrayList<>(notes);

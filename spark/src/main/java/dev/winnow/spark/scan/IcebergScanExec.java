@@ -1,10 +1,7 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.spark.tree.Scala;
-import dev.winnow.spark.tree.WrapperExec;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -13,9 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 import scala.collection.Seq;
 
@@ -23,13 +18,10 @@ import scala.collection.Seq;
  * Runs an Iceberg scan on only the files and row groups that the index leaves. Iceberg reads them and applies its deletes, and
  * the filter above stays. The filters are a part of this node, so that Spark reuses its rows only for an equal query.
  */
-public final class IcebergScanExec extends WrapperExec implements PrunedTasks {
+public final class IcebergScanExec extends PruningExec<IcebergPruning> {
     private static final long serialVersionUID = 1;
 
     private final Seq<Expression> filters;
-    private final AtomicReference<@Nullable ScanMetrics> metrics = new AtomicReference<>();
-    private final transient Object planning = new Object();
-    private transient volatile @Nullable IcebergPruning pruned;
 
     public IcebergScanExec(Seq<Expression> filters, SparkPlan scan) {
         super(scan);
@@ -64,41 +56,8 @@ public final class IcebergScanExec extends WrapperExec implements PrunedTasks {
     }
 
     @Override
-    public String nodeName() {
-        return "WinnowScan";
-    }
-
-    @Override
     public Iterator<Object> stringArgs() {
         return Scala.<Object>seq(List.of(filters)).iterator();
-    }
-
-    @Override
-    public boolean supportsColumnar() {
-        return child().supportsColumnar();
-    }
-
-    @Override
-    public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-        return scanMetrics().byName();
-    }
-
-    private ScanMetrics scanMetrics() {
-        return Objects.requireNonNull(
-                metrics.updateAndGet(made -> made == null ? new ScanMetrics(sparkContext()) : made));
-    }
-
-    /** Null until the scan has started. */
-    @Nullable
-    ScanReport report() {
-        IcebergPruning plan = pruned;
-        return plan == null ? null : plan.report();
-    }
-
-    @Override
-    public @Nullable List<Double> costs() {
-        IcebergPruning plan = pruned;
-        return plan == null ? null : plan.costs();
     }
 
     @Override
@@ -113,12 +72,8 @@ public final class IcebergScanExec extends WrapperExec implements PrunedTasks {
 
     /** By now the scan has its join keys and its partitions, and no task has been sent. */
     private <T> RDD<T> pruned(RDD<T> rows) {
-        synchronized (planning) {
-            if (pruned == null && child() instanceof BatchScanExec scan) {
-                IcebergPruning plan = new IcebergPruning(scan, Scala.list(filters));
-                scanMetrics().post(plan.report(), plan.time(), sparkContext());
-                pruned = plan;
-            }
+        if (child() instanceof BatchScanExec scan) {
+            pruneOnce(() -> new IcebergPruning(scan, Scala.list(filters)));
         }
         return rows;
     }

@@ -34,7 +34,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One scan's plan, made on the driver when the scan starts. If anything goes wrong, Spark's own scan runs. */
-final class PrunedScan {
+final class PrunedScan implements Pruning {
     private static final Logger LOG = LoggerFactory.getLogger(PrunedScan.class);
 
     /** Longer lists would cost each task more to receive than its exact rows save. */
@@ -147,8 +147,8 @@ final class PrunedScan {
         return rows;
     }
 
-    /** The work that is left in each partition, in bytes. */
-    List<Double> costs() {
+    @Override
+    public List<Double> costs() {
         return costs;
     }
 
@@ -174,8 +174,14 @@ final class PrunedScan {
         return plan == null ? 0 : plan.indexBytesRead();
     }
 
-    Duration time() {
+    @Override
+    public Duration time() {
         return time;
+    }
+
+    @Override
+    public ScanReport report() {
+        return ScanReport.of(this, scan);
     }
 
     List<String> notes() {

@@ -56,11 +56,9 @@ public record ScanReport(
     }
 
     private static void report(SparkPlan node, List<ScanReport> reports) {
-        PrunedScan pruned = node instanceof PrunedScanExec wrapper ? wrapper.pruned() : null;
+        Pruning pruned = node instanceof PruningExec<?> wrapper ? wrapper.pruned() : null;
         if (pruned != null) {
-            reports.add(of(pruned, (FileSourceScanExec) node.children().head()));
-        } else if (node instanceof IcebergScanExec iceberg && iceberg.report() != null) {
-            reports.add(iceberg.report());
+            reports.add(pruned.report());
         } else if (node instanceof BatchScanExec scan) {
             String note = IcebergObjects.isQuery(scan.scan())
                     ? "The table has no index, pruning is off, or the scan has no filter or join that an index can serve."
@@ -94,7 +92,7 @@ public record ScanReport(
         }
         nodes.add(node);
         List<SparkPlan> below = Scala.list(node.subqueries());
-        if (node instanceof PrunedTasks wrapper && wrapper.costs() != null) {
+        if (node instanceof PruningExec<?> wrapper && wrapper.costs() != null) {
             below.addAll(Scala.list(node.children().head().subqueries()));
         } else if (node instanceof AdaptiveSparkPlanExec adaptive) {
             below.add(adaptive.executedPlan());
@@ -104,7 +102,7 @@ public record ScanReport(
             below.add(stage.plan());
         } else if (node instanceof CommandResultExec command) {
             below.add(command.commandPhysicalPlan());
-        } else if (!(node instanceof PrunedTasks)) {
+        } else if (!(node instanceof PruningExec<?>)) {
             below.addAll(Scala.list(node.children()));
         }
         below.forEach(child -> collect(child, seen, nodes));

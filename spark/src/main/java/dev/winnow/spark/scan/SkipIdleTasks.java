@@ -72,14 +72,14 @@ final class SkipIdleTasks extends Rule<SparkPlan> {
      * The scans whose partitions, one after the other, are the plan's. None unless an empty partition adds nothing to
      * the result, and no node asks which task runs it.
      */
-    static List<PrunedTasks> scansOf(SparkPlan plan) {
-        if (plan instanceof PrunedTasks scan) {
+    static List<PruningExec<?>> scansOf(SparkPlan plan) {
+        if (plan instanceof PruningExec<?> scan) {
             return List.of(scan);
         }
         if (plan instanceof UnionExec) {
-            List<PrunedTasks> all = new ArrayList<>();
+            List<PruningExec<?>> all = new ArrayList<>();
             for (SparkPlan child : Scala.list(plan.children())) {
-                List<PrunedTasks> scans = scansOf(child);
+                List<PruningExec<?>> scans = scansOf(child);
                 if (scans.isEmpty()) {
                     return List.of();
                 }

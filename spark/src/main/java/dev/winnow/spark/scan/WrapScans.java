@@ -24,7 +24,7 @@ final class WrapScans extends Rule<SparkPlan> {
     }
 
     private SparkPlan visit(SparkPlan node, List<Expression> joinKeys) {
-        if (node instanceof PrunedTasks) {
+        if (node instanceof PruningExec<?>) {
             return node;
         }
         if (node instanceof BatchScanExec scan) {

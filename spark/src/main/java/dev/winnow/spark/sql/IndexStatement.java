@@ -30,7 +30,7 @@ abstract class IndexStatement extends LeafCommand {
             if (output().isEmpty()) {
                 Background.await(); // A build that is under way would work from the old definitions.
             }
-            return execute(session, new Target(session, table));
+            return execute(session, Target.of(session, table));
         } catch (AnalysisException e) {
             error = e;
         } catch (WinnowException e) {

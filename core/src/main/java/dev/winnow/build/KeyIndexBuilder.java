@@ -74,7 +74,7 @@ final class KeyIndexBuilder {
         void add(SliceQueue.Next next) throws IOException {
             TableFile.Slice slice = next.slice();
             int whole = postings.size();
-            try (DataFiles.Open file = next.open();
+            try (DataFiles.Open file = next.opening().get();
                     KeyReader reader = file.read(
                             (source, footer) -> new KeyReader(definition.keys(), slice, source, footer).measuring())) {
                 for (RowRanges zone : file.read((source, footer) -> reader.zones(sizing.zoneRows()))) {

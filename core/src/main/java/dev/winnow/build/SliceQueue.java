@@ -3,13 +3,10 @@ package dev.winnow.build;
 import dev.winnow.index.KeySpec;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
-import dev.winnow.spi.work.Latency;
-import dev.winnow.work.Network;
-import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,12 +19,8 @@ final class SliceQueue implements AutoCloseable {
     private final Deque<TableFile.Slice> waiting;
     private final Deque<Next> started = new ArrayDeque<>();
 
-    record Next(TableFile.Slice slice, FutureTask<DataFiles.Open> opening) {
-        /** The caller closes the file. */
-        DataFiles.Open open() throws IOException {
-            return Network.join(opening);
-        }
-    }
+    /** The caller closes the file. */
+    record Next(TableFile.Slice slice, Supplier<DataFiles.Open> opening) {}
 
     SliceQueue(DataFiles data, KeySpec keys, List<TableFile.Slice> slices) {
         this.data = data;
@@ -36,17 +29,17 @@ final class SliceQueue implements AutoCloseable {
     }
 
     synchronized @Nullable Next poll() {
-        Latency latency = data.storage().latency();
-        while (started.size() < (latency.favorsPrefetching() ? Network.WIDTH / 2 : 1) && !waiting.isEmpty()) {
+
+        while (started.size() < Math.max(1, data.storage().width() / 2) && !waiting.isEmpty()) {
             TableFile.Slice slice = waiting.remove();
-            started.add(new Next(slice, latency.startEarly(() -> fetch(slice))));
+            started.add(new Next(slice, data.storage().startEarly(() -> fetch(slice))));
         }
         return started.poll();
     }
 
     private DataFiles.Open fetch(TableFile.Slice slice) {
         DataFiles.Open file = data.open(slice.file());
-        if (!data.storage().latency().favorsPrefetching()) {
+        if (!data.storage().prefetches()) {
             return file;
         }
         try {
@@ -66,8 +59,8 @@ final class SliceQueue implements AutoCloseable {
         waiting.clear();
         for (Next next = started.poll(); next != null; next = started.poll()) {
             try {
-                next.open().close();
-            } catch (IOException | RuntimeException e) {
+                next.opening.get().close();
+            } catch (RuntimeException e) {
                 // The build is ending with another failure, and this file did not even open.
             }
         }

@@ -68,7 +68,7 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
         }
         try (Pipeline<List<Facts>> footers = seekPoints && !allCores
                 ? Pipeline.inTurn(jobs.iterator())
-                : manifest.data().storage().latency().pipeline(jobs.iterator())) {
+                : new Pipeline<>(jobs.iterator(), manifest.data().storage().width())) {
             for (List<Facts> next = footers.next(); next != null; ) {
                 try (ZoneMapWriter writer = new ZoneMapWriter(output.store)) {
                     for (; next != null && writer.size() < FULL_SEGMENT_BYTES; next = footers.next()) {

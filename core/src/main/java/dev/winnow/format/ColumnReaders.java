@@ -6,6 +6,7 @@ import dev.winnow.data.Vectors;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.RowRanges;
 import dev.winnow.spi.data.Vector;
+import dev.winnow.spi.storage.Range;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.work.Workers;
 import java.io.Closeable;
@@ -58,16 +59,18 @@ public final class ColumnReaders implements Closeable {
 
     /** Has a remote store fetch the pages of all the columns together. The first read does this if nobody has. */
     public void announce() throws IOException {
-        if (source.latency().favorsPrefetching() && !announced) {
+        if (!announced) {
             announced = true;
-            List<Field> unread = lanes.stream()
-                    .filter(lane -> lane.ready == null)
-                    .map(lane -> lane.column)
-                    .toList();
-            if (!unread.isEmpty()) {
-                source.expect(file.dataRanges(source, group, unread, rows));
-            }
+            source.prefetch(this::unreadRanges);
         }
+    }
+
+    private List<Range> unreadRanges() throws IOException {
+        List<Field> unread = lanes.stream()
+                .filter(lane -> lane.ready == null)
+                .map(lane -> lane.column)
+                .toList();
+        return unread.isEmpty() ? List.of() : file.dataRanges(source, group, unread, rows);
     }
 
     public boolean hasNext() {

@@ -11,7 +11,6 @@ import dev.winnow.spi.storage.ReadPermission;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.spi.storage.SpooledDraft;
 import dev.winnow.spi.storage.Storage;
-import dev.winnow.spi.work.Latency;
 import dev.winnow.storage.Walk;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -209,8 +208,8 @@ public final class HadoopStorage implements Storage {
     }
 
     @Override
-    public Latency latency() {
-        return Latency.HIGH;
+    public int width() {
+        return REMOTE;
     }
 
     @Override

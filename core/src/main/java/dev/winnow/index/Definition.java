@@ -1,7 +1,6 @@
 package dev.winnow.index;
 
 import dev.winnow.spi.storage.Storage;
-import dev.winnow.spi.work.Latency;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -57,7 +56,7 @@ public record Definition(
     }
 
     public boolean seeksIn(Storage data) {
-        return seekPoints.orElse(data.latency() == Latency.LOW);
+        return seekPoints.orElse(data.readsAreCheap());
     }
 
     /** The form in which a definition travels to another process; see {@link #of}. */

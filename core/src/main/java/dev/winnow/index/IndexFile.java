@@ -6,10 +6,10 @@ import dev.winnow.Remedy;
 import dev.winnow.index.UnusableIndexException.Fault;
 import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.IoFailures;
+import dev.winnow.spi.storage.Paced;
 import dev.winnow.spi.storage.SharedCache;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.spi.storage.Storage;
-import dev.winnow.spi.work.Latency;
 import dev.winnow.storage.CountingSource;
 import java.io.EOFException;
 import java.io.IOException;
@@ -25,7 +25,7 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** One listed version of a file that {@link IndexFileWriter} wrote. Every failure is an {@link UnusableIndexException}. */
-public final class IndexFile {
+public final class IndexFile implements Paced {
     static final int MAGIC = 0x574E4F57; // "WNOW"
     static final int VERSION = 2;
 
@@ -60,9 +60,10 @@ public final class IndexFile {
         return identity.size();
     }
 
-    /** What a block costs, from the storage or from a shared cache. */
-    public Latency latency() {
-        return shared == null ? storage.latency() : Latency.HIGH;
+    /** A block costs a round trip if it comes through a shared cache, wherever the file lies. */
+    @Override
+    public int width() {
+        return shared == null ? storage.width() : REMOTE;
     }
 
     /** When a segment was begun, in nanoseconds since 1970. */
@@ -144,7 +145,7 @@ public final class IndexFile {
 
         /** Announces blocks, so that a remote storage fetches them together. */
         void expect(List<Extent> blocks) {
-            if (storage.latency().favorsPrefetching() && !blocks.isEmpty()) {
+            if (storage.prefetches() && !blocks.isEmpty()) {
                 try {
                     source().expect(blocks.stream().map(Extent::range).toList());
                 } catch (IOException e) {

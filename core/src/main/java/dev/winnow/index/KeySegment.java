@@ -96,7 +96,7 @@ public final class KeySegment implements Segment {
      * @return the position, above {@code from} and at most {@code to}, at which to call this again
      */
     public int prefetch(IndexFile.Reader reader, long[] keys, int from, int to) {
-        if (!file.latency().favorsPrefetching()) {
+        if (!file.prefetches()) {
             return to;
         }
         int end = (int) Math.min(to, (long) from + BATCH_KEYS);
@@ -167,7 +167,7 @@ public final class KeySegment implements Segment {
 
     /** Has a remote store start fetching what {@link #forEach} will read. */
     public void expect(IndexFile.Reader reader, long firstKey, long lastKey) {
-        if (file.storage().latency().favorsPrefetching()) {
+        if (file.storage().prefetches()) {
             List<Extent> blocks = new ArrayList<>();
             forEachBlock(reader, firstKey, lastKey, (page, block) -> blocks.add(page.extents()[block]));
             reader.expect(blocks);

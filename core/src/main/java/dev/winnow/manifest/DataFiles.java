@@ -12,7 +12,6 @@ import dev.winnow.spi.storage.Range;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.spi.storage.Storage;
 import dev.winnow.spi.storage.UnreachableException;
-import dev.winnow.spi.work.Latency;
 import dev.winnow.storage.CountingSource;
 import dev.winnow.storage.ListingException;
 import dev.winnow.work.BoundedCache;
@@ -143,7 +142,7 @@ public final class DataFiles {
         try {
             source = new CountingSource(storage.open(identity), meter);
             // This only fails early. The check that counts follows each read.
-            if (storage.latency() == Latency.LOW) {
+            if (storage.isLocalDisk()) {
                 checkUnchanged(identity);
             }
             DataFile footer = footer(identity, source, recorded);

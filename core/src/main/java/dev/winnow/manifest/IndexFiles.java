@@ -5,7 +5,6 @@ import dev.winnow.index.IndexStore.Stored;
 import dev.winnow.index.UnusableIndexException;
 import dev.winnow.spi.storage.IoFailures;
 import dev.winnow.spi.storage.UnreachableException;
-import dev.winnow.spi.work.Latency;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -69,10 +68,6 @@ public final class IndexFiles {
         }
     }
 
-    public Latency latency() {
-        return store.storage().latency();
-    }
-
     public IndexStore store() {
         return store;
     }
@@ -113,7 +108,7 @@ public final class IndexFiles {
         try {
             files.addAll(store.list());
             files.removeIf(file -> excluded.contains(file.name()) || !wanted.test(file.name()));
-            if (latency().favorsPrefetching()) {
+            if (store.storage().prefetches()) {
                 openAll(files);
             }
         } catch (IOException e) {

@@ -73,7 +73,7 @@ record ChunkPoints(Source source, Chunk chunk, PageLocations locations, Supplier
      */
     List<Range> dictionaryRanges(RowRanges rows) {
         long start = chunk.range().offset();
-        PartialPage dictionary = source.latency().favorsPrefetching() ? null : dictionaryFor(rows);
+        PartialPage dictionary = source.prefetches() ? null : dictionaryFor(rows);
         long middle = dictionary == null ? 0 : dictionary.rowCount() / 2;
         List<Range> parts = dictionary == null ? null : dictionary.ranges(RowRanges.of(middle, middle + 1), 0);
         return parts == null ? List.of(new Range(start, locations.offsets()[0] - start)) : parts;

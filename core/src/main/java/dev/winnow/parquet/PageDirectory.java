@@ -1,10 +1,10 @@
 package dev.winnow.parquet;
 
 import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.Paced;
 import dev.winnow.spi.storage.Range;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.spi.storage.UnreachableException;
-import dev.winnow.work.Workers;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -147,14 +147,12 @@ final class PageDirectory {
      * int) and its {@link PageLocations}. A chunk that could not be walked is listed with no pages.
      */
     byte[] write(Source source, List<Chunk> chunks) throws IOException {
-        Workers.Job<Chunk, PageLocations> check = chunk -> toRecord(source, chunk);
-        if (source.latency().favorsPrefetching()) {
-            expectHeaders(source, chunks);
-        }
+        Paced.Use<Chunk, PageLocations> check = chunk -> toRecord(source, chunk);
+        source.prefetch(() -> headers(source, chunks));
         // Only a chunk with lists has to be decoded, which is worth a core.
         List<PageLocations> outcomes = chunks.stream().allMatch(Chunk::hasOneValuePerRow)
-                ? source.latency().overlap(chunks, check)
-                : source.latency().map(chunks, check);
+                ? source.overlap(chunks, check)
+                : source.map(chunks, check);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(bytes);
         out.writeByte(CHECKED);
@@ -167,14 +165,14 @@ final class PageDirectory {
         return bytes.toByteArray();
     }
 
-    /** Announces the headers of all chunks together, so that those of small neighbours share requests. */
-    private static void expectHeaders(Source source, List<Chunk> chunks) throws IOException {
+    /** The headers of all chunks are announced together, so that those of small neighbours share requests. */
+    private static List<Range> headers(Source source, List<Chunk> chunks) throws IOException {
         source.expect(chunks.stream().map(Chunk::offsetIndex).toList());
         List<Range> headers = new ArrayList<>();
         for (Chunk chunk : chunks) {
             headers.addAll(ChunkRanges.headers(chunk, PageLocations.claimedBy(source, chunk)));
         }
-        source.expect(headers);
+        return headers;
     }
 
     /** No pages if the chunk cannot be walked. */

@@ -232,8 +232,7 @@ public final class ParquetDataFile implements DataFile {
 
     @Override
     public boolean offsetIndexesAgree(Source source, int group, List<Field> columns) throws IOException {
-        return !source.latency()
-                .overlap(chunks(group, columns), chunk -> directory.offsetIndexAgrees(source, chunk))
+        return !source.overlap(chunks(group, columns), chunk -> directory.offsetIndexAgrees(source, chunk))
                 .contains(false);
     }
 

@@ -43,7 +43,7 @@ final class KeyBatch {
     private void probe(Coverage coverage, int start, int end, boolean[] answers) {
         List<Coverage.Part> parts = coverage.parts();
         if (!parts.isEmpty()) {
-            parts.get(0).segment().file().latency().overlapUnchecked(parts, part -> {
+            parts.get(0).segment().file().overlapUnchecked(parts, part -> {
                 probe(part, start, end, answers);
                 return true;
             });

@@ -3,6 +3,7 @@ package dev.winnow.plan;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.KeySegment;
 import dev.winnow.key.Probe;
+import dev.winnow.spi.storage.Paced;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -18,6 +19,13 @@ public class Prober {
     private static final int CHECK_EVERY = 1024;
 
     protected Prober() {}
+
+    /** Runs the probes of one query. An engine's prober may need the calling thread, which names its job. */
+    <T, R> List<R> runAll(List<T> probes, Paced index, Function<T, R> probe) {
+        return equals(HERE)
+                ? index.overlapUnchecked(probes, probe::apply)
+                : probes.stream().map(probe).toList();
+    }
 
     /** For each segment, the zones that may hold one of the keys, which come in rising order. */
     public List<BitSet> zones(List<KeySegment> segments, long[] keys, LongAdder meter) {
@@ -53,9 +61,7 @@ public class Prober {
     }
 
     private static List<BitSet> forEach(List<KeySegment> segments, Function<KeySegment, BitSet> probe) {
-        return segments.isEmpty()
-                ? List.of()
-                : segments.get(0).file().latency().overlapUnchecked(segments, probe::apply);
+        return segments.isEmpty() ? List.of() : segments.get(0).file().overlapUnchecked(segments, probe::apply);
     }
 
     public static BitSet probe(KeySegment segment, long[] keys, LongAdder meter) {

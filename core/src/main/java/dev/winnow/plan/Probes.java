@@ -11,7 +11,7 @@ import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.Reference;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type;
-import dev.winnow.spi.work.Latency;
+import dev.winnow.spi.storage.Paced;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -43,11 +43,11 @@ final class Probes {
     private final IdentityHashMap<Condition, List<Hits>> hits = new IdentityHashMap<>();
     private final List<Attempt> attempts = new ArrayList<>();
 
-    Probes(Condition condition, Manifest manifest, IndexView view, Prober prober, LongAdder meter, Latency latency) {
+    Probes(Condition condition, Manifest manifest, IndexView view, Prober prober, LongAdder meter, Paced store) {
         this.manifest = manifest;
         this.view = view;
         visit(condition, List.of());
-        attempts.addAll(latency.overlapUnchecked(requests, request -> attempt(request, prober, meter)));
+        attempts.addAll(prober.runAll(requests, store, request -> attempt(request, prober, meter)));
         for (int i = 0; i < requests.size(); i++) {
             Attempt attempt = attempts.get(i);
             if (attempt.hits != null) {

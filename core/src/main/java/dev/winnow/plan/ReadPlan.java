@@ -16,8 +16,7 @@ import dev.winnow.spi.data.RowRanges;
 import dev.winnow.spi.source.Trust;
 import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.Source;
-import dev.winnow.spi.work.Latency;
-import dev.winnow.work.Network;
+import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -29,7 +28,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 
@@ -79,13 +77,10 @@ public final class ReadPlan {
         this.trust = trust;
         zoneMapsByFile = view.zoneMaps(manifest);
         // Probing comes first, so that a lookup does nothing for the files that it does not hit.
-        FutureTask<Boolean> zoneMapBlocks = index.latency().startEarly(() -> prefetchZoneMaps(view));
-        // An engine's prober may need the calling thread, which names its job.
-        probes = new Probes(
-                condition, manifest, view, prober, meter, prober.equals(Prober.HERE) ? index.latency() : Latency.LOW);
-        if (index.latency().favorsPrefetching()) {
-            Network.joinUnchecked(zoneMapBlocks);
-        }
+        Storage store = index.store().storage();
+        Runnable awaitZoneMaps = store.warmUp(() -> store.map(view.zoneMapSegments(), this::prefetch));
+        probes = new Probes(condition, manifest, view, prober, meter, store);
+        awaitZoneMaps.run();
         BitSet candidates = probes.files(condition);
         narrowedByIndex = probes.narrows(condition);
         candidates.or(manifest.unreadable());
@@ -95,11 +90,8 @@ public final class ReadPlan {
         }
     }
 
-    private boolean prefetchZoneMaps(IndexView view) throws IOException {
-        Network.map(view.zoneMapSegments(), segment -> {
-            segment.prefetch(this::testedFields, meter);
-            return true;
-        });
+    private boolean prefetch(ZoneMapSegment segment) {
+        segment.prefetch(this::testedFields, meter);
         return true;
     }
 

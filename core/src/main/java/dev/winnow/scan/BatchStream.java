@@ -3,7 +3,6 @@ package dev.winnow.scan;
 import dev.winnow.index.Zones;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
-import dev.winnow.spi.work.Latency;
 import dev.winnow.work.Pipeline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -40,10 +39,9 @@ final class BatchStream<T> implements Feed<T> {
                 .<Callable<Step<T>>>map(
                         slice -> () -> start(new OpenSlice(plan, slice, projection, tally, this::isClosed)))
                 .iterator();
-        Latency latency = plan.manifest().data().storage().latency();
-        boolean lookups = latency == Latency.LOW
-                && slices.stream().allMatch(slice -> slice.rows().rowCount() <= LOOKUP_ROWS);
-        pipeline = lookups ? Pipeline.ofShortJobs(jobs) : latency.pipeline(jobs);
+        int width = plan.manifest().data().storage().width();
+        boolean lookups = slices.stream().allMatch(slice -> slice.rows().rowCount() <= LOOKUP_ROWS);
+        pipeline = lookups ? Pipeline.ofShortJobs(jobs, width) : new Pipeline<>(jobs, width);
     }
 
     private boolean isClosed() {

@@ -69,9 +69,7 @@ final class OpenSlice implements AutoCloseable {
 
     private SliceScan filter(Source source, DataFile footer) throws IOException {
         RowFilter filter = new RowFilter(plan.condition(), slice.file());
-        boolean fetched = source.latency().favorsPrefetching()
-                && plan.expectsMatchIn(slice.file())
-                && fetchAll(source, footer, filter);
+        boolean fetched = source.prefetches() && plan.expectsMatchIn(slice.file()) && fetchAll(source, footer, filter);
         // With the pages on their way, asking the file's own filters could only add round trips.
         RowRanges planned = plan.byFile(slice, source, footer, !fetched);
         SliceScan scan = new SliceScan(new TableFile.Slice(slice.file(), slice.group(), planned), source, footer);

@@ -130,7 +130,8 @@ public final class Scan implements Rows {
                     }
                 })
                 .iterator();
-        Pipeline<Long> pipeline = plan.manifest().data().storage().latency().pipeline(counts);
+        Pipeline<Long> pipeline =
+                new Pipeline<>(counts, plan.manifest().data().storage().width());
         try {
             long total = 0;
             for (Long count = pipeline.next(); count != null; count = pipeline.next()) {

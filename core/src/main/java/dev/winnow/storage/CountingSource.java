@@ -2,7 +2,6 @@ package dev.winnow.storage;
 
 import dev.winnow.spi.storage.Range;
 import dev.winnow.spi.storage.Source;
-import dev.winnow.spi.work.Latency;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -21,8 +20,8 @@ public record CountingSource(Source source, LongAdder bytes) implements Source {
     }
 
     @Override
-    public Latency latency() {
-        return source.latency();
+    public int width() {
+        return source.width();
     }
 
     @Override

@@ -9,14 +9,12 @@ import dev.winnow.manifest.Manifest;
 import dev.winnow.spi.source.SourceSnapshot;
 import dev.winnow.spi.source.TableSource;
 import dev.winnow.spi.storage.Storage;
-import dev.winnow.spi.work.Latency;
-import dev.winnow.work.Network;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a source's snapshots with an index, and gives the last result back while neither has changed. Thread-safe. */
@@ -65,16 +63,15 @@ public final class Snapshots {
     }
 
     private Listings list(DataFiles data) {
-        if (data.storage().latency() == Latency.LOW) {
-            return new Listings(listIndex(warnings), data.snapshot());
-        }
+
         // If the data is out of reach too, that is the one thing to say.
         List<String> heldBack = new CopyOnWriteArrayList<>();
         AtomicReference<Consumer<String>> listener = new AtomicReference<>(heldBack::add);
-        FutureTask<IndexFiles> index = Network.start(() ->
-                listIndex(warning -> Objects.requireNonNull(listener.get()).accept(warning)));
+        Supplier<IndexFiles> index = store.storage()
+                .startEarly(() -> listIndex(
+                        warning -> Objects.requireNonNull(listener.get()).accept(warning)));
         SourceSnapshot files = data.snapshot();
-        Listings listings = new Listings(Network.joinUnchecked(index), files);
+        Listings listings = new Listings(index.get(), files);
         listener.set(warnings);
         heldBack.forEach(warnings);
         return listings;

@@ -23,9 +23,9 @@ public final class Network {
 
     private Network() {}
 
-    /** Like {@link Workers#map}. */
-    public static <T, R> List<R> map(List<T> items, Workers.Job<? super T, R> job) throws IOException {
-        return Workers.map(items, job, POOL, WIDTH);
+    /** Like {@link Workers#map}, with so many jobs at once. */
+    public static <T, R> List<R> map(List<T> items, Workers.Job<? super T, R> job, int width) throws IOException {
+        return Workers.map(items, job, POOL, width);
     }
 
     public static <R> FutureTask<R> start(Callable<R> job) {

@@ -21,12 +21,12 @@ public final class Pipeline<R> implements AutoCloseable {
     private volatile boolean closed;
 
     public Pipeline(Iterator<? extends Callable<R>> jobs) {
-        this(jobs, false);
+        this(jobs, 1);
     }
 
-    /** Jobs that wait for a remote store run on the {@link Network}'s threads, and further ahead. */
-    public Pipeline(Iterator<? extends Callable<R>> jobs, boolean waiting) {
-        this(jobs, waiting, waiting ? Network.WIDTH : 2 * Workers.count(), false);
+    /** For jobs that use a storage of this width. Those that wait for a remote one run on the {@link Network}'s threads. */
+    public Pipeline(Iterator<? extends Callable<R>> jobs, int width) {
+        this(jobs, width > 1, width > 1 ? width : 2 * Workers.count(), false);
     }
 
     private Pipeline(Iterator<? extends Callable<R>> jobs, boolean waiting, int ahead, boolean helps) {
@@ -41,9 +41,9 @@ public final class Pipeline<R> implements AutoCloseable {
         return new Pipeline<>(jobs, false, 1, false);
     }
 
-    /** For jobs that take little longer than waking a thread. The consumer runs later ones rather than sleep. */
-    public static <R> Pipeline<R> ofShortJobs(Iterator<? extends Callable<R>> jobs) {
-        return new Pipeline<>(jobs, false, 4 * Workers.count(), true);
+    /** For jobs that on a disk take little longer than waking a thread. The consumer runs later ones rather than sleep. */
+    public static <R> Pipeline<R> ofShortJobs(Iterator<? extends Callable<R>> jobs, int width) {
+        return width > 1 ? new Pipeline<>(jobs, width) : new Pipeline<>(jobs, false, 4 * Workers.count(), true);
     }
 
     /** The next result, or null after the last. */

@@ -6,7 +6,6 @@ import dev.winnow.spi.source.DirectorySource;
 import dev.winnow.spi.storage.RemoteSource;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.spi.storage.Storage;
-import dev.winnow.spi.work.Latency;
 import dev.winnow.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,8 +24,8 @@ public record FarStorage(Storage near) implements Storage {
     }
 
     @Override
-    public Latency latency() {
-        return Latency.HIGH;
+    public int width() {
+        return REMOTE;
     }
 
     /** Another spelling, so that the footers that were cached for the local table are not used. */

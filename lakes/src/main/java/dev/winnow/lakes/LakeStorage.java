@@ -6,7 +6,6 @@ import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.ReadPermission;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.spi.storage.Storage;
-import dev.winnow.spi.work.Latency;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -175,8 +174,8 @@ public final class LakeStorage implements Storage {
     }
 
     @Override
-    public Latency latency() {
-        return stores.inside.latency();
+    public int width() {
+        return stores.inside.width();
     }
 
     @Override

@@ -5,7 +5,6 @@ import dev.winnow.spi.storage.Location;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.spi.storage.SpooledDraft;
 import dev.winnow.spi.storage.Storage;
-import dev.winnow.spi.work.Latency;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
@@ -77,8 +76,8 @@ final class S3Storage implements Storage {
     }
 
     @Override
-    public Latency latency() {
-        return Latency.HIGH;
+    public int width() {
+        return REMOTE;
     }
 
     /** One request uploads the whole file, and the store keeps nothing of a request that breaks off. */

@@ -1,6 +1,5 @@
 package dev.winnow.spi.storage;
 
-import dev.winnow.spi.work.Latency;
 import dev.winnow.work.Network;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -77,8 +76,8 @@ public abstract class RemoteSource implements Source {
     }
 
     @Override
-    public final Latency latency() {
-        return Latency.HIGH;
+    public final int width() {
+        return REMOTE;
     }
 
     @Override

@@ -1,13 +1,12 @@
 package dev.winnow.spi.storage;
 
-import dev.winnow.spi.work.Latency;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
 
 /** An open file. Several threads may read it at once. */
-public interface Source extends Closeable {
+public interface Source extends Paced, Closeable {
     /** Reads that are about to be made. */
     @FunctionalInterface
     interface Reads {
@@ -25,16 +24,12 @@ public interface Source extends Closeable {
         return bytes;
     }
 
-    default Latency latency() {
-        return Latency.LOW;
-    }
-
     /** Announces reads, and returns at once. Only a hint: reads need not keep to it, and it never fails. */
     default void expect(List<Range> ranges) {}
 
     /** The same, but works the ranges out only if announcing them pays. */
     default void prefetch(Reads reads) throws IOException {
-        if (latency().favorsPrefetching()) {
+        if (prefetches()) {
             expect(reads.ranges());
         }
     }

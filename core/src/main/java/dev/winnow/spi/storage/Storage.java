@@ -1,7 +1,5 @@
 package dev.winnow.spi.storage;
 
-import dev.winnow.spi.work.Latency;
-import dev.winnow.work.Workers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -12,7 +10,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A directory tree. Paths are relative to its root and have forward slashes. Thread-safe. */
-public interface Storage {
+public interface Storage extends Paced {
     /**
      * A listed file.
      *
@@ -98,23 +96,19 @@ public interface Storage {
         return false;
     }
 
-    default Latency latency() {
-        return Latency.LOW;
+    /** Whether reading every column once costs so little that a build records seek points unasked. */
+    default boolean readsAreCheap() {
+        return !prefetches();
     }
 
     /** The size up to which files should grow. S3 takes 5 GiB in one request, and an upload in parts could be left half done. */
     default long largestFile() {
-        return latency() == Latency.HIGH ? 4L << 30 : Long.MAX_VALUE;
+        return prefetches() ? 4L << 30 : Long.MAX_VALUE;
     }
 
     /** Whether {@link #locate} gives paths that any program here can open. */
     default boolean isLocalDisk() {
         return false;
-    }
-
-    /** Applies a job that uses this storage to each item, with as many at once as pays. */
-    default <T, R> List<R> map(List<T> items, Workers.Job<? super T, R> job) throws IOException {
-        return latency().map(items, job);
     }
 
     /** Starts a file, and makes the root if it is missing. */

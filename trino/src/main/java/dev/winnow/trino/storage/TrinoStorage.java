@@ -6,7 +6,6 @@ import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.RemoteSource;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.spi.storage.Storage;
-import dev.winnow.spi.work.Latency;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoInput;
@@ -51,8 +50,8 @@ final class TrinoStorage implements Storage {
     }
 
     @Override
-    public Latency latency() {
-        return Latency.HIGH;
+    public int width() {
+        return REMOTE;
     }
 
     @Override

@@ -15,10 +15,7 @@ import java.util.function.Function;
 
 /** Spark on one table, in a JVM of its own. */
 public final class Spark implements AutoCloseable {
-    public static final String EXTENSION = "dev.winnow.spark.WinnowExtension";
-
-    /** Starts a query for the plain session of a {@link #pair}. */
-    public static final String WITHOUT_EXTENSION = "/* plain */ ";
+    private static final String EXTENSION = "dev.winnow.spark.WinnowExtension";
 
     private static final String JAR = "spark/target/winnow-spark-4.1_2.13.jar";
 
@@ -81,18 +78,6 @@ public final class Spark implements AutoCloseable {
         return options;
     }
 
-    /** Like {@link #withWinnow}, with a second session in the same JVM that lacks the extension. */
-    public static Spark pair(Path root, Path table, Path indexRoot) throws IOException {
-        return new Spark(
-                "Spark + Winnow",
-                Processes.spark(
-                        root,
-                        List.of("-Dspark.winnow.indexRoot=" + indexRoot),
-                        List.of(root.resolve(JAR)),
-                        "SparkPair",
-                        List.of(table.toString())));
-    }
-
     /** Spark with the Iceberg catalog {@code lake} in a directory. Its tables have their indexes inside them. */
     public static Spark onIceberg(Path root, Path warehouse, boolean withWinnow) throws IOException {
         String extensions = "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions"
@@ -107,13 +92,17 @@ public final class Spark implements AutoCloseable {
                         List.of(warehouse.toString())));
     }
 
-    public void run(String statement) throws IOException {
-        worker.ask(statement);
+    /** Fails unless the extension is there and finds the index, which a query that it cannot help does not show. */
+    public void requireIndex() throws IOException {
+        worker.ask("SELECT * FROM t WHERE seq = 0");
+        List<String> scans = worker.ask("SHOW SCANS").rows().orElseThrow();
+        if (scans.stream().anyMatch(scan -> scan.contains("has no index"))) {
+            throw new IOException("The extension does not use the index: " + scans);
+        }
     }
 
-    /** The plain session of a {@link #pair}. */
-    public Contender answeringWithoutExtension(Question question, Function<Query, String> sql) {
-        return new Contender("Spark", question, WARM_UP, query -> worker.ask(WITHOUT_EXTENSION + sql.apply(query)));
+    public void run(String statement) throws IOException {
+        worker.ask(statement);
     }
 
     public Contender rows(Question question) {

@@ -94,12 +94,14 @@ public final class SparkSuite {
                 "A join whose side is small only after its filter", timings.of(winnow), timings.of(plain), 20));
     }
 
-    /** In one JVM, so that both sides run the same compiled code on the same heap. */
+    /** In two new JVMs, so that neither has compiled its code for other queries. */
     private List<Result> noHelp() throws Exception {
         Question question = Questions.amountAbove();
-        try (Spark pair = Spark.pair(setup.root(), events(), indexRoot())) {
-            Contender winnow = pair.answering(question, select("sum(user_id)"));
-            Contender plain = pair.answeringWithoutExtension(question, select("sum(user_id)"));
+        try (Spark extended = Spark.withWinnow(setup.root(), events(), indexRoot());
+                Spark stock = new Spark(setup.root(), "parquet", events())) {
+            extended.requireIndex();
+            Contender winnow = extended.answering(question, select("sum(user_id)"));
+            Contender plain = stock.answering(question, select("sum(user_id)"));
             Timings timings = setup.race().closeQueries(winnow, plain);
             return List.of(
                     Result.within("A filter that rules nothing out", timings.of(winnow), timings.of(plain), 1.03));

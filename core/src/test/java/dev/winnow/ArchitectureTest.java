@@ -51,7 +51,13 @@ class ArchitectureTest {
 
     /** Reads the sources, so that it also holds for the modules that this build leaves out. */
     @ParameterizedTest
-    @CsvSource({"spark, spark", "trino, trino", "remote, s3|redis|s3server", "sql, sql|spark|cli", "lakes, lakes"})
+    @CsvSource({
+        "spark, spark",
+        "trino, trino",
+        "remote, s3|redis|s3server",
+        "sql, sql|spark\\.spi|cli\\.spi",
+        "lakes, lakes"
+    })
     void enginesUseOnlyTheApiAndTheSpi(String module, String own) throws IOException {
         Pattern internal = Pattern.compile("(?<!\")dev\\.winnow\\.(?!(spi|filter|" + own + ")\\b)[a-z][\\w.]*");
         List<Path> sources;

@@ -1,6 +1,6 @@
 package dev.winnow.sql;
 
-import dev.winnow.spark.WinnowExtension;
+import dev.winnow.spark.spi.EmbeddedExtension;
 import dev.winnow.sql.samples.TpcdsCatalog;
 import dev.winnow.sql.samples.TpchCatalog;
 import java.io.File;
@@ -20,7 +20,7 @@ public final class EmbeddedSpark {
         SparkSession.Builder builder = SparkSession.builder()
                 .appName("winnow")
                 .master(master)
-                .config("spark.sql.extensions", WinnowExtension.class.getName())
+                .config("spark.sql.extensions", EmbeddedExtension.NAME)
                 .config("spark.sql.catalog.tpch", TpchCatalog.class.getName())
                 .config("spark.sql.catalog.tpcds", TpcdsCatalog.class.getName())
                 .config("spark.sql.warehouse.dir", warehouse.toAbsolutePath().toString())

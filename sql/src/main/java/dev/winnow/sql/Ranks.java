@@ -3,7 +3,6 @@ package dev.winnow.sql;
 import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.udf;
 
-import dev.winnow.spark.tree.Scala;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -14,6 +13,7 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Z-orders columns of any type and skew, by the rank of each value in a sample. */
 final class Ranks {
@@ -40,8 +40,10 @@ final class Ranks {
             UDF1<@Nullable Object, Long> rank = value -> value == null ? 0 : share(values, value);
             ranks[i] = udf(rank, DataTypes.LongType).apply(ordered[i]);
         }
-        UDF1<scala.collection.Seq<Long>, Long> curve = coordinates -> ZOrder.interleave(
-                Scala.list(coordinates).stream().mapToLong(Long::longValue).toArray());
+        UDF1<scala.collection.Seq<Long>, Long> curve =
+                coordinates -> ZOrder.interleave(CollectionConverters.asJava(coordinates).stream()
+                        .mapToLong(Long::longValue)
+                        .toArray());
         return udf(curve, DataTypes.LongType).apply(array(ranks));
     }
 

@@ -1,7 +1,7 @@
 package dev.winnow.sql;
 
 import dev.winnow.RewriteOptions.Arranger;
-import dev.winnow.cli.sql.Clusterer;
+import dev.winnow.cli.spi.Clusterer;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -1,7 +1,6 @@
 package dev.winnow.sql;
 
 import dev.winnow.UsageException;
-import dev.winnow.spark.tree.Scala;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
@@ -15,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.Option;
 import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** The Z-order curve, on which rows that are near in every coordinate are near. */
 public final class ZOrder {
@@ -25,7 +25,8 @@ public final class ZOrder {
 
     /** Adds {@code zorder(value, size, value, size, ...)}. */
     public static void register(SparkSession session) {
-        UDF1<scala.collection.Seq<@Nullable Long>, Long> function = pairs -> ofPairs(Scala.list(pairs));
+        UDF1<scala.collection.Seq<@Nullable Long>, Long> function =
+                pairs -> ofPairs(CollectionConverters.asJava(pairs));
         session.udf().register(NAME, function, DataTypes.LongType);
         // A Java function has a fixed number of arguments, so they are passed to it as one array.
         FunctionRegistry registry = session.sessionState().functionRegistry();
@@ -39,10 +40,12 @@ public final class ZOrder {
             throw new UsageException("zorder takes pairs of a number and the size of its range, as in"
                     + " zorder(hash(a), 1000000, hash(b), 1000000).");
         }
-        List<Expression> numbers = Scala.list(arguments).stream()
+        List<Expression> numbers = CollectionConverters.asJava(arguments).stream()
                 .<Expression>map(argument -> new Cast(argument, DataTypes.LongType, Option.empty()))
                 .toList();
-        return Scala.seq(List.of(new CreateArray(Scala.seq(numbers))));
+        return CollectionConverters.asScala(List.<Expression>of(
+                        new CreateArray(CollectionConverters.asScala(numbers).toSeq())))
+                .toSeq();
     }
 
     /** Each value counts modulo its size, and NULL as 0. */

@@ -10,7 +10,7 @@ import dev.winnow.Row;
 import dev.winnow.Rows;
 import dev.winnow.Table;
 import dev.winnow.UsageException;
-import dev.winnow.cli.sql.Clusterer;
+import dev.winnow.cli.spi.Clusterer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -8,7 +8,8 @@ import dev.winnow.cli.output.CsvPrinter;
 import dev.winnow.cli.output.Messages;
 import dev.winnow.cli.output.Output;
 import dev.winnow.cli.output.RowPrinter;
-import dev.winnow.cli.sql.SqlRequest;
+import dev.winnow.cli.spi.Screen;
+import dev.winnow.cli.spi.SqlRequest;
 import dev.winnow.sql.shell.SparkSqlEngine;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -50,9 +51,10 @@ final class Sql {
                         "local[2]",
                         Map.of(),
                         false,
-                        out,
-                        new Messages(System.err, false),
-                        (names, zone) -> printers.apply(out, names, zone),
+                        new Screen(
+                                out,
+                                new Messages(System.err, false),
+                                (names, zone) -> printers.apply(out, names, zone)),
                         failure -> {
                             throw new AssertionError(failure);
                         }));

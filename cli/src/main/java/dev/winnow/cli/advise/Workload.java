@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.winnow.Predicate;
 import dev.winnow.Snapshot;
 import dev.winnow.UsageException;
-import dev.winnow.cli.keys.Decoding;
+import dev.winnow.cli.spi.Decoding;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

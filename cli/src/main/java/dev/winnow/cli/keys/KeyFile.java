@@ -1,11 +1,12 @@
 package dev.winnow.cli.keys;
 
-import static dev.winnow.cli.keys.CsvFile.NO_SEPARATOR;
-import static dev.winnow.cli.keys.CsvFile.SEPARATORS;
+import static dev.winnow.cli.spi.CsvFile.NO_SEPARATOR;
+import static dev.winnow.cli.spi.CsvFile.SEPARATORS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.UsageException;
-import dev.winnow.cli.keys.CsvFile.Header;
+import dev.winnow.cli.spi.CsvFile;
+import dev.winnow.cli.spi.CsvFile.Header;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

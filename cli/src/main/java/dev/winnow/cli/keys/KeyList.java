@@ -6,6 +6,7 @@ import dev.winnow.WinnowException;
 import dev.winnow.cli.output.FormulaGuard;
 import dev.winnow.cli.output.Output;
 import dev.winnow.cli.output.Values;
+import dev.winnow.cli.spi.CsvFile;
 import dev.winnow.spi.text.Spellings;
 import java.text.Normalizer;
 import java.time.ZoneOffset;

@@ -1,9 +1,9 @@
 package dev.winnow.cli.query;
 
 import dev.winnow.UsageException;
-import dev.winnow.cli.keys.CsvFile;
 import dev.winnow.cli.keys.KeyFile;
 import dev.winnow.cli.keys.KeyList;
+import dev.winnow.cli.spi.CsvFile;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.ZoneId;

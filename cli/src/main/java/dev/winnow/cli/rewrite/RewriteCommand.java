@@ -15,7 +15,7 @@ import dev.winnow.cli.command.ReportFormat;
 import dev.winnow.cli.command.Reports;
 import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.output.Amounts;
-import dev.winnow.cli.sql.Clusterer;
+import dev.winnow.cli.spi.Clusterer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;

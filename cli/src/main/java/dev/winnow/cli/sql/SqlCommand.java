@@ -8,7 +8,10 @@ import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
 import dev.winnow.cli.command.Failures;
 import dev.winnow.cli.command.RowFormat;
-import dev.winnow.cli.keys.Decoding;
+import dev.winnow.cli.spi.Decoding;
+import dev.winnow.cli.spi.Screen;
+import dev.winnow.cli.spi.SqlEngine;
+import dev.winnow.cli.spi.SqlRequest;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -68,9 +71,7 @@ public final class SqlCommand implements Action {
                 master,
                 settings,
                 verbose,
-                console.out(),
-                console.messages(),
-                (names, zone) -> format.printer(console, names, zone),
+                new Screen(console.out(), console.messages(), (names, zone) -> format.printer(console, names, zone)),
                 failure -> Failures.report(failure, console.messages()));
         ServiceLoader.load(SqlEngine.class)
                 .findFirst()

@@ -1,4 +1,4 @@
-/** What {@code winnow sql} asks of the module that has Spark. */
+/** {@code winnow sql}, which hands its work to the module that has Spark. */
 @NullMarked
 package dev.winnow.cli.sql;
 

@@ -2,6 +2,7 @@ package dev.winnow.spark.sql;
 
 import dev.winnow.IndexSpec;
 import dev.winnow.UsageException;
+import dev.winnow.spark.spi.Word;
 import dev.winnow.spark.write.SessionIndexes;
 import dev.winnow.spi.IndexDefinition;
 import dev.winnow.spi.text.Names;

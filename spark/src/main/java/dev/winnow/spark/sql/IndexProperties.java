@@ -1,5 +1,6 @@
 package dev.winnow.spark.sql;
 
+import dev.winnow.spark.spi.Word;
 import dev.winnow.spi.IndexDefinition;
 import dev.winnow.spi.text.Names;
 import dev.winnow.spi.text.Spellings;

@@ -1,5 +1,6 @@
 package dev.winnow.spark.sql;
 
+import dev.winnow.spark.spi.Word;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spark.write.SessionIndexes;
 import dev.winnow.spi.IndexDefinition;

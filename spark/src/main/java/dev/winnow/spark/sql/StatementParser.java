@@ -1,5 +1,7 @@
 package dev.winnow.spark.sql;
 
+import dev.winnow.spark.spi.Tokens;
+import dev.winnow.spark.spi.Word;
 import dev.winnow.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;

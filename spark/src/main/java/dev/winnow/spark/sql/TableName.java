@@ -1,6 +1,7 @@
 package dev.winnow.spark.sql;
 
 import dev.winnow.spark.lake.IcebergObjects;
+import dev.winnow.spark.spi.Word;
 import dev.winnow.spark.tree.Scala;
 import java.util.List;
 import org.apache.spark.sql.AnalysisException;

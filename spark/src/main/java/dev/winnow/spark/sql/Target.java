@@ -1,9 +1,9 @@
 package dev.winnow.spark.sql;
 
-
 import dev.winnow.IndexSpec;
 import dev.winnow.spark.lake.IcebergObjects;
 import dev.winnow.spark.lake.IcebergTable;
+import dev.winnow.spark.spi.Word;
 import dev.winnow.spark.write.SessionIndexes;
 import dev.winnow.spi.IndexDefinition;
 import dev.winnow.spi.data.Field;

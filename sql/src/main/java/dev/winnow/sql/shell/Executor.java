@@ -1,13 +1,9 @@
 package dev.winnow.sql.shell;
 
-import com.google.common.base.Suppliers;
 import dev.winnow.WinnowException;
-import dev.winnow.cli.output.Amounts;
-import dev.winnow.cli.output.Output;
-import dev.winnow.cli.output.RowPrinter;
-import dev.winnow.cli.output.TablePrinter;
-import dev.winnow.cli.sql.SqlRequest;
-import dev.winnow.spark.sql.Tokens;
+import dev.winnow.cli.spi.Screen;
+import dev.winnow.cli.spi.SqlRequest;
+import dev.winnow.spark.spi.Tokens;
 import dev.winnow.sql.SparkFailures;
 import dev.winnow.sql.upload.Upload;
 import java.nio.file.Path;
@@ -15,8 +11,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Supplier;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -53,15 +47,17 @@ final class Executor {
         try {
             String done = execute(statement.text());
             return String.format(Locale.ROOT, "(%s, %.2f s)", done, (System.nanoTime() - start) / 1e9);
-        } catch (Output.ClosedPipeException e) {
-            throw e;
+
         } catch (Exception e) { // Spark's own are checked, and mostly not declared.
+            if (e instanceof RuntimeException closed && Screen.isClosed(closed)) {
+                throw closed;
+            }
             if (cancelled) {
                 throw new CancellationException();
             }
             throw new WinnowException(place(statement, source, e) + SparkFailures.describe(e), e);
         } finally {
-            request.out().flush();
+            request.screen().flush();
         }
     }
 
@@ -76,7 +72,7 @@ final class Executor {
         if (tokens.accept("TUNNEL")) {
             tokens.expect("UPLOAD");
             long rows = Upload.parse(tokens.rest()).run(session, staging, () -> cancelled);
-            return Amounts.count(rows, "row") + " uploaded";
+            return Screen.rows(rows) + " uploaded";
         }
         Dataset<Row> result = session.sql(new TrinoTables(text, session).translate());
         // Spark answers a setting by repeating it.
@@ -84,26 +80,22 @@ final class Executor {
             return "done";
         }
         ZoneId zone = DateTimeUtils.getZoneId(session.conf().get("spark.sql.session.timeZone"));
-        // Made with the first row, since a table is sized from the rows that come in its first second.
-        Supplier<RowPrinter> printer =
-                Suppliers.memoize(() -> request.printers().apply(List.of(result.columns()), zone));
+        Screen.Result printed = request.screen().result(List.of(result.columns()), zone);
         boolean document = result.columns().length == 1 && (tokens.at("EXPLAIN") || tokens.at("SHOW", "CREATE"));
-        if (document && printer.get() instanceof TablePrinter) {
+        if (document && printed.isTable()) {
             Results.forEach(
                     result,
-                    row -> String.valueOf(row.get(0)).stripTrailing().lines().forEach(request.out()::line));
+                    row -> String.valueOf(row.get(0)).stripTrailing().lines().forEach(request.screen()::line));
             return "done";
         }
-        LongAdder rows = new LongAdder();
+
         Results.forEach(result, row -> {
             if (cancelled) {
                 throw new CancellationException();
             }
-            printer.get().row(row);
-            rows.increment();
+            printed.row(row);
         });
-        printer.get().finish();
-        return Amounts.count(rows.sum(), "row");
+        return Screen.rows(printed.finish());
     }
 
     /** Spark counts from the statement's start, and people from the script's. */

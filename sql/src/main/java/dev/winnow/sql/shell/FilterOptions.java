@@ -1,12 +1,12 @@
 package dev.winnow.sql.shell;
 
-import dev.winnow.spark.tree.Scala;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
 import scala.Tuple2;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Spark lowers the case of a table's option names for an INSERT, and Parquet has column names in its own. Without this
@@ -20,10 +20,10 @@ final class FilterOptions extends Rule<LogicalPlan> {
             return plan;
         }
         Map<String, String> options = new HashMap<>();
-        Scala.list(insert.options()).forEach(option -> options.put(option._1(), option._2()));
+        CollectionConverters.asJava(insert.options().toSeq()).forEach(option -> options.put(option._1(), option._2()));
         int given = options.size();
-        for (Tuple2<String, String> option :
-                Scala.list(insert.catalogTable().get().storage().properties())) {
+        for (Tuple2<String, String> option : CollectionConverters.asJava(
+                insert.catalogTable().get().storage().properties().toSeq())) {
             if (option._1().startsWith("parquet.bloom.filter.")) {
                 options.putIfAbsent(option._1(), option._2());
             }
@@ -37,7 +37,7 @@ final class FilterOptions extends Rule<LogicalPlan> {
                         insert.partitionColumns(),
                         insert.bucketSpec(),
                         insert.fileFormat(),
-                        Scala.map(options),
+                        scala.collection.immutable.Map.from(CollectionConverters.asScala(options)),
                         insert.query(),
                         insert.mode(),
                         insert.catalogTable(),

@@ -1,7 +1,6 @@
 package dev.winnow.sql.shell;
 
 import dev.winnow.UsageException;
-import dev.winnow.spark.tree.Scala;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -16,6 +15,7 @@ import org.apache.spark.sql.execution.command.AddArchivesCommand;
 import org.apache.spark.sql.execution.command.AddJarsCommand;
 import org.apache.spark.sql.execution.command.CreateFunctionCommand;
 import org.apache.spark.util.Utils;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Spark only logs a jar that it cannot add, and stores a function without looking for its class. This fails both. */
 final class Resources {
@@ -23,12 +23,12 @@ final class Resources {
 
     static void check(SparkSession session, LogicalPlan plan) {
         if (plan instanceof AddJarsCommand add) {
-            Scala.list(add.paths()).forEach(jar -> requireJar(session, jar));
+            CollectionConverters.asJava(add.paths()).forEach(jar -> requireJar(session, jar));
         } else if (plan instanceof AddArchivesCommand add) {
             // Spark would keep a missing one, and fail every later task on it.
-            Scala.list(add.paths()).forEach(archive -> open(session, "archive", archive, in -> {}));
+            CollectionConverters.asJava(add.paths()).forEach(archive -> open(session, "archive", archive, in -> {}));
         } else if (plan instanceof CreateFunctionCommand create) {
-            for (FunctionResource resource : Scala.list(create.resources())) {
+            for (FunctionResource resource : CollectionConverters.asJava(create.resources())) {
                 if (resource.resourceType().resourceType().equals("jar")) {
                     requireJar(session, resource.uri());
                 }

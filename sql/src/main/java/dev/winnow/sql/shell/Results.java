@@ -1,7 +1,7 @@
 package dev.winnow.sql.shell;
 
-import dev.winnow.cli.output.Json;
-import dev.winnow.spark.scan.BusyTasksExec;
+import dev.winnow.cli.spi.Screen;
+import dev.winnow.spark.spi.EmbeddedExtension;
 import dev.winnow.spi.text.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,7 +67,7 @@ final class Results {
     }
 
     private static void inWaves(QueryExecution execution, StructType schema, Consumer<InternalRow> each) {
-        JavaRDD<byte[]> packed = BusyTasksExec.rowsInOrder(execution)
+        JavaRDD<byte[]> packed = EmbeddedExtension.rowsInOrder(execution)
                 .toJavaRDD()
                 .mapPartitions(rows -> List.of(PackedRows.pack(rows, schema)).iterator());
         int partitions = packed.getNumPartitions();
@@ -107,7 +107,7 @@ final class Results {
 
     private static Reader reader(DataType type) {
         if (type instanceof StructType struct) {
-            List<String> names = Json.distinct(List.of(struct.fieldNames()));
+            List<String> names = Screen.fieldNames(List.of(struct.fieldNames()));
             Function<InternalRow, List<@Nullable Object>> fields = fields(struct);
             return value -> zip(names, fields.apply((InternalRow) value));
         }

@@ -1,7 +1,7 @@
 package dev.winnow.sql.shell;
 
 import dev.winnow.WinnowException;
-import dev.winnow.cli.sql.SqlRequest;
+import dev.winnow.cli.spi.SqlRequest;
 import dev.winnow.spi.storage.IoFailures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,7 +48,7 @@ record Shell(Executor executor, SqlRequest request) {
                     .variable(LineReader.SECONDARY_PROMPT_PATTERN, "     -> ")
                     .variable(LineReader.HISTORY_FILE, history())
                     .build();
-            request.messages().note("Tables are kept in " + request.warehouse() + ". Type help for examples.");
+            request.screen().note("Tables are kept in " + request.warehouse() + ". Type help for examples.");
             for (String input = read(reader); !input.matches(EXIT); input = read(reader)) {
                 run(input);
             }
@@ -67,15 +67,15 @@ record Shell(Executor executor, SqlRequest request) {
 
     private void run(String input) {
         if (input.matches(HELP)) {
-            GUIDE.forEach(request.messages()::note);
+            GUIDE.forEach(request.screen()::note);
             return;
         }
         try {
             for (Statement statement : Statement.split(input)) {
-                request.messages().note(executor.run(statement, null));
+                request.screen().note(executor.run(statement, null));
             }
         } catch (CancellationException e) {
-            request.messages().note("Cancelled.");
+            request.screen().note("Cancelled.");
         } catch (WinnowException e) {
             request.failures().accept(e);
         }
@@ -102,7 +102,7 @@ record Shell(Executor executor, SqlRequest request) {
             }
             return file;
         } catch (IOException e) {
-            request.messages().warning("Cannot keep the history in " + file + ": " + IoFailures.reason(e) + ".");
+            request.screen().warning("Cannot keep the history in " + file + ": " + IoFailures.reason(e) + ".");
             return null;
         }
     }

@@ -1,9 +1,9 @@
 package dev.winnow.sql.shell;
 
 import dev.winnow.WinnowException;
-import dev.winnow.cli.sql.SqlEngine;
-import dev.winnow.cli.sql.SqlRequest;
-import dev.winnow.spark.write.Background;
+import dev.winnow.cli.spi.SqlEngine;
+import dev.winnow.cli.spi.SqlRequest;
+import dev.winnow.spark.spi.EmbeddedExtension;
 import dev.winnow.spi.storage.IoFailures;
 import dev.winnow.sql.EmbeddedSpark;
 import dev.winnow.sql.SparkFailures;
@@ -24,7 +24,7 @@ public final class SparkSqlEngine implements SqlEngine {
         }
         SqlRequest.Script script = request.script();
         if (script == null) {
-            request.messages().note("Starting Spark.");
+            request.screen().note("Starting Spark.");
         }
         try (Warehouse warehouse = new Warehouse(request.warehouse())) {
             Executor executor = new Executor(start(request, warehouse), request, warehouse.scratch());
@@ -35,7 +35,7 @@ public final class SparkSqlEngine implements SqlEngine {
                     Statement.split(script.text()).forEach(statement -> executor.run(statement, script.name()));
                 }
             } finally {
-                Background.await();
+                EmbeddedExtension.awaitIndexing();
             }
         } catch (IOException e) {
             throw new WinnowException(

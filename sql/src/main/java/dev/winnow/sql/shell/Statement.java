@@ -1,6 +1,6 @@
 package dev.winnow.sql.shell;
 
-import dev.winnow.spark.sql.Tokens;
+import dev.winnow.spark.spi.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.winnow.sql.shell;
 
-import dev.winnow.spark.sql.Tokens;
-import dev.winnow.spark.sql.Word;
+import dev.winnow.spark.spi.Tokens;
+import dev.winnow.spark.spi.Word;
 import dev.winnow.spi.text.Names;
 import dev.winnow.spi.text.Spellings;
 import java.math.BigDecimal;

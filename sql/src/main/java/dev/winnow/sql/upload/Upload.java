@@ -8,8 +8,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
-import dev.winnow.cli.keys.CsvFile;
-import dev.winnow.spark.tree.Scala;
+import dev.winnow.cli.spi.CsvFile;
 import dev.winnow.spi.storage.IoFailures;
 import dev.winnow.spi.text.Names;
 import java.io.IOException;
@@ -39,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** TUNNEL UPLOAD. It checks and stages the whole file before one INSERT, so that a table gets every row or none. */
 public final class Upload {
@@ -152,7 +152,7 @@ public final class Upload {
 
     /** The values that the command gives to partition columns. The other partition columns are the file's last. */
     private static Map<String, String> partition(CatalogTable table, String spec) {
-        List<String> known = Scala.list(table.partitionColumnNames());
+        List<String> known = CollectionConverters.asJava(table.partitionColumnNames());
         Map<String, String> values = new HashMap<>();
         for (String pair : split(spec, "[^,/]")) {
             String[] nameAndValue = pair.split("=", 2);

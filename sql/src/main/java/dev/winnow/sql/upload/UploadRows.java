@@ -1,8 +1,8 @@
 package dev.winnow.sql.upload;
 
 import dev.winnow.UsageException;
-import dev.winnow.cli.keys.CsvFile;
-import dev.winnow.cli.keys.CsvFile.Header;
+import dev.winnow.cli.spi.CsvFile;
+import dev.winnow.cli.spi.CsvFile.Header;
 import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.winnow.cli.keys;
+package dev.winnow.cli.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

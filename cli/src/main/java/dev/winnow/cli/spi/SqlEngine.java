@@ -1,4 +1,4 @@
-package dev.winnow.cli.sql;
+package dev.winnow.cli.spi;
 
 /** Found as a service, so that Spark is on the class path only of the commands that need it. */
 public interface SqlEngine {

@@ -1,4 +1,4 @@
-package dev.winnow.spark.sql;
+package dev.winnow.spark.spi;
 
 import dev.winnow.spark.tree.Scala;
 import java.util.ArrayList;
@@ -143,7 +143,7 @@ public final class Tokens {
     }
 
     /** The text from a token up to an offset. Blanks stand for what is before it, so that errors keep their positions. */
-    String excerpt(Token first, int end) {
+    public String excerpt(Token first, int end) {
         int start = offset(first);
         return text.substring(0, start).replaceAll("[^\\n]", " ") + text.substring(start, end);
     }

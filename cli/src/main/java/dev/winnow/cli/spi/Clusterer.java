@@ -1,4 +1,4 @@
-package dev.winnow.cli.sql;
+package dev.winnow.cli.spi;
 
 import dev.winnow.RewriteOptions;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.winnow.spark.sql;
+package dev.winnow.spark.spi;
 
 import dev.winnow.spark.tree.Scala;
 import java.util.Map;
@@ -9,7 +9,7 @@ import scala.Option;
 
 /** A name or value from a statement, and where it stands. */
 public record Word(String text, int line, int position) {
-    static Word at(Token token, String text) {
+    public static Word at(Token token, String text) {
         return new Word(text, token.getLine(), token.getCharPositionInLine());
     }
 

@@ -1,4 +1,4 @@
-package dev.winnow.cli.keys;
+package dev.winnow.cli.spi;
 
 import dev.winnow.UsageException;
 import java.io.BufferedReader;
@@ -28,10 +28,10 @@ public final class CsvFile {
     public static final List<String> SEPARATORS = List.of(",", ";", "\t", "|", NO_SEPARATOR);
 
     /** The header and the separator are looked for in this many lines. */
-    static final int TOP_LINES = 50;
+    public static final int TOP_LINES = 50;
 
     /** The no-break spaces, zero-width spaces and byte-order marks of web pages and joined files. */
-    static final String INVISIBLE_PADDING = "\u00A0\u200B\uFEFF";
+    public static final String INVISIBLE_PADDING = "\u00A0\u200B\uFEFF";
 
     private static final int LOOKAHEAD_CHARS = 1 << 17;
 
@@ -168,12 +168,12 @@ public final class CsvFile {
     }
 
     /** The number of the line that {@link #nextLine} gave last. */
-    long line() {
+    public long line() {
         return linesRead;
     }
 
     /** Takes that line back, to read it as CSV. */
-    void unreadLine() throws IOException {
+    public void unreadLine() throws IOException {
         reader.reset();
         linesRead--;
     }

@@ -26,6 +26,37 @@
         <artifactId>build-helper-maven-plugin</artifactId>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- A build of Spark may have a newer Parquet, and 1.18 has moved a class that page skipping uses. -->
+          <execution>
+            <id>newest-parquet</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/ParquetPagesTest.java</include>
+              </includes>
+              <reportNameSuffix>newest-parquet</reportNameSuffix>
+              <classpathDependencyExcludes>
+                <exclude>org.apache.parquet:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.parquet</groupId>
+                  <artifactId>parquet-hadoop</artifactId>
+                  <version>${parquet.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+              <systemPropertyVariables>
+                <winnow.parquet>${parquet.version}</winnow.parquet>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
       </plugin>
     </plugins>

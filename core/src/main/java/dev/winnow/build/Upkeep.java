@@ -176,7 +176,7 @@ public final class Upkeep {
                     .mapToLong(FileIdentity::nanosUntilSettled)
                     .max()
                     .orElse(0)));
-            manifest = new Manifest(data, snapshot, listing, mapped, true);
+            manifest = new Manifest(data, snapshot, listing, mapped);
             output = new SegmentOutput(
                     store.readableBy(manifest.readersIn(store.storage(), this::zoneMapFile)), job, kind == Kind.CREATE);
             runner = cluster == null ? new LocalRunner(manifest, output) : new ClusterRunner(cluster, manifest, output);

@@ -48,6 +48,16 @@ public final class IndexFile implements Paced {
         identity = entry.identity();
     }
 
+    /** For a file whose trailer another process has read. */
+    IndexFile(Storage storage, FileIdentity identity, int version) {
+        this(storage, new Storage.Entry(identity), null);
+        this.version = version;
+    }
+
+    int version() {
+        return version;
+    }
+
     public Storage.Entry entry() {
         return entry;
     }

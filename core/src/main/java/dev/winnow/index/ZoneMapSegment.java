@@ -120,6 +120,11 @@ public final class ZoneMapSegment implements Segment {
             return bytes(reader, pageMap);
         }
 
+        /** Another reader's rules may have put rows in other places, so their points are left out. */
+        public LayoutBlocks layoutBlocks() {
+            return new LayoutBlocks(file, pageMap, isCurrent() ? seekPoints : new Extent[0]);
+        }
+
         /** Whether the file was searched for seek points, whatever that found. */
         public boolean hasSeekPoints() {
             return seekPoints.length > 0;

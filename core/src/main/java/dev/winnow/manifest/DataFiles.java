@@ -115,8 +115,14 @@ public final class DataFiles {
 
     /** The same for a file that is in no manifest. Fails unless it is still this version. */
     public <T> T read(FileIdentity file, Reading<T> work) {
-        try (Source source = storage.open(file)) {
-            T result = work.apply(source, Objects.requireNonNull(footer(file, source, Recorded.NOTHING)));
+        return read(file, Recorded.NOTHING, new LongAdder(), work);
+    }
+
+    /** The same with what the index has recorded of it, and a meter for the bytes that are fetched. */
+    public <T> T read(FileIdentity file, Recorded recorded, LongAdder meter, Reading<T> work) {
+        try (Source source = new CountingSource(storage.open(file), meter)) {
+            DataFile footer = Objects.requireNonNull(footer(file, source, recorded));
+            T result = work.apply(source, footer.withSeekPoints(recorded::seekPoints));
             checkUnchanged(file);
             return result;
         } catch (IOException | RuntimeException e) {

@@ -43,36 +43,41 @@ public final class Manifest {
     private final BitSet unreadable = new BitSet();
     private final TableSchema schema;
     private final boolean settled;
+    private final Reach reach;
+
+    /** Which of the files that the zone maps lack are described. */
+    private enum Reach {
+        ALL,
+        /** Those that a query has needed so far. */
+        CHOSEN,
+        /** None, since an engine reads them itself. */
+        NONE
+    }
 
     private record Shape(
             Field schema, long[] groupStarts, @Nullable WinnowException failure) {}
 
     /** Reads every footer. */
     public Manifest(DataFiles data, SourceSnapshot snapshot) {
-        this(data, snapshot, snapshot.files(), Map.of(), true);
+        this(data, snapshot, snapshot.files(), Map.of());
     }
 
     public Manifest(DataFiles data, SourceSnapshot snapshot, IndexFiles index) {
-        this(data, snapshot, snapshot.files(), index.use(view -> view.zoneMaps(snapshot.files())), true);
+        this(data, snapshot, index, Reach.ALL, file -> true);
     }
 
-    /**
-     * Describes some files of a snapshot.
-     *
-     * @param readsFooters if false, no data file is opened, and the files that the zone maps lack are left out
-     */
+    /** Describes some files of a snapshot. */
     public Manifest(
             DataFiles data,
             SourceSnapshot snapshot,
             List<Storage.Entry> listing,
-            Map<FileIdentity, ZoneMapSegment.Entry> recorded,
-            boolean readsFooters) {
-        this(data, snapshot, listing, recorded, readsFooters, file -> readsFooters);
+            Map<FileIdentity, ZoneMapSegment.Entry> recorded) {
+        this(data, snapshot, listing, recorded, Reach.ALL, file -> true);
     }
 
-    /** Of the files that the zone maps lack, this one opens and describes only the chosen. */
-    public Manifest(DataFiles data, SourceSnapshot snapshot, IndexFiles index, Predicate<FileIdentity> chosen) {
-        this(data, snapshot, snapshot.files(), index.use(view -> view.zoneMaps(snapshot.files())), true, chosen);
+    private Manifest(
+            DataFiles data, SourceSnapshot snapshot, IndexFiles index, Reach reach, Predicate<FileIdentity> chosen) {
+        this(data, snapshot, snapshot.files(), index.use(view -> view.zoneMaps(snapshot.files())), reach, chosen);
     }
 
     private Manifest(
@@ -80,13 +85,14 @@ public final class Manifest {
             SourceSnapshot snapshot,
             List<Storage.Entry> listing,
             Map<FileIdentity, ZoneMapSegment.Entry> recorded,
-            boolean readsFooters,
+            Reach reach,
             Predicate<FileIdentity> chosen) {
+        this.reach = reach;
         this.data = data;
         this.snapshot = snapshot;
         this.listing = listing;
         byPath = new HashMap<>(2 * listing.size());
-        Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps = readsFooters ? stillReadAlike(recorded) : recorded;
+        Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps = reach == Reach.NONE ? recorded : stillReadAlike(recorded);
         List<FileIdentity> unmapped = new ArrayList<>();
         for (Storage.Entry entry : listing) {
             if (!zoneMaps.containsKey(entry.identity()) && chosen.test(entry.identity())) {
@@ -123,6 +129,36 @@ public final class Manifest {
         schema = snapshot.schema().isPresent()
                 ? new TableSchema(snapshot.schema().get(), List.copyOf(schemas), Map.of())
                 : TableSchema.of(schemas, partitions);
+    }
+
+    /**
+     * For queries that Winnow itself reads. Where a log gives the schema and lists only data, a file that the zone maps
+     * lack is not opened until a query needs it.
+     */
+    public static Manifest forScans(DataFiles data, SourceSnapshot snapshot, IndexFiles index) {
+        return snapshot.schema().isPresent() && !data.source().mayHaveStrayFiles()
+                ? new Manifest(data, snapshot, index, Reach.CHOSEN, file -> false)
+                : new Manifest(data, snapshot, index);
+    }
+
+    /** Opens no data file, and leaves out those that the zone maps lack. */
+    public static Manifest forEngines(DataFiles data, SourceSnapshot snapshot, IndexFiles index) {
+        return new Manifest(data, snapshot, index, Reach.NONE, file -> false);
+    }
+
+    /** A manifest of the same snapshot that describes the files in the zone maps, and the chosen ones. */
+    public Manifest opening(Predicate<FileIdentity> chosen, IndexFiles index) {
+        return new Manifest(data, snapshot, index, Reach.CHOSEN, chosen);
+    }
+
+    /** Whether it has left out files that a query may have to {@linkplain #opening open}. */
+    public boolean hasUnopenedFiles() {
+        return reach == Reach.CHOSEN && files.size() < listing.size();
+    }
+
+    /** If not, it has only the files that one state of the index knows, and some others. */
+    public boolean suitsAnyIndex() {
+        return reach == Reach.ALL;
     }
 
     private Shape checked(FileIdentity file, Shape shape) {

@@ -6,6 +6,7 @@ import dev.winnow.Remedy;
 import dev.winnow.index.KeySpec;
 import dev.winnow.index.Zones;
 import dev.winnow.key.Probe;
+import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan.FileRows;
@@ -170,5 +171,10 @@ public final class Explainer {
     private static boolean hasOr(Condition condition) {
         return (condition instanceof Condition.Any && condition.parts().size() > 1)
                 || condition.parts().stream().anyMatch(Explainer::hasOr);
+    }
+
+    /** The names of the indexes that a plan for this condition would probe. */
+    public static List<String> indexesFor(Condition condition, IndexView view) {
+        return Probes.indexesFor(condition, view);
     }
 }

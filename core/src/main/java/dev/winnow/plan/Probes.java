@@ -39,14 +39,14 @@ final class Probes {
 
     private final Manifest manifest;
     private final IndexView view;
-    private final List<Request> requests = new ArrayList<>();
+
     private final IdentityHashMap<Condition, List<Hits>> hits = new IdentityHashMap<>();
     private final List<Attempt> attempts = new ArrayList<>();
 
     Probes(Condition condition, Manifest manifest, IndexView view, Prober prober, LongAdder meter, Paced store) {
         this.manifest = manifest;
         this.view = view;
-        visit(condition, List.of());
+        List<Request> requests = requests(condition, view);
         attempts.addAll(prober.runAll(requests, store, request -> attempt(request, prober, meter)));
         for (int i = 0; i < requests.size(); i++) {
             Attempt attempt = attempts.get(i);
@@ -57,8 +57,23 @@ final class Probes {
         }
     }
 
+    /** The names of the indexes that would be probed for a condition. Only their definitions are read. */
+    static List<String> indexesFor(Condition condition, IndexView view) {
+        return requests(condition, view).stream()
+                .filter(request -> request.probe.isUsable())
+                .map(request -> request.index.name())
+                .toList();
+    }
+
+    private static List<Request> requests(Condition condition, IndexView view) {
+        List<Request> requests = new ArrayList<>();
+        visit(condition, List.of(), view, requests);
+        return requests;
+    }
+
     /** The predicates that are ANDed around a part hold wherever it matters, so they may complete a composite key. */
-    private void visit(Condition condition, List<BoundPredicate> around) {
+    private static void visit(
+            Condition condition, List<BoundPredicate> around, IndexView view, List<Request> requests) {
         List<BoundPredicate> own = new ArrayList<>();
         if (condition instanceof BoundPredicate predicate) {
             own.add(predicate);
@@ -73,7 +88,7 @@ final class Probes {
         known.addAll(around);
         for (Definition index : view.definitions()) {
             if (index.keys().columns().size() > 1) {
-                probeComposite(condition, index, own, known);
+                probeComposite(condition, index, own, known, requests);
             } else {
                 for (BoundPredicate predicate : own) {
                     if (isOn(predicate, index, 0)) {
@@ -85,13 +100,17 @@ final class Probes {
         }
         for (Condition part : condition.parts()) {
             if (!(part instanceof BoundPredicate && condition instanceof Condition.All)) {
-                visit(part, known);
+                visit(part, known, view, requests);
             }
         }
     }
 
-    private void probeComposite(
-            Condition condition, Definition index, List<BoundPredicate> own, List<BoundPredicate> known) {
+    private static void probeComposite(
+            Condition condition,
+            Definition index,
+            List<BoundPredicate> own,
+            List<BoundPredicate> known,
+            List<Request> requests) {
         int size = index.keys().columns().size();
         BoundPredicate first = own.stream()
                 .filter(predicate -> IntStream.range(0, size).anyMatch(part -> isOn(predicate, index, part)))

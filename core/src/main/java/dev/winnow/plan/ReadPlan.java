@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that may match a condition, by partitions, zone maps and the Bloom indexes. The last stage, each file's own
@@ -174,6 +175,11 @@ public final class ReadPlan {
     /** Opens a planned file for reading these rows, with what the index has recorded of it. */
     public DataFiles.Open open(TableFile file, RowRanges rows, LongAdder dataMeter) {
         return manifest.data().open(file, new RecordedLayout(index, manifest, file, rows, meter), dataMeter);
+    }
+
+    /** What another process needs to open it likewise; null if the index has recorded nothing of it. */
+    public @Nullable PortableLayout layout(TableFile file, RowRanges rows) {
+        return new RecordedLayout(index, manifest, file, rows, meter).portable();
     }
 
     /** Whether an index chose the planned rows of this file, so that they very likely hold a match. */

@@ -1,6 +1,7 @@
 package dev.winnow.plan;
 
 import dev.winnow.index.IndexFile;
+import dev.winnow.index.LayoutBlocks;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.IndexFiles;
@@ -9,8 +10,10 @@ import dev.winnow.manifest.TableFile;
 import dev.winnow.spi.data.RowRanges;
 import dev.winnow.spi.storage.Range;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** What the zone maps have recorded of a file of which these rows will be read. */
 record RecordedLayout(IndexFiles index, Manifest manifest, TableFile file, RowRanges rows, LongAdder meter)
@@ -37,6 +40,13 @@ record RecordedLayout(IndexFiles index, Manifest manifest, TableFile file, RowRa
         return read(
                 (entry, reader) -> entry.segment().isCurrent() ? entry.seekPoints(reader, group) : new byte[0],
                 new byte[0]);
+    }
+
+    /** Null if the zone maps lack the file. */
+    @Nullable
+    PortableLayout portable() {
+        Optional<LayoutBlocks> blocks = read((entry, reader) -> Optional.of(entry.layoutBlocks()), Optional.empty());
+        return blocks.isEmpty() ? null : new PortableLayout(blocks.get(), metadataRanges());
     }
 
     private <T> T read(BiFunction<ZoneMapSegment.Entry, IndexFile.Reader, T> part, T unknown) {

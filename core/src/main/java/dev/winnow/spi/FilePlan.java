@@ -3,15 +3,25 @@ package dev.winnow.spi;
 import dev.winnow.spi.data.RowRanges;
 import dev.winnow.spi.storage.FileIdentity;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of one version of a file that may match. It travels to the engine's worker with the file.
  *
  * @param groupStarts the first row of each row group or stripe, and then the number of rows
  * @param predicate the position of the file's predicate in {@link ScanPlan#predicates}
+ * @param layout leads a {@link RowFinder} to what the index has recorded of the file's pages. An engine only passes it on
  */
-public record FilePlan(FileIdentity identity, long[] groupStarts, RowRanges rows, int predicate)
-        implements Serializable {
+public record FilePlan(
+        FileIdentity identity,
+        long[] groupStarts,
+        RowRanges rows,
+        int predicate,
+        @Nullable Serializable layout) implements Serializable {
+    public FilePlan(FileIdentity identity, long[] groupStarts, RowRanges rows, int predicate) {
+        this(identity, groupStarts, rows, predicate, null);
+    }
+
     public long rowCount() {
         return groupStarts[groupStarts.length - 1];
     }

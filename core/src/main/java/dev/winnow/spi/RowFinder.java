@@ -5,6 +5,7 @@ import dev.winnow.format.ColumnReaders;
 import dev.winnow.format.DataFile;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
+import dev.winnow.plan.PortableLayout;
 import dev.winnow.predicate.Condition;
 import dev.winnow.scan.SliceScan;
 import dev.winnow.spi.data.Field;
@@ -21,6 +22,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Narrows planned rows to those that match, from the predicate's columns alone, so that an engine decodes the other
@@ -44,6 +47,8 @@ public final class RowFinder {
     private static final int FIRST_ROWS = 50_000;
 
     private final DataFiles data;
+    private final @Nullable Storage index;
+    private final LongAdder meter = new LongAdder();
     private final List<Predicate> predicates;
     private final Map<Integer, Condition> conditions = new HashMap<>();
     private long tried;
@@ -51,6 +56,12 @@ public final class RowFinder {
 
     /** With no predicates, it only checks that files are still the planned versions. */
     public RowFinder(Storage table, List<Predicate> predicates) {
+        this(table, null, predicates);
+    }
+
+    /** Given the table's index directory, it goes straight to the pages, and the parts of them, that hold the rows. */
+    public RowFinder(Storage table, @Nullable Storage index, List<Predicate> predicates) {
+        this.index = index;
         this.data = new DataFiles(new FileListSource(table, Map.of()));
         this.predicates = predicates;
     }
@@ -60,7 +71,7 @@ public final class RowFinder {
 
     /** Like {@link #rows}, for the stripes that start from one byte up to another. */
     public Stripes stripes(FilePlan file, long start, long end) {
-        return data.read(file.identity(), (source, footer) -> {
+        return read(file, (source, footer) -> {
             long[] offsets = footer.groupOffsets();
             if (offsets.length + 1 != file.groupStarts().length) {
                 throw new IOException("it is not an ORC file");
@@ -85,7 +96,26 @@ public final class RowFinder {
 
     /** Of some rows of a file, all that match, and perhaps others. */
     public RowRanges rows(FilePlan file, RowRanges within) {
-        return data.read(file.identity(), (source, footer) -> narrow(file, within, source, footer));
+        return read(file, (source, footer) -> narrow(file, within, source, footer));
+    }
+
+    /**
+     * What {@link #find} gives.
+     *
+     * @param values those of the matches; empty if there are too many matches
+     */
+    public record Found(RowRanges rows, Optional<List<Batch>> values) {}
+
+    /** Does {@link #rows}, and then {@link #fetch} if that leaves at most so many rows, and opens the file only once. */
+    public Found find(FilePlan file, RowRanges within, List<Integer> positions, long maxRows) {
+        return read(file, (source, footer) -> {
+            RowRanges rows = narrow(file, within, source, footer);
+            return new Found(
+                    rows,
+                    rows.rowCount() <= maxRows
+                            ? Optional.of(fetch(file, rows, positions, source, footer))
+                            : Optional.empty());
+        });
     }
 
     /**
@@ -94,7 +124,7 @@ public final class RowFinder {
      * @param leaves the positions of the columns that it reads among the group's chunks
      */
     public boolean offsetIndexesAgree(FilePlan file, long firstRow, List<Integer> leaves) {
-        return data.read(file.identity(), (source, footer) -> {
+        return read(file, (source, footer) -> {
             List<Field> columns =
                     leaves.stream().map(footer.storedLeaves()::get).toList();
             return footer.offsetIndexesAgree(source, describe(file, footer).groupOf(firstRow), columns);
@@ -129,26 +159,41 @@ public final class RowFinder {
 
     /** Reads some rows of the columns at these positions in the file's schema. All are in memory at once. */
     public List<Batch> fetch(FilePlan file, RowRanges rows, List<Integer> positions) {
-        return data.read(file.identity(), (source, footer) -> {
-            List<Field> columns =
-                    positions.stream().map(footer.schema().children()::get).toList();
-            List<Batch> batches = new ArrayList<>();
-            for (TableFile.Slice slice : describe(file, footer).slices(rows)) {
-                try (ColumnReaders readers = new SliceScan(slice, source, footer).read(columns)) {
-                    while (readers.hasNext()) {
-                        Vector.Struct batch = readers.next();
-                        batches.add(new Batch(batch.size(), columns, batch.children()));
-                    }
+        return read(file, (source, footer) -> fetch(file, rows, positions, source, footer));
+    }
+
+    private static List<Batch> fetch(
+            FilePlan file, RowRanges rows, List<Integer> positions, Source source, DataFile footer) throws IOException {
+        List<Field> columns =
+                positions.stream().map(footer.schema().children()::get).toList();
+        List<Batch> batches = new ArrayList<>();
+        for (TableFile.Slice slice : describe(file, footer).slices(rows)) {
+            try (ColumnReaders readers = new SliceScan(slice, source, footer).read(columns)) {
+                while (readers.hasNext()) {
+                    Vector.Struct batch = readers.next();
+                    batches.add(new Batch(batch.size(), columns, batch.children()));
                 }
             }
-            return batches;
-        });
+        }
+        return batches;
+    }
+
+    /** The bytes of data files that it has fetched so far. */
+    public long bytesRead() {
+        return meter.sum();
     }
 
     /** For an engine that opens the file only after its rows were found: whether it is still the planned version. */
     public boolean isCurrent(FilePlan file) throws IOException {
         Storage.Entry now = data.storage().stat(file.identity().path());
         return now != null && now.identity().equals(file.identity());
+    }
+
+    private <T> T read(FilePlan file, DataFiles.Reading<T> work) {
+        DataFiles.Recorded recorded = index != null && file.layout() instanceof PortableLayout layout
+                ? layout.in(index)
+                : DataFiles.Recorded.NOTHING;
+        return data.read(file.identity(), recorded, meter, work);
     }
 
     private static TableFile describe(FilePlan plan, DataFile footer) {

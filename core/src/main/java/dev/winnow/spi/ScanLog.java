@@ -28,8 +28,19 @@ public final class ScanLog {
      * @param files those that it would read without Winnow, which have the {@code bytes}
      * @param partitionColumns those that it filtered itself
      * @param matches the rows that passed the filter; empty if a limit may have ended the scan early
+     * @param bytesRead those that it fetched of the data files; empty if nobody counted them
      */
-    public record Scan(long files, long bytes, long rowsDecoded, List<String> partitionColumns, OptionalLong matches) {}
+    public record Scan(
+            long files,
+            long bytes,
+            long rowsDecoded,
+            List<String> partitionColumns,
+            OptionalLong matches,
+            OptionalLong bytesRead) {
+        public Scan(long files, long bytes, long rowsDecoded, List<String> partitionColumns, OptionalLong matches) {
+            this(files, bytes, rowsDecoded, partitionColumns, matches, OptionalLong.empty());
+        }
+    }
 
     public ScanLog(Path directory, String table) {
         log = new QueryLog(directory, table);
@@ -74,7 +85,7 @@ public final class ScanLog {
         long zones = Math.max(read.rows() / Zones.MAX_ROWS, probes.isEmpty() ? 0 : read.files());
         long matches = scan.matches.orElse(Entry.UNKNOWN);
         long inVain = scan.matches.isEmpty() ? Entry.UNKNOWN : Math.max(0, zones - matches);
-        Entry.Outcome outcome = new Entry.Outcome(read.rows(), Entry.UNKNOWN, matches, inVain);
+        Entry.Outcome outcome = new Entry.Outcome(read.rows(), scan.bytesRead.orElse(Entry.UNKNOWN), matches, inVain);
         return new Entry.Query(
                 System.currentTimeMillis(),
                 Shape.junction(Shape.Operator.AND, parts),

@@ -58,8 +58,9 @@ public final class ScanPlan {
         }
         for (ReadPlan.FileRows planned : plan.files()) {
             kept.put(planned.file().number(), planned.rows());
-            after = after.plus(
-                    1, planOf(planned.file()).rowGroups(), planned.rows().rowCount());
+            FilePlan left =
+                    new FilePlan(planned.file().identity(), planned.file().groupStarts(), planned.rows(), 0);
+            after = after.plus(1, left.rowGroups(), planned.rows().rowCount());
         }
         indexBytesRead =
                 new ProbeMetrics(plan).ownIndexBytes() + snapshot.recorder().chargeSharedBytes();
@@ -72,14 +73,15 @@ public final class ScanPlan {
     /** Null if the index does not know this version of the file, which must then be read whole. */
     public @Nullable FilePlan file(String path) {
         TableFile file = plan.manifest().file(path);
-        return file == null ? null : planOf(file);
-    }
-
-    private FilePlan planOf(TableFile file) {
-        RowRanges rows = kept.getOrDefault(file.number(), RowRanges.NONE);
-        int predicate =
-                rows.isEmpty() ? 0 : plan.manifest().schema().fileSchemas().indexOf(file.schema());
-        return new FilePlan(file.identity(), file.groupStarts(), rows, predicate);
+        if (file == null) {
+            return null;
+        }
+        RowRanges rows = kept.get(file.number());
+        if (rows == null) {
+            return new FilePlan(file.identity(), file.groupStarts(), RowRanges.NONE, 0);
+        }
+        int predicate = plan.manifest().schema().fileSchemas().indexOf(file.schema());
+        return new FilePlan(file.identity(), file.groupStarts(), rows, predicate, plan.layout(file, rows));
     }
 
     /** The files that the index knows. */

@@ -21,6 +21,7 @@ import dev.winnow.manifest.DistinctWarnings;
 import dev.winnow.manifest.IndexFiles;
 import dev.winnow.manifest.IndexView;
 import dev.winnow.plan.ClusterProber;
+import dev.winnow.plan.Explainer;
 import dev.winnow.plan.Prober;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.source.TableSource;
@@ -35,6 +36,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -70,8 +72,8 @@ public final class TableIndex {
                         .map(uri -> SharedCache.open(uri, options.warnings()))
                         .orElse(null));
         warnings = new DistinctWarnings(options.warnings());
-        whole = new Snapshots(store, options, warnings, true);
-        known = new Snapshots(store, options, warnings, false);
+        whole = Snapshots.forScans(store, options, warnings);
+        known = Snapshots.forEngines(store, options, warnings);
     }
 
     /** The table as it is now, for queries that Winnow itself reads. */
@@ -104,6 +106,17 @@ public final class TableIndex {
                 snapshot, filter, cluster == null ? Prober.HERE : new ClusterProber(cluster, warnings), trust);
     }
 
+    /** The names of the indexes that {@link #plan} would probe for a filter. It neither probes nor lists the table. */
+    public Set<String> indexesFor(Function<Field, Predicate> filter) {
+        return IndexFiles.all(store, warnings).use(view -> {
+            Set<String> names = new TreeSet<>();
+            for (Field schema : fileSchemas(view)) {
+                names.addAll(Explainer.indexesFor(ScanPlan.bind(filter.apply(schema), schema), view));
+            }
+            return names;
+        });
+    }
+
     public List<IndexDefinition> definitions() {
         return IndexFiles.all(store, warnings).use(IndexView::definitions).stream()
                 .map(IndexDefinition::new)
@@ -112,7 +125,11 @@ public final class TableIndex {
 
     /** The schemas of the files that the index knows. */
     public Set<Field> fileSchemas() {
-        return IndexFiles.all(store, warnings).use(IndexView::zoneMapSegments).stream()
+        return IndexFiles.all(store, warnings).use(TableIndex::fileSchemas);
+    }
+
+    private static Set<Field> fileSchemas(IndexView view) {
+        return view.zoneMapSegments().stream()
                 .flatMap(segment -> segment.entries().stream())
                 .map(ZoneMapSegment.Entry::schema)
                 .collect(Collectors.toSet());

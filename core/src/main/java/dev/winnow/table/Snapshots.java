@@ -8,7 +8,7 @@ import dev.winnow.manifest.IndexFiles;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.spi.source.SourceSnapshot;
 import dev.winnow.spi.source.TableSource;
-import dev.winnow.spi.storage.Storage;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -17,49 +17,94 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Joins a source's snapshots with an index, and gives the last result back while neither has changed. Thread-safe. */
+/** Joins a source's snapshots with an index, and gives an earlier result back while neither has changed. Thread-safe. */
 public final class Snapshots {
+    private static final int FILE_LISTS = 32;
+
+    /** The most files in the snapshots that are kept beside the latest. */
+    private static final long OLDER_FILES = 100_000;
+
     private final IndexStore store;
     private final TableOptions options;
     private final Consumer<String> warnings;
-    private final boolean readsFooters;
-    private volatile @Nullable TableSnapshot latest;
+    private final Describer describer;
+    private final int capacity;
+
+    /** The last one used comes first. Replaced, and never changed. */
+    private volatile List<TableSnapshot> kept = List.of();
 
     private record Listings(IndexFiles index, SourceSnapshot data) {}
 
-    /** Unless it reads footers, a snapshot has only the files that the index knows. */
-    public Snapshots(IndexStore store, TableOptions options, Consumer<String> warnings, boolean readsFooters) {
+    private interface Describer {
+        Manifest describe(DataFiles data, SourceSnapshot snapshot, IndexFiles index);
+    }
+
+    private Snapshots(
+            IndexStore store, TableOptions options, Consumer<String> warnings, Describer describer, int capacity) {
         this.store = store;
         this.options = options;
         this.warnings = warnings;
-        this.readsFooters = readsFooters;
+        this.describer = describer;
+        this.capacity = capacity;
+    }
+
+    /** Of a whole table, which does not go back to an earlier state. */
+    public static Snapshots forScans(IndexStore store, TableOptions options, Consumer<String> warnings) {
+        return new Snapshots(store, options, warnings, Manifest::forScans, 1);
+    }
+
+    /** Of the files that an engine lists, which differ with the partitions that a query names. */
+    public static Snapshots forEngines(IndexStore store, TableOptions options, Consumer<String> warnings) {
+        return new Snapshots(store, options, warnings, Manifest::forEngines, FILE_LISTS);
     }
 
     public TableSnapshot of(TableSource source, @Nullable QueryLog log) {
         DataFiles data = new DataFiles(source);
         Listings now = list(data);
-        TableSnapshot earlier = latest;
-        Manifest manifest =
-                earlier != null && earlier.described().stillDescribes(now.data) ? earlier.described() : null;
-        if (earlier != null && manifest != null && earlier.index().files().equals(now.index.files())) {
-            return earlier;
+        TableSnapshot earlier = describing(now.data);
+        if (earlier != null && earlier.index().files().equals(now.index.files())) {
+            return keep(earlier);
         }
-        UnopenedFiles unopened = null;
-        if (readsFooters && now.data.schema().isPresent() && !source.mayHaveStrayFiles()) {
-            manifest = new Manifest(data, now.data, now.index, file -> false);
-            unopened = new UnopenedFiles(
-                    manifest, now.index, (wider, rest) -> new TableSnapshot(wider, now.index, options, log, rest));
-        } else if (manifest == null || !readsFooters) {
-            List<Storage.Entry> files = now.data.files();
-            manifest = new Manifest(data, now.data, files, now.index.use(view -> view.zoneMaps(files)), readsFooters);
+        Manifest manifest = earlier != null && earlier.described().suitsAnyIndex()
+                ? earlier.described()
+                : describer.describe(data, now.data, now.index);
+        UnopenedFiles unopened = manifest.hasUnopenedFiles()
+                ? new UnopenedFiles(
+                        manifest, now.index, (wider, rest) -> new TableSnapshot(wider, now.index, options, log, rest))
+                : null;
+        return keep(new TableSnapshot(manifest, now.index, options, log, unopened));
+    }
+
+    private @Nullable TableSnapshot describing(SourceSnapshot files) {
+        for (TableSnapshot snapshot : kept) {
+            if (snapshot.described().stillDescribes(files)) {
+                return snapshot;
+            }
         }
-        TableSnapshot snapshot = new TableSnapshot(manifest, now.index, options, log, unopened);
-        latest = snapshot;
-        return snapshot;
+        return null;
+    }
+
+    /** Two threads may each lose the other's snapshot here, which only costs making it again. */
+    private TableSnapshot keep(TableSnapshot latest) {
+        List<TableSnapshot> recent = new ArrayList<>(List.of(latest));
+        long files = 0;
+        for (TableSnapshot older : kept) {
+            // One of an earlier index is of no use, and would hold on to that index's segments.
+            if (recent.size() < capacity
+                    && !older.equals(latest)
+                    && older.index().files().equals(latest.index().files())) {
+                files += older.described().listing().size();
+                if (files <= OLDER_FILES) {
+                    recent.add(older);
+                }
+            }
+        }
+        kept = recent;
+        return latest;
     }
 
     public void forget() {
-        latest = null;
+        kept = List.of();
     }
 
     private Listings list(DataFiles data) {

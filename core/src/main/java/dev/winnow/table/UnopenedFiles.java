@@ -50,7 +50,7 @@ final class UnopenedFiles {
             return earlier;
         }
         Predicate<FileIdentity> chosen = new HashSet<>(needed)::contains;
-        Manifest manifest = new Manifest(known.data(), known.snapshot(), index, chosen);
+        Manifest manifest = known.opening(chosen, index);
         TableSnapshot snapshot = snapshots.apply(manifest, this);
         // A file that failed may be readable next time.
         latest = manifest.unreadable().isEmpty() ? snapshot : earlier;

@@ -137,8 +137,11 @@ class DocsTest {
         Files.writeString(
                 home.resolve("typed.py"),
                 block("docs/spark.md", "spark.range")
-                        .with("/tmp/traces", traces)
-                        .text());
+                                .with("/tmp/traces", traces)
+                                .text() + "\n"
+                        + block("docs/spark.md", "found.explain()")
+                                .with("/tmp/traces", traces)
+                                .text() + "\n");
         // Otherwise Python would see that its input is no terminal, and not start the shell.
         terminal.set("PYSPARK_DRIVER_PYTHON_OPTS", "-i");
 
@@ -146,7 +149,8 @@ class DocsTest {
                         PATH=$("$PYTHON" -c 'import sysconfig; print(sysconfig.get_path("scripts"))'):$PATH
                         exec <typed.py
                         """ + block("docs/spark.md", "pyspark --jars").text()))
-                .contains("|123456|e10adc3949ba59abb");
+                .contains("|123456|e10adc3949ba59abb", "WinnowScan Indexes: [by_trace]")
+                .containsPattern("files +\\| 20 +\n files_left +\\| 1 ");
         assertThat(Table.open(traces)
                         .snapshot()
                         .plan("trace = 'e10adc3949ba59abbe56e057f20f883e'")

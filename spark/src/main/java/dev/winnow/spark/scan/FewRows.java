@@ -16,6 +16,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -90,15 +91,31 @@ final class FewRows implements Serializable {
         return limit > 0 && !positions.get(plan.predicate()).isEmpty();
     }
 
+    /** The matches among some rows, with their values if those can be read here. */
+    RowFinder.Found find(RowFinder finder, FilePlan plan, RowRanges within) {
+        return knowsColumnsOf(plan)
+                ? finder.find(plan, within, positions.get(plan.predicate()), limit)
+                : new RowFinder.Found(finder.rows(plan, within), Optional.empty());
+    }
+
+    /** The same for rows that are known to match. */
+    RowFinder.Found fetch(RowFinder finder, FilePlan plan, RowRanges matches) {
+        return new RowFinder.Found(
+                matches,
+                knowsColumnsOf(plan) && matches.rowCount() <= limit
+                        ? Optional.of(finder.fetch(plan, matches, positions.get(plan.predicate())))
+                        : Optional.empty());
+    }
+
     /** The rows as Spark's reader would give them, or null if it has to. */
     @Nullable
-    Iterator<InternalRow> read(RowFinder finder, FilePlan plan, RowRanges wanted, InternalRow partitionValues) {
-        if (!knowsColumnsOf(plan) || wanted.rowCount() > limit) {
+    Iterator<InternalRow> rowsOf(RowFinder.Found found, InternalRow partitionValues) {
+        if (found.values().isEmpty()) {
             return null;
         }
         List<InternalRow> rows = new ArrayList<>();
         try {
-            for (RowFinder.Batch batch : finder.fetch(plan, wanted, positions.get(plan.predicate()))) {
+            for (RowFinder.Batch batch : found.values().get()) {
                 for (int slot = 0; slot < batch.size(); slot++) {
                     rows.add(row(batch, slot));
                 }

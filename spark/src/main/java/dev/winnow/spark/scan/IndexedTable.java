@@ -4,6 +4,7 @@ import dev.winnow.spark.lake.IcebergObjects;
 import dev.winnow.spark.lake.IcebergTable;
 import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.Scala;
+import dev.winnow.spi.IndexDefinition;
 import dev.winnow.spi.TableIndex;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.storage.Storage;
@@ -11,10 +12,12 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -30,20 +33,33 @@ import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.sparkproject.guava.base.Ticker;
 import org.sparkproject.guava.cache.Cache;
 import org.sparkproject.guava.cache.CacheBuilder;
 import scala.Option;
 
 /** A directory that has an index. */
-record IndexedTable(Path root, Storage data, TableIndex index) {
+record IndexedTable(Path root, Storage data, Path indexPath, TableIndex index) {
     private static final Logger LOG = LoggerFactory.getLogger(IndexedTable.class);
 
-    /** Soft, so that it gives way to queries. */
-    private static final Cache<Key, IndexedTable> OPEN =
-            CacheBuilder.newBuilder().maximumSize(256).softValues().build();
+    private static final Cache<Key, IndexedTable> OPEN = newCache(Ticker.systemTicker());
 
     /** An open table reads with its opener's rights and settings, so nobody else on a shared driver may get it. */
     private record Key(Path root, String user, Map<String, String> settings) {}
+
+    /**
+     * A table that is not in use gives its memory back. One that is in use is opened again now and then, since its file
+     * system holds credentials that may have been replaced. The values are soft, so that they give way to queries.
+     */
+    static <K, V> Cache<K, V> newCache(Ticker clock) {
+        return CacheBuilder.newBuilder()
+                .maximumSize(256)
+                .softValues()
+                .expireAfterAccess(10, TimeUnit.MINUTES)
+                .expireAfterWrite(1, TimeUnit.HOURS)
+                .ticker(clock)
+                .build();
+    }
 
     static @Nullable IndexedTable of(FileSourceScanExec scan) {
         Option<LogicalPlan> leaf = scan.logicalLink().flatMap(plan -> plan.find(LogicalRelation.class::isInstance));
@@ -90,7 +106,10 @@ record IndexedTable(Path root, Storage data, TableIndex index) {
         return OPEN.get(key, () -> {
             Configuration configuration = session.sessionState().newHadoopConfWithOptions(options);
             return new IndexedTable(
-                    root, SparkStorages.of(root, configuration), SparkStorages.cachedIndexOf(root, configuration));
+                    root,
+                    SparkStorages.of(root, configuration),
+                    SparkStorages.indexPath(root, configuration),
+                    SparkStorages.cachedIndexOf(root, configuration));
         });
     }
 
@@ -137,8 +156,14 @@ record IndexedTable(Path root, Storage data, TableIndex index) {
 
     /** The declared columns are null unless a table format may have renamed some. */
     boolean hasIndexOn(String column, @Nullable Field declared) {
+        return !indexesOn(column, declared).isEmpty();
+    }
+
+    List<String> indexesOn(String column, @Nullable Field declared) {
         return index.definitions().stream()
-                .anyMatch(each -> declared == null ? each.isOn(column) : each.isOn(column, declared));
+                .filter(each -> declared == null ? each.isOn(column) : each.isOn(column, declared))
+                .map(IndexDefinition::name)
+                .toList();
     }
 
     String location() {

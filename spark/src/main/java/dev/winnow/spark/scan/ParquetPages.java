@@ -83,20 +83,36 @@ final class ParquetPages implements InvocationHandler {
             long first = blocks.get(i).getRowIndexOffset();
             long count = blocks.get(i).getRowCount();
             dev.winnow.spi.data.RowRanges inGroup = wanted.slice(first, first + count);
+            if (inGroup.isEmpty()) {
+                continue;
+            }
+            if (inGroup.rowCount() < count && !canSkipPages(i)) {
+                inGroup = dev.winnow.spi.data.RowRanges.of(first, first + count);
+            }
+            // What Spark's own pushdown has ruled out stays out.
+            inGroup = bySpark.get(i) == null ? inGroup : inGroup.intersect(rowsOf(bySpark.get(i), first));
             if (!inGroup.isEmpty()) {
-                RowRanges rows = inGroup.rowCount() < count && canSkipPages(i)
-                        ? RowRanges.create(
-                                count, IntStream.range(0, inGroup.size()).iterator(), new AsPages(inGroup, first))
-                        : RowRanges.createSingle(count);
-                // What Spark's own pushdown has ruled out stays out.
-                rows = bySpark.get(i) instanceof RowRanges kept ? RowRanges.intersection(rows, kept) : rows;
-                if (rows.rowCount() > 0) {
-                    groups.add(new Group(i, rows));
-                    total += rows.rowCount();
-                }
+                // Of the ways to make ranges, only this one has kept its signature in Parquet 1.18.
+                groups.add(new Group(
+                        i,
+                        RowRanges.create(
+                                count, IntStream.range(0, inGroup.size()).iterator(), new AsPages(inGroup, first))));
+                total += inGroup.rowCount();
             }
         }
         return total;
+    }
+
+    /** By reflection, since from Parquet 1.18 on its reader's own ranges are of a class in another package. */
+    private static dev.winnow.spi.data.RowRanges rowsOf(Object parquetRanges, long groupStart)
+            throws IllegalAccessException {
+        dev.winnow.spi.data.RowRanges.Builder rows = new dev.winnow.spi.data.RowRanges.Builder();
+        for (Object range : (List<?>) FieldUtils.readField(parquetRanges, "ranges", true)) {
+            rows.add(
+                    groupStart + (Long) FieldUtils.readField(range, "from", true),
+                    groupStart + (Long) FieldUtils.readField(range, "to", true) + 1);
+        }
+        return rows.build();
     }
 
     private boolean canSkipPages(int block) throws IllegalAccessException {

@@ -37,6 +37,7 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
     private final RemoteTable table;
     private final List<Predicate> predicates;
     private final FewRows few;
+    private final DataBytes bytes;
 
     /** Each task has its own copy of this function. */
     private transient @Nullable RowFinder finder;
@@ -47,7 +48,9 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
             ScanFormat format,
             RemoteTable table,
             List<Predicate> predicates,
-            FewRows few) {
+            FewRows few,
+            DataBytes bytes) {
+        this.bytes = bytes;
         this.read = read;
         this.format = format;
         this.table = table;
@@ -91,8 +94,9 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
         // Of a split that is only a part of its file, Spark's reader has to say which row groups it holds.
         if (split.start() == 0 && split.length() >= split.fileSize() && few.knowsColumnsOf(plan)) {
             try {
-                found = finder().rows(plan, plan.rows());
-                Iterator<InternalRow> fetched = few.read(finder(), plan, found, split.partitionValues());
+                RowFinder.Found all = find(plan, plan.rows());
+                found = all.rows();
+                Iterator<InternalRow> fetched = few.rowsOf(all, split.partitionValues());
                 if (fetched != null) {
                     return fetched;
                 }
@@ -107,8 +111,9 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
                 ParquetPages pages = new ParquetPages(reader, finder(), plan);
                 RowRanges inSplit = pages.rows();
                 if (found == null) {
-                    found = finder().rows(plan, inSplit);
-                    Iterator<InternalRow> fetched = few.read(finder(), plan, found, split.partitionValues());
+                    RowFinder.Found part = find(plan, inSplit);
+                    found = part.rows();
+                    Iterator<InternalRow> fetched = few.rowsOf(part, split.partitionValues());
                     if (fetched != null) {
                         IOUtils.cleanupWithLogger(LOG, (Closeable) rows);
                         return fetched;
@@ -124,13 +129,19 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
         return rows;
     }
 
+    private RowFinder.Found find(FilePlan plan, RowRanges within) throws IOException {
+        return bytes.of(finder(), finder -> few.find(finder, plan, within));
+    }
+
     private Iterator<InternalRow> readOrc(PartitionedFile split, FilePlan plan) {
         RowFinder.Stripes stripes;
         try {
-            stripes = finder().stripes(plan, split.start(), split.start() + split.length());
-            Iterator<InternalRow> fetched = stripes.rows().isEmpty()
+            stripes = bytes.of(finder(), finder -> finder.stripes(plan, split.start(), split.start() + split.length()));
+            RowRanges rowsLeft = stripes.rows();
+            Iterator<InternalRow> fetched = rowsLeft.isEmpty()
                     ? Scala.<InternalRow>seq(List.of()).iterator()
-                    : few.read(finder(), plan, stripes.rows(), split.partitionValues());
+                    : few.rowsOf(
+                            bytes.of(finder(), finder -> few.fetch(finder, plan, rowsLeft)), split.partitionValues());
             if (fetched != null) {
                 return fetched;
             }
@@ -173,7 +184,7 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
 
     private RowFinder finder() throws IOException {
         if (finder == null) {
-            finder = new RowFinder(table.data(), predicates);
+            finder = table.finder(predicates);
         }
         return finder;
     }

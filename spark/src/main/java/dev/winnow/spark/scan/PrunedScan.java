@@ -41,6 +41,7 @@ final class PrunedScan implements Pruning {
     private static final long MAX_LITERALS_IN_TASKS = 100_000;
 
     private final FileSourceScanExec scan;
+    private final DataBytes bytes;
     private final List<Expression> filters = new ArrayList<>();
     private final Set<String> tested = new HashSet<>();
     private final List<List<Integer>> positions = new ArrayList<>();
@@ -52,8 +53,9 @@ final class PrunedScan implements Pruning {
     private long files;
     private long literals;
 
-    PrunedScan(FileSourceScanExec scan, String location, List<Expression> joinKeys) {
+    PrunedScan(FileSourceScanExec scan, String location, List<Expression> joinKeys, DataBytes bytes) {
         this.scan = scan;
+        this.bytes = bytes;
         filters.addAll(Filters.of(scan));
         joinKeys.stream().filter(keys -> keys.references().nonEmpty()).forEach(filters::add);
         filters.forEach(filter -> Scala.list(filter.references().toSeq()).forEach(column -> tested.add(column.name())));
@@ -111,9 +113,10 @@ final class PrunedScan implements Pruning {
         PrunedReader read = new PrunedReader(
                 whole.org$apache$spark$sql$execution$datasources$FileScanRDD$$readFunction,
                 reader.format(),
-                new RemoteTable(table.root(), relation).shipped(),
+                new RemoteTable(table, relation),
                 exact ? planned.predicates() : List.of(),
-                new FewRows(scan, exact ? Settings.maxFetchedRows(conf, reader.format()) : 0, positions));
+                new FewRows(scan, exact ? Settings.maxFetchedRows(conf, reader.format()) : 0, positions),
+                bytes);
         FileScanRDD left = new FileScanRDD(
                 session,
                 read,
@@ -145,6 +148,10 @@ final class PrunedScan implements Pruning {
     @Nullable
     RDD<InternalRow> rows() {
         return rows;
+    }
+
+    DataBytes bytes() {
+        return bytes;
     }
 
     @Override

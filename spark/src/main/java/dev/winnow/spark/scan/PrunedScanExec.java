@@ -1,6 +1,7 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.spark.tree.Scala;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.spark.rdd.RDD;
@@ -53,7 +54,11 @@ public final class PrunedScanExec extends PruningExec<PrunedScan> {
 
     @Override
     public Iterator<Object> stringArgs() {
-        return Scala.<Object>seq(List.of(joinKeys)).iterator();
+        List<Object> shown = new ArrayList<>(List.of(joinKeys));
+        if (child() instanceof FileSourceScanExec scan) {
+            ServingIndexes.describe(scan, location, Scala.list(joinKeys)).ifPresent(shown::add);
+        }
+        return Scala.seq(shown).iterator();
     }
 
     /** Given the types, generated code calls final classes. {@link FewRows} makes the same ones, but on the heap. */
@@ -68,25 +73,25 @@ public final class PrunedScanExec extends PruningExec<PrunedScan> {
             return null;
         }
         scan.waitForSubqueries();
-        return pruneOnce(() -> new PrunedScan(scan, location, Scala.list(joinKeys)))
+        return pruneOnce(() -> new PrunedScan(
+                        scan, location, Scala.list(joinKeys), new DataBytes(longMetric(ScanMetrics.DATA_BYTES))))
                 .rows();
     }
 
     @Override
     public RDD<InternalRow> doExecute() {
         RDD<InternalRow> rows = prune();
-        if (rows == null) {
-            return child().execute();
-        }
-        return ScanOutput.rows(rows, child());
+        return counted(rows == null ? child().execute() : ScanOutput.rows(rows, child()));
     }
 
     @Override
     public RDD<ColumnarBatch> doExecuteColumnar() {
         RDD<InternalRow> rows = prune();
-        if (rows == null) {
-            return child().executeColumnar();
-        }
-        return ScanOutput.batches(rows, child());
+        return counted(rows == null ? child().executeColumnar() : ScanOutput.batches(rows, child()));
+    }
+
+    private <T> RDD<T> counted(RDD<T> rows) {
+        PrunedScan plan = pruned();
+        return plan == null ? rows : plan.bytes().counting(rows);
     }
 }

@@ -1,12 +1,13 @@
 package dev.winnow.spark.scan;
 
+import dev.winnow.Predicate;
 import dev.winnow.spark.storage.SparkStorages;
+import dev.winnow.spi.RowFinder;
 import dev.winnow.spi.Storages;
 import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.Objects;
-import org.apache.hadoop.conf.Configuration;
+import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -19,34 +20,30 @@ final class RemoteTable implements Serializable {
     private static final long serialVersionUID = 1;
 
     private final Path root;
-    private final transient HadoopFsRelation relation;
-    private @Nullable Broadcast<SerializableConfiguration> configuration;
+    private final Path index;
+    private final @Nullable Broadcast<SerializableConfiguration> configuration;
 
-    RemoteTable(Path root, HadoopFsRelation relation) {
-        this.root = root;
-        this.relation = relation;
+    RemoteTable(IndexedTable table, HadoopFsRelation relation) {
+        root = table.root();
+        index = table.indexPath();
+        // A local table saves the broadcast.
+        configuration = isLocal(root) && isLocal(index)
+                ? null
+                : new JavaSparkContext(relation.sparkSession().sparkContext())
+                        .broadcast(new SerializableConfiguration(IndexedTable.configuration(relation)));
     }
 
-    /** Makes the table ready for a task that reads its data. A local one saves the broadcast. */
-    RemoteTable shipped() {
-        if (!isLocal()) {
-            configuration = new JavaSparkContext(relation.sparkSession().sparkContext())
-                    .broadcast(new SerializableConfiguration(IndexedTable.configuration(relation)));
-        }
-        return this;
+    RowFinder finder(List<Predicate> predicates) throws IOException {
+        return new RowFinder(open(root), open(index), predicates);
     }
 
-    Storage data() throws IOException {
-        return isLocal()
-                ? Storages.local(java.nio.file.Path.of(root.toUri().getPath()))
-                : SparkStorages.of(root, configuration());
+    private Storage open(Path directory) throws IOException {
+        return configuration == null
+                ? Storages.local(java.nio.file.Path.of(directory.toUri().getPath()))
+                : SparkStorages.of(directory, configuration.value().value());
     }
 
-    private boolean isLocal() {
-        return "file".equals(root.toUri().getScheme());
-    }
-
-    private Configuration configuration() {
-        return Objects.requireNonNull(configuration).value().value();
+    private static boolean isLocal(Path directory) {
+        return "file".equals(directory.toUri().getScheme());
     }
 }

@@ -41,6 +41,7 @@ final class ScanLogger implements QueryExecutionListener {
 
     @Override
     public void onSuccess(String action, QueryExecution query, long nanos) {
+        ShowScans.remember(query);
         for (SparkPlan node : ScanReport.nodes(query.executedPlan())) {
             if (node instanceof FilterExec filter) {
                 log(filter, query);
@@ -51,6 +52,7 @@ final class ScanLogger implements QueryExecutionListener {
     @Override
     public void onFailure(String action, QueryExecution query, Exception failure) {
         // What a failed query would have read is not known.
+        ShowScans.forget(query);
     }
 
     private void log(FilterExec filter, QueryExecution query) {
@@ -83,18 +85,22 @@ final class ScanLogger implements QueryExecutionListener {
         }
         ScanLog log = new ScanLog(directory.get(), tables.get(0).toString());
         ScanPlan plan = pruned == null ? null : pruned.plan();
+        OptionalLong bytesRead = pruned == null
+                ? OptionalLong.empty()
+                : OptionalLong.of(below.longMetric(ScanMetrics.DATA_BYTES).value());
         if (plan != null && plan.before().files() > 0) {
-            log.add(describe(scan, filter, query), plan);
+            log.add(describe(scan, filter, query, bytesRead), plan);
         } else {
             Field schema = RowSchemas.root(scan.relation().dataSchema());
-            log.add(describe(scan, filter, query), schema, () -> {
+            log.add(describe(scan, filter, query, bytesRead), schema, () -> {
                 Columns columns = new Columns(scan, ReaderOptions.of(scan.relation()), schema);
                 return new Filters(columns, Settings.maxJoinKeys(conf), note -> {}).allOf(Filters.of(scan));
             });
         }
     }
 
-    private static ScanLog.Scan describe(FileSourceScanExec scan, FilterExec filter, QueryExecution query) {
+    private static ScanLog.Scan describe(
+            FileSourceScanExec scan, FilterExec filter, QueryExecution query, OptionalLong bytesRead) {
         long matches = filter.longMetric("numOutputRows").value();
         boolean cutShort = matches > 0 && query.optimizedPlan().exists(LocalLimit.class::isInstance);
         List<String> partitionColumns = Scala.list(scan.partitionFilters()).stream()
@@ -106,6 +112,7 @@ final class ScanLogger implements QueryExecutionListener {
                 scan.longMetric("filesSize").value(),
                 scan.longMetric("numOutputRows").value(),
                 partitionColumns,
-                cutShort ? OptionalLong.empty() : OptionalLong.of(matches));
+                cutShort ? OptionalLong.empty() : OptionalLong.of(matches),
+                bytesRead);
     }
 }

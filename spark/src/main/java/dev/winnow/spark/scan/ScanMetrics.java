@@ -4,6 +4,7 @@ import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.ScanPlan;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +18,8 @@ import org.apache.spark.sql.execution.metric.SQLMetrics;
 final class ScanMetrics implements Serializable {
     private static final long serialVersionUID = 1;
 
+    static final String DATA_BYTES = "dataBytes";
+
     private final LinkedHashMap<String, SQLMetric> metrics = new LinkedHashMap<>();
 
     ScanMetrics(SparkContext context) {
@@ -28,6 +31,7 @@ final class ScanMetrics implements Serializable {
         }
         metrics.put("filesNotCovered", SQLMetrics.createMetric(context, "files not covered by the index"));
         metrics.put("indexBytes", SQLMetrics.createSizeMetric(context, "index bytes read", -1));
+        metrics.put(DATA_BYTES, SQLMetrics.createSizeMetric(context, "data bytes read", -1));
         metrics.put("pruningTime", SQLMetrics.createTimingMetric(context, "pruning time", -1));
     }
 
@@ -42,7 +46,9 @@ final class ScanMetrics implements Serializable {
         set("indexBytes", scan.indexBytes());
         set("pruningTime", time.toMillis());
         String execution = context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
-        SQLMetrics.postDriverMetricUpdates(context, execution, Scala.seq(List.copyOf(metrics.values())));
+        List<SQLMetric> ofDriver = new ArrayList<>(metrics.values());
+        ofDriver.remove(metrics.get(DATA_BYTES));
+        SQLMetrics.postDriverMetricUpdates(context, execution, Scala.seq(ofDriver));
     }
 
     private void set(String when, ScanPlan.Totals totals) {

@@ -39,8 +39,17 @@ public record ScanReport(
     }
 
     public static List<ScanReport> of(SparkPlan executed) {
+        return of(executed, true);
+    }
+
+    /** The same without a look for the indexes of the tables that were not pruned, so some notes are less exact. */
+    static List<ScanReport> withoutRequests(SparkPlan executed) {
+        return of(executed, false);
+    }
+
+    private static List<ScanReport> of(SparkPlan executed, boolean mayLook) {
         List<ScanReport> reports = new ArrayList<>();
-        nodes(executed).forEach(node -> report(node, reports));
+        nodes(executed).forEach(node -> report(node, mayLook, reports));
         return reports;
     }
 
@@ -55,7 +64,7 @@ public record ScanReport(
                 pruned.notes());
     }
 
-    private static void report(SparkPlan node, List<ScanReport> reports) {
+    private static void report(SparkPlan node, boolean mayLook, List<ScanReport> reports) {
         Pruning pruned = node instanceof PruningExec<?> wrapper ? wrapper.pruned() : null;
         if (pruned != null) {
             reports.add(pruned.report());
@@ -75,7 +84,7 @@ public record ScanReport(
             long files = metric(scan, "numFiles");
             Totals all = new Totals(files, 0, 0);
             reports.add(new ScanReport(
-                    name(scan), all, all, files, 0, metric(scan, "numOutputRows"), List.of(whyNot(scan))));
+                    name(scan), all, all, files, 0, metric(scan, "numOutputRows"), List.of(whyNot(scan, mayLook))));
         }
     }
 
@@ -119,12 +128,15 @@ public record ScanReport(
         return scan.longMetric(name).value();
     }
 
-    private static String whyNot(FileSourceScanExec scan) {
+    private static String whyNot(FileSourceScanExec scan, boolean mayLook) {
         if (!Settings.enabled(scan.relation().sparkSession().sessionState().conf())) {
             return "Pruning is turned off by spark.winnow.enabled or odps.sql.enable.bloom.filter.index.";
         }
         if (ScanFormat.of(scan.relation()) == null) {
             return "The index works only with Spark's own Parquet and ORC readers, Iceberg and Delta.";
+        }
+        if (!mayLook) {
+            return "The table has no index, or the scan has no filter or join that an index can serve.";
         }
         return IndexedTable.of(scan) == null
                 ? "The table has no index. Run CREATE BLOOMFILTER INDEX, or winnow index."

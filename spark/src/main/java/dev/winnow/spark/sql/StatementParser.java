@@ -1,5 +1,6 @@
 package dev.winnow.spark.sql;
 
+import dev.winnow.spark.scan.ShowScans;
 import dev.winnow.spark.spi.Tokens;
 import dev.winnow.spark.spi.Word;
 import dev.winnow.spi.text.Names;
@@ -24,6 +25,8 @@ record StatementParser(Tokens tokens, SparkSession session, ParserInterface spar
             plan = create();
         } else if (tokens.accept("SHOW", "INDEXES")) {
             plan = show();
+        } else if (tokens.accept("SHOW", "SCANS")) {
+            plan = new ShowScans();
         } else if (tokens.accept("ALTER", "INDEX")) {
             plan = alter();
         } else if (tokens.accept("DROP", "INDEX")) {

@@ -68,13 +68,18 @@ public final class SparkStorages {
 
     /** The index directory of a table. */
     public static Storage indexOf(Path table, Configuration configuration) throws IOException {
+        return of(indexPath(table, configuration), configuration);
+    }
+
+    /** Where that lies, with its scheme. */
+    public static Path indexPath(Path table, Configuration configuration) throws IOException {
         String root = configuration.getTrimmed(INDEX_ROOT, "");
-        if (root.isEmpty()) {
-            return of(new Path(table, Storages.INDEX_FOLDER), configuration);
-        }
         URI location = table.getFileSystem(configuration).makeQualified(table).toUri();
         String authority = Objects.requireNonNullElse(location.getAuthority(), "");
-        return of(new Path(root + "/" + Storages.underRoot(authority, location.getPath())), configuration);
+        Path index = root.isEmpty()
+                ? new Path(table, Storages.INDEX_FOLDER)
+                : new Path(root + "/" + Storages.underRoot(authority, location.getPath()));
+        return index.getFileSystem(configuration).makeQualified(index);
     }
 
     /** Whether this is a {@code key=value} folder. */

@@ -1,0 +1,79 @@
+package dev.winnow.spark.scan;
+
+import dev.winnow.spi.RowFinder;
+import java.io.Serializable;
+import java.util.function.Function;
+import org.apache.spark.TaskContext;
+import org.apache.spark.deploy.SparkHadoopUtil;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+import scala.Function0;
+import scala.collection.Iterator;
+import scala.runtime.AbstractFunction1;
+
+/** Counts the bytes that a scan's tasks fetch of the data files. Each task has its own copy. */
+final class DataBytes implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final SQLMetric metric;
+
+    /** What Hadoop has read on the task's thread since it began, as in Spark's own input size. */
+    private transient @Nullable Function0<Object> byHadoop;
+
+    /** The part of that which the finder has caused, and counts itself. */
+    private transient long byHadoopForFinder;
+
+    private transient @Nullable RowFinder finder;
+
+    DataBytes(SQLMetric metric) {
+        this.metric = metric;
+    }
+
+    /** The same rows, from tasks that count what they read. */
+    <T> RDD<T> counting(RDD<T> input) {
+        return input.mapPartitionsInternal(new Start<>(this), false, input.elementClassTag());
+    }
+
+    private static final class Start<T> extends AbstractFunction1<Iterator<T>, Iterator<T>> implements Serializable {
+        private static final long serialVersionUID = 1;
+
+        private final DataBytes bytes;
+
+        Start(DataBytes bytes) {
+            this.bytes = bytes;
+        }
+
+        @Override
+        public Iterator<T> apply(Iterator<T> rows) {
+            bytes.start();
+            return rows;
+        }
+    }
+
+    /** Counts from here to the end of the task, however many partitions that computes. */
+    private void start() {
+        if (byHadoop == null) {
+            byHadoop = SparkHadoopUtil.get().getFSBytesReadOnThreadCallback();
+            TaskCompletionListener report =
+                    task -> metric.add(byHadoop() - byHadoopForFinder + (finder == null ? 0 : finder.bytesRead()));
+            TaskContext.get().addTaskCompletionListener(report);
+        }
+    }
+
+    /** Calls the task's finder, which reads local files without Hadoop, and others mostly on threads of its own. */
+    <T> T of(RowFinder used, Function<RowFinder, T> call) {
+        finder = used;
+        long before = byHadoop();
+        try {
+            return call.apply(used);
+        } finally {
+            byHadoopForFinder += byHadoop() - before;
+        }
+    }
+
+    private long byHadoop() {
+        return byHadoop == null ? 0 : (Long) byHadoop.apply();
+    }
+}

@@ -131,6 +131,17 @@ class ServeTest {
     }
 
     @Test
+    void aQueryIsInTheLogOnceItIsAnswered(@TempDir Path table) throws Exception {
+        try (Served own = new Served(DuckDb.writeTable(table))) {
+            for (int queries = 1; queries <= 5; queries++) {
+                own.post("find", Map.of("predicate", "id = 11"));
+                assertThat(own.post("status", Map.of()).json("/costs/queries"))
+                        .containsExactly(Integer.toString(queries));
+            }
+        }
+    }
+
+    @Test
     void needsTheTokenAndItsOwnHost() throws IOException {
         for (String path :
                 List.of("/", "/api/tables", "/api/tables?token=", "/?token=" + server.token + "0", "/nothing")) {

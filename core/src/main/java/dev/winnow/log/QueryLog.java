@@ -78,6 +78,10 @@ public final class QueryLog {
 
     /** Never fails, not even if making the entry does: the work that it describes has succeeded. */
     public void add(Supplier<? extends Entry> maker) {
+        Postponement.runOrHold(() -> write(maker));
+    }
+
+    private void write(Supplier<? extends Entry> maker) {
         try {
             Entry entry = maker.get();
             LogFile.append(directory, table + user + (entry instanceof Entry.Build ? ".builds" : ""), entry.line());
@@ -88,6 +92,7 @@ public final class QueryLog {
 
     /** What all users have logged, as far as this one may read it. */
     public History read() {
+        Postponement.catchUp();
         List<Entry> entries = new ArrayList<>();
         boolean overflowed = false;
         for (Path file : files()) {

@@ -19,25 +19,25 @@ final class Response {
     private static final int PIECE = 1 << 16;
 
     private final HttpExchange exchange;
-    private final Stalls stalls;
+    private final Deadlines deadlines;
 
     /** A short stream is held back, so that it goes out in one piece and a failure can still have its status. */
     private final ByteArrayOutputStream held = new ByteArrayOutputStream();
 
     private boolean streaming;
 
-    Response(HttpExchange exchange, Stalls stalls) {
+    Response(HttpExchange exchange, Deadlines deadlines) {
         this.exchange = exchange;
-        this.stalls = stalls;
+        this.deadlines = deadlines;
     }
 
     void send(int status, String type, byte[] body) throws IOException {
         boolean withBody = !exchange.getRequestMethod().equals("HEAD");
-        stalls.watch(PATIENCE, () -> {
+        try (Deadlines.Deadline unused = deadlines.start(PATIENCE)) {
             start(status, type, withBody ? body.length : -1);
             write(withBody ? body : new byte[0]);
             exchange.close();
-        });
+        }
     }
 
     void sendMessage(byte[] message) {
@@ -45,16 +45,14 @@ final class Response {
             held.writeBytes(message);
             return;
         }
-        try {
-            stalls.watch(STREAM_PATIENCE, () -> {
-                if (!streaming) {
-                    streaming = true;
-                    start(200, ArrowExport.MEDIA_TYPE, 0);
-                    write(held.toByteArray());
-                }
-                write(message);
-                exchange.getResponseBody().flush();
-            });
+        try (Deadlines.Deadline unused = deadlines.start(STREAM_PATIENCE)) {
+            if (!streaming) {
+                streaming = true;
+                start(200, ArrowExport.MEDIA_TYPE, 0);
+                write(held.toByteArray());
+            }
+            write(message);
+            exchange.getResponseBody().flush();
         } catch (IOException e) {
             throw new Output.ClosedPipeException();
         }
@@ -62,7 +60,9 @@ final class Response {
 
     void endStream() throws IOException {
         if (streaming) {
-            stalls.watch(STREAM_PATIENCE, exchange::close);
+            try (Deadlines.Deadline unused = deadlines.start(STREAM_PATIENCE)) {
+                exchange.close();
+            }
         } else {
             send(200, ArrowExport.MEDIA_TYPE, held.toByteArray());
         }

@@ -14,6 +14,7 @@ import dev.winnow.cli.output.Json;
 import dev.winnow.cli.output.JsonObject;
 import dev.winnow.cli.output.Output;
 import dev.winnow.format.ColumnReaders;
+import dev.winnow.log.Postponement;
 import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -26,7 +27,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -54,6 +54,8 @@ public final class Server implements AutoCloseable {
     /** Any other name means that a foreign site has pointed its own at this machine. A tunnel may change the port. */
     private static final Pattern OWN_HOST = Pattern.compile("(?i)(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d+)?");
 
+    private static final Pattern BEARER = Pattern.compile("(?i)^Bearer +");
+
     static {
         // The JDK's server takes its limits only from these properties, once.
         Map.of(
@@ -75,9 +77,9 @@ public final class Server implements AutoCloseable {
     private final Map<String, Endpoint> endpoints;
     private final Consumer<String> warnings;
     private final Page page = Page.load();
+    private final Deadlines deadlines = new Deadlines();
     private final Slots slots =
-            new Slots(Math.max(4, 2 * Runtime.getRuntime().availableProcessors()), MAX_WAITING, PATIENCE);
-    private final Stalls stalls = new Stalls();
+            new Slots(Math.max(4, 2 * Runtime.getRuntime().availableProcessors()), MAX_WAITING, PATIENCE, deadlines);
 
     /** Of the heap, in units of 64 kB, for long lists of keys and for answers that their clients are still reading. */
     private final Allowance memory = new Allowance((int) ((HEAP / 4) >> 16), "Too many large requests are under way.");
@@ -138,19 +140,20 @@ public final class Server implements AutoCloseable {
     }
 
     private void handle(HttpExchange exchange) throws IOException {
-        Response response = new Response(exchange, stalls);
+        Response response = new Response(exchange, deadlines);
         try {
             Request request = admit(exchange);
             if (exchange.getRequestURI().getRawPath().equals("/")) {
                 exchange.getResponseHeaders().set("Content-Security-Policy", page.policy());
                 response.send(200, "text/html; charset=utf-8", page.html());
             } else {
-                answer(exchange, request, response);
+                try (Postponement unused = Postponement.begin()) {
+                    answer(exchange, request, response);
+                }
             }
         } catch (Output.ClosedPipeException e) {
             throw new IOException("the client has left", e);
-        } catch (ExecutionException e) {
-            fail(response, Objects.requireNonNullElse(e.getCause(), e));
+
         } catch (RuntimeException | Error e) {
             fail(response, e);
         }
@@ -164,8 +167,8 @@ public final class Server implements AutoCloseable {
         }
         Request request = new Request(exchange.getRequestURI().getRawQuery());
         String inQuery = request.take("token");
-        String bearer = Objects.requireNonNullElse(headers.getFirst("Authorization"), "")
-                .replaceFirst("(?i)^Bearer +", "");
+        String bearer = BEARER.matcher(Objects.requireNonNullElse(headers.getFirst("Authorization"), ""))
+                .replaceFirst("");
         if (!isToken(inQuery) && !isToken(bearer)) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
             throw new Refusal(
@@ -183,8 +186,7 @@ public final class Server implements AutoCloseable {
         return MessageDigest.isEqual(given.getBytes(UTF_8), token.getBytes(UTF_8));
     }
 
-    private void answer(HttpExchange exchange, Request request, Response response)
-            throws IOException, ExecutionException {
+    private void answer(HttpExchange exchange, Request request, Response response) throws IOException {
         String path = exchange.getRequestURI().getRawPath();
         Endpoint endpoint = path.startsWith("/api/") ? endpoints.get(path.substring("/api/".length())) : null;
         if (endpoint == null) {
@@ -242,8 +244,7 @@ public final class Server implements AutoCloseable {
     @Override
     public void close() {
         http.stop(0);
-        slots.close();
-        stalls.close();
+        deadlines.close();
         connections.shutdownNow();
     }
 }

@@ -1,6 +1,7 @@
 package dev.winnow;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A table's files as listed at one moment. Thread-safe; it holds no open file.
@@ -11,6 +12,9 @@ import java.util.List;
 public interface Snapshot {
     /** The columns of all files, matched by name in any letter case, and then the partition columns. */
     List<Column> columns();
+
+    /** Empty for a table without a log, and for one that was never written. */
+    Optional<TableVersion> version();
 
     Plan plan(Predicate predicate);
 

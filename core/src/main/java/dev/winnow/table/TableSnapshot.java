@@ -8,6 +8,7 @@ import dev.winnow.Predicate;
 import dev.winnow.Rows;
 import dev.winnow.Snapshot;
 import dev.winnow.TableOptions;
+import dev.winnow.TableVersion;
 import dev.winnow.log.QueryLog;
 import dev.winnow.log.Recorder;
 import dev.winnow.manifest.IndexFiles;
@@ -21,6 +22,7 @@ import dev.winnow.scan.Projection;
 import dev.winnow.scan.Scan;
 import dev.winnow.spi.storage.FileIdentity;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A manifest and the index files that were there just before it. */
@@ -73,6 +75,11 @@ public final class TableSnapshot implements Snapshot {
     @Override
     public List<Column> columns() {
         return allColumns.columns();
+    }
+
+    @Override
+    public Optional<TableVersion> version() {
+        return manifest.snapshot().version();
     }
 
     @Override

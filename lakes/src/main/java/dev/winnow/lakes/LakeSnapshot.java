@@ -1,5 +1,6 @@
 package dev.winnow.lakes;
 
+import dev.winnow.TableVersion;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Partition;
 import dev.winnow.spi.data.RowRanges;
@@ -60,6 +61,11 @@ final class LakeSnapshot implements SourceSnapshot {
     @Override
     public Optional<String> id() {
         return id;
+    }
+
+    @Override
+    public Optional<TableVersion> version() {
+        return state.version();
     }
 
     @Override

@@ -1,8 +1,10 @@
 package dev.winnow.lakes;
 
+import dev.winnow.TableVersion;
 import dev.winnow.spi.data.Field;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 
 /** One table's log. One thread at a time uses it. */
 public interface TableLog {
@@ -17,5 +19,5 @@ public interface TableLog {
     }
 
     /** The data files are keyed by their paths in the storage. */
-    record State(Field schema, Map<String, LoggedFile> files) {}
+    record State(Field schema, Map<String, LoggedFile> files, Optional<TableVersion> version) {}
 }

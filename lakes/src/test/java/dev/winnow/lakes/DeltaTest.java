@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
+import dev.winnow.TableVersion;
 import dev.winnow.WinnowException;
 import dev.winnow.s3server.S3Server;
 import java.io.IOException;
@@ -87,6 +88,7 @@ class DeltaTest {
             files.forEach((path, bytes) -> store.put("lake", "t/" + path, bytes));
             assertThat(IcebergWriter.rows(table, five)).isEmpty();
             assertThat(table.refresh().filesIndexed()).isEqualTo(1);
+            assertThat(table.snapshot().version().map(TableVersion::id)).contains("1");
             assertThat(Table.open("s3://lake/t", options.asOf("0"))
                             .snapshot()
                             .plan(five)

@@ -10,6 +10,7 @@ import dev.winnow.Predicate;
 import dev.winnow.RewriteOptions;
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
+import dev.winnow.TableVersion;
 import dev.winnow.WinnowException;
 import java.io.IOException;
 import java.net.URI;
@@ -215,6 +216,8 @@ class IcebergTest {
             Table earlier = open(TableOptions.defaults().asOf(asOf));
             String predicate = named(asOf.equals("side") ? "label" : "name", 5);
             assertThat(find(earlier, predicate)).hasSize(1);
+            assertThat(earlier.snapshot().version())
+                    .contains(new TableVersion("Iceberg snapshot", Long.toString(before), Instant.parse(then)));
             assertThat(earlier.status().indexes().get(0).filesCovered()).isEqualTo(2);
             assertThat(earlier.snapshot().plan(predicate).files()).hasSize(1);
         }

@@ -1,5 +1,6 @@
 package dev.winnow.spi.source;
 
+import dev.winnow.TableVersion;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Partition;
 import dev.winnow.spi.data.RowRanges;
@@ -20,6 +21,11 @@ public interface SourceSnapshot {
      * identities decide all else.
      */
     default Optional<String> id() {
+        return Optional.empty();
+    }
+
+    /** The commit as the format's users know it. It is only shown. */
+    default Optional<TableVersion> version() {
         return Optional.empty();
     }
 

@@ -1,6 +1,7 @@
 package dev.winnow.lakes.delta;
 
 import dev.winnow.TableOptions;
+import dev.winnow.TableVersion;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.lakes.LakeStorage;
@@ -33,6 +34,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.LongStream;
@@ -165,7 +167,11 @@ final class DeltaLog implements TableLog {
                 }
             }
         }
-        return new State(schema.root(), files);
+        Instant committed = Instant.ofEpochMilli(snapshot.getTimestamp(engine));
+        return new State(
+                schema.root(),
+                files,
+                Optional.of(new TableVersion("Delta version", Long.toString(snapshot.getVersion()), committed)));
     }
 
     private String pathOf(String text) {

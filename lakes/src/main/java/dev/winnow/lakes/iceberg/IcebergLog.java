@@ -1,6 +1,7 @@
 package dev.winnow.lakes.iceberg;
 
 import dev.winnow.TableOptions;
+import dev.winnow.TableVersion;
 import dev.winnow.UsageException;
 import dev.winnow.lakes.LakeSource;
 import dev.winnow.lakes.LakeStorage;
@@ -14,6 +15,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
@@ -108,7 +110,14 @@ final class IcebergLog implements TableLog {
                 }
             }
         }
-        return new State(schema.root(), files);
+        return new State(
+                schema.root(),
+                files,
+                Optional.ofNullable(version.snapshot)
+                        .map(id -> new TableVersion(
+                                "Iceberg snapshot",
+                                id.toString(),
+                                Instant.ofEpochMilli(table.snapshot(id).timestampMillis()))));
     }
 
     private void check(ContentFile<?> file) {

@@ -11,9 +11,15 @@ import java.util.List;
  * @param dataBytes about how much of the data files a query for whole rows fetches, with one match in each run of rows
  *     that an index names
  * @param tiles a map of the table in file order, with at most 1,000 tiles and 4,000 cells
+ * @param keptFiles the paths of the files that the last stage keeps, or of the first 1,000 of them
  */
 public record Explanation(
-        List<Stage> stages, List<String> notes, long indexBytesRead, long dataBytes, List<Tile> tiles) {
+        List<Stage> stages,
+        List<String> notes,
+        long indexBytesRead,
+        long dataBytes,
+        List<Tile> tiles,
+        List<String> keptFiles) {
     /**
      * What is left after a stage.
      *
@@ -25,7 +31,7 @@ public record Explanation(
     /**
      * One file, or in a large table a run of files.
      *
-     * @param path that of its first file
+     * @param path that of the first of its files that is kept for longest
      * @param cells its zones, or runs of them if there is no room; for each, the position of the last
      *     stage that keeps some of it
      */

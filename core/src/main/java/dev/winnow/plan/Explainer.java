@@ -25,6 +25,7 @@ import java.util.Set;
 /** Puts a plan into figures and words. Each stage is worked out anew with the ones before it. */
 public final class Explainer {
     private static final int MAX_NOTES = 30;
+    private static final int MAX_NAMED_FILES = 1_000;
     private static final int LONGEST_SUGGESTED_PREFIX = 64;
     private static final List<String> STAGES =
             List.of("table", "partitions", "zone maps", "Bloom index", "file statistics", "native filters");
@@ -52,7 +53,11 @@ public final class Explainer {
                 new ArrayList<>(indexEnabled ? notes(plan) : List.of("The index is turned off for this query."));
         FetchEstimate fetch = new FetchEstimate(plan, last);
         fetch.note().ifPresent(notes::add);
-        return new Explanation(stages, notes, indexBytes, fetch.bytes(), Tiles.of(manifest.files(), kept));
+        List<String> paths = last.stream()
+                .limit(MAX_NAMED_FILES)
+                .map(planned -> planned.file().identity().path())
+                .toList();
+        return new Explanation(stages, notes, indexBytes, fetch.bytes(), Tiles.of(manifest.files(), kept), paths);
     }
 
     private static Stage stage(String name, List<FileRows> files) {

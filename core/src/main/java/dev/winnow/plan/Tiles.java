@@ -7,7 +7,9 @@ import dev.winnow.plan.ReadPlan.FileRows;
 import dev.winnow.spi.data.RowRanges;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Draws the stages of a plan as a map whose size does not depend on the table's. */
 final class Tiles {
@@ -24,17 +26,22 @@ final class Tiles {
             long zones = filesPerTile > 1 ? 1 : (files.get(tile).rowCount() + Zones.USUAL_ROWS - 1) / Zones.USUAL_ROWS;
             cells[tile] = new int[(int) Math.max(1, Math.min(zones, MAX_CELLS / cells.length))];
         }
+        Map<Integer, TableFile> keptLongest = new HashMap<>();
         for (int stage = 1; stage < stages.size(); stage++) {
+            Map<Integer, TableFile> firstKept = new HashMap<>();
             for (FileRows kept : stages.get(stage)) {
-                mark(cells[kept.file().number() / filesPerTile], kept, stage);
+                int tile = kept.file().number() / filesPerTile;
+                mark(cells[tile], kept, stage);
+                firstKept.putIfAbsent(tile, kept.file());
             }
+            keptLongest.putAll(firstKept);
         }
         List<Tile> tiles = new ArrayList<>();
         for (int tile = 0; tile < cells.length; tile++) {
             List<TableFile> members =
                     files.subList(tile * filesPerTile, Math.min(files.size(), (tile + 1) * filesPerTile));
             tiles.add(new Tile(
-                    members.get(0).identity().path(),
+                    keptLongest.getOrDefault(tile, members.get(0)).identity().path(),
                     members.size(),
                     members.stream().mapToLong(TableFile::rowCount).sum(),
                     Arrays.stream(cells[tile]).boxed().toList()));

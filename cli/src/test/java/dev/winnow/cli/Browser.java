@@ -20,7 +20,9 @@ import java.util.stream.Stream;
 
 /** Headless Chromium, driven by the few WebDriver commands that the page's test needs. */
 final class Browser implements AutoCloseable {
-    private static final String ENTER = "\uE007";
+    static final String ENTER = "\uE007";
+    static final String TAB = "\uE004";
+    static final String END = "\uE010";
 
     private final Process driver;
     private final String session;
@@ -70,12 +72,60 @@ final class Browser implements AutoCloseable {
     }
 
     void open(URI page, int width) throws IOException {
-        Map<String, Object> screen =
-                Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", width < 600);
-        post(session + "/goog/cdp/execute", Map.of("cmd", "Emulation.setDeviceMetricsOverride", "params", screen));
+        boolean phone = width < 600;
+        devTools(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", phone ? 640 : 800, "deviceScaleFactor", 1, "mobile", phone));
         post(session + "/url", Map.of("url", "about:blank"));
         post(session + "/url", Map.of("url", page.toString()));
         settle();
+    }
+
+    /** Presses one of the browser's own buttons: back, forward or refresh. */
+    void navigate(String button) {
+        post(session + "/" + button, Map.of());
+        settle();
+    }
+
+    URI address() throws IOException {
+        return URI.create(get(session + "/url"));
+    }
+
+    void useTheme(String theme) {
+        devTools(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", theme))));
+    }
+
+    void saveDownloadsIn(Path directory) {
+        devTools("Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", directory.toString()));
+    }
+
+    /** Gives an element the focus, and presses keys. */
+    void press(String selector, String keys) throws IOException {
+        post(element(selector) + "/value", Map.of("text", keys));
+        settle();
+    }
+
+    /** What a screen reader calls an element. */
+    String label(String selector) throws IOException {
+        return get(element(selector) + "/computedlabel");
+    }
+
+    boolean hasFocus(String selector) throws IOException {
+        return holds("e === document.activeElement", selector);
+    }
+
+    /** Whether all of the first element that matches lies on the screen. */
+    boolean isInSight(String selector) throws IOException {
+        return holds(
+                "e.checkVisibility() && box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth",
+                selector);
+    }
+
+    private boolean holds(String test, String selector) throws IOException {
+        String script = "const e = document.querySelector(arguments[0]), box = e.getBoundingClientRect(); return ";
+        return Boolean.parseBoolean(run(script + test, selector).json("/value").get(0));
     }
 
     void click(String selector) throws IOException {
@@ -86,8 +136,7 @@ final class Browser implements AutoCloseable {
     /** Replaces a field's text, and presses Enter. */
     void enter(String selector, String text) throws IOException {
         post(element(selector) + "/clear", Map.of());
-        post(element(selector) + "/value", Map.of("text", text + ENTER));
-        settle();
+        press(selector, text + ENTER);
     }
 
     /** The text of each visible element that matches. */
@@ -108,11 +157,9 @@ final class Browser implements AutoCloseable {
     }
 
     void screenshot(Path file) throws IOException {
-        String image = Served.send(HttpRequest.newBuilder(URI.create(session + "/screenshot")))
-                .json("/value")
-                .get(0);
+
         Files.createDirectories(file.getParent());
-        Files.write(file, Base64.getDecoder().decode(image));
+        Files.write(file, Base64.getDecoder().decode(get(session + "/screenshot")));
     }
 
     /** The page marks what it is waiting for. */
@@ -120,6 +167,16 @@ final class Browser implements AutoCloseable {
         String script =
                 "const check = () => document.querySelector('[aria-busy=true]') ? setTimeout(check, 20) : arguments[0](); setTimeout(check, 50)";
         post(session + "/execute/async", Map.of("script", script, "args", List.of()));
+    }
+
+    private void devTools(String command, Map<String, ?> parameters) {
+        post(session + "/goog/cdp/execute", Map.of("cmd", command, "params", parameters));
+    }
+
+    private static String get(String address) throws IOException {
+        return Served.send(HttpRequest.newBuilder(URI.create(address)))
+                .json("/value")
+                .get(0);
     }
 
     private Winnow.Result run(String script, String argument) {

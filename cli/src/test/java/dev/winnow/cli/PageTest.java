@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,10 +27,14 @@ class PageTest {
     private static final String VALUE = "</td></script><script>hacked()</script>";
     private static final String FOLDER = "p=<svg onload=hacked()>";
     private static final int MANY_FILES = 2_500;
+    private static final String SPARK_FILE = "part-00000-3f1c0b9e-2d7a-4c58-913e-0a7b5d2f8c44-c000.snappy.parquet";
+    private static final String MESSAGE =
+            "<b>Refused</b> /10.1.2.3:443 but not 10.1.2.30, trace 9ef3c347e102b2519ef3c347e102b2519ef3c347e102b2519ef3";
 
     @TempDir
     static Path directory;
 
+    private static Path logs;
     private static Served server;
     private static Browser browser;
 
@@ -54,7 +59,14 @@ class PageTest {
             Files.copy(first, first.resolveSibling("b" + file + ".parquet"));
         }
         DuckDb.write(first.resolveSibling("c.parquet"), "SELECT 2 AS id");
-        server = new Served(table, first.getParent());
+        DuckDb.write(first.resolveSibling("d.parquet"), "SELECT 3 AS id");
+        logs = DuckDb.write(directory.resolve("logs").resolve(SPARK_FILE), """
+                SELECT range AS id, message, '{"a": "x7", "order": {"id": "x7"}}' AS body FROM range(300), (VALUES ('%s')) t(message)
+                UNION ALL SELECT 300, '=1+1', NULL UNION ALL SELECT 301, repeat('far ', 500) || 'needle', NULL
+                """.formatted(MESSAGE))
+                .getParent();
+        winnow("index", logs, "tokens(message)").lines();
+        server = new Served(table, first.getParent(), logs);
         browser = new Browser(Browser.findDriver().orElseThrow());
     }
 
@@ -66,7 +78,8 @@ class PageTest {
     @AfterEach
     void nothingWentWrong() throws IOException {
         if (browser != null) {
-            assertThat(browser.console()).allMatch(line -> line.contains("status of 400"));
+            assertThat(browser.console())
+                    .allMatch(line -> line.matches(".*(status of [45]0[01]|ERR_CONNECTION_REFUSED).*"));
         }
     }
 
@@ -87,7 +100,8 @@ class PageTest {
         assertThat(browser.texts("#table")).first().asString().startsWith(TABLE);
         assertThat(browser.texts("#rows td"))
                 .containsExactly("9007199254740993", VALUE + 0, "NULL", FOLDER.substring(2));
-        assertThat(browser.texts("#rows th")).contains(COLUMN + "STRING");
+        assertThat(browser.evaluate("document.querySelector('#rows thead').textContent"))
+                .contains(COLUMN + "STRING");
         assertThat(browser.texts("#notes li")).anyMatch(note -> note.contains("<b>ids</b>"));
         browser.click(".tile");
         assertThat(browser.texts("#map-detail").get(0)).contains(FOLDER);
@@ -101,12 +115,12 @@ class PageTest {
         assertThat(browser.texts("#query-error").get(0)).contains("There is no column \"<i>none\"");
         assertThat(browser.texts("#rows td")).isEmpty();
 
-        browser.click("a[href='#indexes']");
+        browser.click("[data-view=indexes]");
         assertThat(browser.texts("#index-list td")).first().asString().contains("<b>ids</b>");
         assertThat(browser.texts("#advice .command code").get(0)).contains(" index ", TABLE, COLUMN);
         look("indexes", width);
 
-        browser.click("a[href='#simulator']");
+        browser.click("[data-view=simulator]");
         browser.enter("#sim-value", VALUE);
         browser.click("#sim-insert");
         assertThat(browser.texts("#sim-inserted button")).containsExactly(VALUE);
@@ -130,7 +144,157 @@ class PageTest {
         assertThat(browser.texts("#map-scale")).containsExactly("a cell is 3 files");
         assertThat(browser.texts(".tile .kept")).hasSize(1);
         assertThat(browser.texts(".tile:last-child .kept")).hasSize(1);
+
+        browser.enter("#predicate", "id = 3");
+        browser.press("#map", Browser.END);
+        assertThat(browser.texts("#map-detail").get(0)).startsWith("d.parquet is kept. It is one of the 2 files");
+        browser.press("#map", Browser.TAB);
+        assertThat(browser.hasFocus("#kept-files")).isTrue();
+        assertThat(browser.texts("#kept-files li")).containsExactly("d.parquet");
         look("many-files", LAPTOP);
+    }
+
+    @Test
+    void theAddressKeepsThePlaceAndNotTheToken() throws IOException {
+        browser.open(server.page, LAPTOP);
+        browser.click("#table option:nth-child(3)");
+        browser.enter("#predicate", "id = 7");
+        browser.enter("#predicate", "id = 8 AND message <> '#?&%+ é'");
+        browser.click(".stage:nth-child(2)");
+        URI shared = browser.address();
+        assertThat(shared.toString()).doesNotContain(server.token);
+
+        browser.navigate("refresh");
+        assertThat(browser.texts("#rows td:first-child")).containsExactly("8");
+        assertThat(browser.texts(".stage[aria-pressed=true]").get(0)).startsWith("partitions");
+        browser.click("[data-view=indexes]");
+        browser.navigate("refresh");
+        assertThat(browser.texts("#index-list b")).singleElement().asString().contains("message");
+        browser.navigate("back");
+        assertThat(browser.texts("#rows td:first-child")).containsExactly("8");
+        browser.navigate("back");
+        assertThat(browser.texts("#rows td:first-child")).containsExactly("7");
+        assertThat(browser.evaluate("document.getElementById('predicate').value"))
+                .isEqualTo("id = 7");
+
+        browser.open(shared, LAPTOP);
+        assertThat(browser.texts("#rows td:first-child")).containsExactly("8");
+        browser.open(server.page.resolve("/#query?table=gone"), LAPTOP);
+        assertThat(browser.texts(".error")).singleElement().asString().contains("no table called gone");
+    }
+
+    @Test
+    void asksForTheTokenAfterARestartAndGoesOn() throws IOException {
+        URI first;
+        try (Served before = new Served(logs)) {
+            first = before.page;
+            browser.open(first, PHONE);
+            browser.enter("#predicate", "id = 7");
+        }
+        browser.enter("#predicate", "id = 9");
+        assertThat(browser.texts(".error")).singleElement().asString().contains("start it again");
+        try (Served after = new Served(logs, "--port", first.getPort())) {
+            browser.navigate("refresh");
+            assertThat(browser.hasFocus("#token")).isTrue();
+            browser.enter("#token", first.toString());
+            assertThat(browser.texts(".error")).singleElement().asString().contains("latest start");
+            look("token", PHONE);
+            browser.enter("#token", after.page.toString());
+            assertThat(browser.texts("#rows td:first-child")).containsExactly("9");
+            assertThat(browser.hasFocus("nav [aria-current]")).isTrue();
+
+            browser.open(first, PHONE);
+            browser.navigate("refresh");
+            assertThat(browser.texts("#rows td:first-child"))
+                    .as("after an old link")
+                    .startsWith("0");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {LAPTOP, PHONE})
+    void theAnswerComesFirstWithItsMatchesMarked(int width) throws IOException {
+        browser.open(URI.create(server.page + "#query?table=logs"), width);
+        assertThat(browser.texts("#examples button").get(0)).startsWith("has_token(message, '9ef3");
+        browser.enter("#predicate", "id = 5 AND has_token(message, '10.1.2.3') AND message ILIKE '<B>ref%'");
+        assertThat(browser.texts("#rows mark")).containsExactly("5", "<b>Ref", "10.1.2.3");
+        assertThat(browser.texts("#rows td")).contains(MESSAGE);
+        assertThat(browser.texts("#kept-files li")).containsExactly(SPARK_FILE);
+        assertThat(browser.isInSight("#rows td:nth-child(2)")).isTrue();
+        look("marks", width);
+
+        browser.enter("#predicate", "message LIKE '%needle'");
+        assertThat(browser.texts("#rows td:nth-child(2) .value").get(0))
+                .startsWith("…")
+                .endsWith("needle");
+        browser.press(".more", Browser.ENTER);
+        assertThat(browser.texts("#rows td:nth-child(2) .value")).containsExactly("far ".repeat(500) + "needle");
+        assertThat(browser.hasFocus(".more")).isTrue();
+    }
+
+    @Test
+    void downloadsAllOfTheResult(@TempDir Path downloads) throws Exception {
+        browser.open(URI.create(server.page + "#query?table=logs&where=id%3E0"), LAPTOP);
+        browser.saveDownloadsIn(downloads);
+        assertThat(browser.texts("#rows-title")).containsExactly("The first 100 matching rows");
+        for (String format : List.of("csv", "jsonl", "parquet")) {
+            browser.click("#download-format [value=" + format + "]");
+            browser.click("#download-start");
+            Path saved = downloads.resolve("logs." + format);
+            for (int wait = 0; wait < 600 && !(Files.exists(saved) && Files.size(saved) > 0); wait++) {
+                Thread.sleep(50);
+            }
+            Path expected = downloads.resolve("expected." + format);
+            assertThat(winnow("find", logs, "id > 0", "-o", expected).status()).isZero();
+            assertThat(saved).hasSameBinaryContentAs(expected);
+        }
+        assertThat(downloads.resolve("logs.csv")).content().hasLineCount(302).contains("300,'=1+1,");
+    }
+
+    @Test
+    void indexesFollowTheTableAndForgetOldErrors(@TempDir Path home) throws Exception {
+        Path table = DuckDb.write(home.resolve("t/a.parquet"), "SELECT range AS id FROM range(10)")
+                .getParent();
+        try (Served own = new Served(table)) {
+            browser.open(URI.create(own.page + "#indexes"), LAPTOP);
+            browser.enter("#budget", "lots");
+            assertThat(browser.texts(".error")).singleElement().asString().startsWith("The budget must be a size");
+            winnow("index", table, "id").lines();
+            browser.enter("#budget", "");
+            assertThat(browser.texts("#index-list b")).containsExactly("id");
+            assertThat(browser.texts(".error")).isEmpty();
+            assertThat(browser.texts("#advice-summary").get(0))
+                    .contains("Query view")
+                    .doesNotContain("--");
+
+            Files.move(table, home.resolve("away"));
+            browser.click("#advice-form button");
+            assertThat(browser.texts(".error")).hasSize(1);
+            Files.move(home.resolve("away"), table);
+            browser.click("[data-view=query]");
+            assertThat(browser.texts("#rows td")).containsExactly("0");
+            assertThat(browser.texts(".error")).isEmpty();
+        }
+    }
+
+    @Test
+    void theSimulatorComparesLikeWithLikeOnAPhone() throws IOException {
+        browser.open(URI.create(server.page + "#simulator?filled=10"), PHONE);
+        assertThat(browser.texts("#filter-figures b")).startsWith("1.34 kB", "108");
+        assertThat(browser.texts("#filter-figures b").get(2)).matches("1 in [\\d.]+ [a-z]+illion");
+        assertThat(browser.texts("#index-figures b")).startsWith("195 B", "15.6");
+        assertThat(browser.label("#sim-filled")).isEqualTo("Sample keys inserted");
+        browser.click("#index-false");
+        assertThat(browser.isInSight("#index-verdict")).isTrue();
+        assertThat(browser.texts("#index-verdict").get(0)).matches("absent-\\d+False positive.*");
+
+        browser.enter("#sim-value", MESSAGE);
+        browser.click("#sim-insert");
+        browser.navigate("refresh");
+        browser.press("#sim-inserted button", Browser.ENTER);
+        assertThat(browser.hasFocus("#sim-inserted button")).isTrue();
+        assertThat(browser.texts(".verdict b")).containsOnly("Maybe present,");
+        look("simulator-sparse", PHONE);
     }
 
     @Test
@@ -159,7 +323,13 @@ class PageTest {
     }
 
     private static void look(String view, int width) throws IOException {
-        browser.screenshot(Path.of("target", "screenshots", view + "-" + width + ".png"));
+        for (String theme : List.of("dark", "light")) {
+            browser.useTheme(theme);
+            browser.screenshot(Path.of("target", "screenshots", view + "-" + width + "-" + theme + ".png"));
+        }
+        String cutOff = "[...document.querySelectorAll('main :is(td, li, p, b, .chip, .figure, textarea)')]"
+                + ".filter(e => !e.matches('.spoken') && e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)";
+        assertThat(browser.evaluate(cutOff)).as("what is cut off in %s", view).isEmpty();
         assertThat(browser.evaluate("document.querySelectorAll('main :is(img, svg, script, u), b b').length"))
                 .isEqualTo("0");
         assertThat(Integer.parseInt(browser.evaluate("document.documentElement.scrollWidth")))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.winnow.cli.Winnow.Result;
+import dev.winnow.docs.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.Socket;
@@ -142,6 +143,31 @@ class ServeTest {
     }
 
     @Test
+    void advisesCommandsThatRunElsewhere(@TempDir Path home) throws Exception {
+        Path table = DuckDb.writeTable(home.resolve("table"));
+        Path index = home.resolve("index");
+        winnow("index", table, "id", "--index-dir", index).lines();
+        DuckDb.writePart(table, 3);
+        Path here = Path.of("").toAbsolutePath();
+        try (Served own = new Served(here.relativize(table), "--index-dir", here.relativize(index))) {
+            String command =
+                    own.post("advice", Map.of()).json("/advice/*/command").get(0);
+            assertThat(own.post("status", Map.of()).json("/indexes/0/command")).containsExactly(command);
+            new Terminal(Files.createDirectories(home.resolve("a/b/c/d/e/f"))).run(command);
+            assertThat(own.post("status", Map.of()).json("/indexes/0/upkeep")).containsExactly("none");
+        }
+    }
+
+    @Test
+    void streamsALongDownload() {
+        Result download = server.post("download", Map.of("table", "events-2", "predicate", "TRUE", "format", "csv"));
+        assertThat(download.out())
+                .hasLineCount(1_001)
+                .isEqualTo(winnow("find", directory.resolve("other/events"), "TRUE", "--format", "csv")
+                        .out());
+    }
+
+    @Test
     void needsTheTokenAndItsOwnHost() throws IOException {
         for (String path :
                 List.of("/", "/api/tables", "/api/tables?token=", "/?token=" + server.token + "0", "/nothing")) {
@@ -190,6 +216,7 @@ class ServeTest {
                 "no index",
                 server.post("check", Map.of("table", "events", "column", "hash", "keys", List.of("a"))));
         refused(400, "", server.post("check", "{\"table\": \"events\", \"column\": \"id\", \"keys\": [1e999999999]}"));
+        refused(400, "csv", server.post("download", Map.of("table", "events", "predicate", "TRUE", "format", "cvs")));
         refused(400, "JSON", server.post("find", "predicate=TRUE"));
         refused(404, "/api/ are", server.post("drop", Map.of()));
         refused(405, "GET and POST", Served.send(server.request("/api/find").DELETE()));

@@ -17,7 +17,7 @@ public final class Budget {
         Matcher size = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
         if (!size.matches()) {
             throw new UsageException(
-                    "--budget must be a size such as 500MB, 2GiB or 5%, not '" + Names.excerpt(text) + "'.");
+                    "The budget must be a size such as 500MB, 2GiB or 5%, not '" + Names.excerpt(text) + "'.");
         }
         double number = Double.parseDouble(size.group(1));
         if (size.group(2) != null) {

@@ -43,10 +43,25 @@ public final class LakeOptions {
     String catalog;
 
     TableOptions applyTo(TableOptions options) {
-        String root = indexRoot != null ? indexRoot : System.getenv("WINNOW_INDEX_ROOT");
-        TableOptions rooted = root == null || root.isEmpty() ? options : options.withIndexRoot(root);
+        String root = root();
+        TableOptions rooted = root == null ? options : options.withIndexRoot(root);
         TableOptions dated = asOf == null ? rooted : rooted.asOf(asOf);
         return catalog == null ? dated : dated.withCatalog(properties(catalog));
+    }
+
+    private @Nullable String root() {
+        String root = indexRoot != null ? indexRoot : System.getenv("WINNOW_INDEX_ROOT");
+        return root == null || root.isEmpty() ? null : root;
+    }
+
+    /** The same options for another shell, which may have another directory and environment. */
+    LakeOptions anywhere() {
+        LakeOptions copy = new LakeOptions();
+        String root = root();
+        copy.indexRoot = root == null ? null : TableArguments.absolute(root);
+        copy.asOf = asOf;
+        copy.catalog = catalog == null ? null : TableArguments.absolute(catalog);
+        return copy;
     }
 
     /** The options as they were given. */

@@ -50,6 +50,8 @@ public final class TableArguments {
     @Mixin
     public LakeOptions lake = new LakeOptions();
 
+    private String program = Console.commandName();
+
     public Table open(Console console) {
         return open(console, TableOptions.defaults());
     }
@@ -100,6 +102,27 @@ public final class TableArguments {
         }
     }
 
+    /** The same table, with commands that run in any directory. */
+    public TableArguments anywhere() {
+        TableArguments copy = new TableArguments();
+        // In a catalog, the location is a name.
+        copy.location = lake.catalog == null ? absolute(location) : location;
+        copy.indexDirectory = indexDirectory == null ? null : absolute(indexDirectory);
+        copy.cache = cache;
+        copy.lake = lake.anywhere();
+        copy.program = program.contains("/") ? absolute(program) : program;
+        return copy;
+    }
+
+    static String absolute(String location) {
+        if (location.contains("://") || location.startsWith("file:")) {
+            return location;
+        }
+        Path path = Path.of(location).toAbsolutePath();
+        // After a link, .. leads elsewhere than the text suggests.
+        return (location.contains("..") ? path : path.normalize()).toString();
+    }
+
     /** A command on this table, ready to be pasted into a shell. */
     public String command(String name, String... arguments) {
         return command(name, List.of(), arguments);
@@ -108,7 +131,7 @@ public final class TableArguments {
     public String command(String name, List<String> options, String... arguments) {
         List<String> operands = new ArrayList<>(List.of(location));
         operands.addAll(List.of(arguments));
-        List<String> words = new ArrayList<>(List.of(Console.commandName(), name));
+        List<String> words = new ArrayList<>(List.of(program, name));
         words.addAll(options);
         words.addAll(lake.words());
         if (indexDirectory != null) {

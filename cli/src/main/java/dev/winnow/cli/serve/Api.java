@@ -1,5 +1,6 @@
 package dev.winnow.cli.serve;
 
+import dev.winnow.cli.export.ArrowExport;
 import dev.winnow.cli.output.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,7 @@ final class Api {
                 "arrow",
                 new Endpoint.Streamed(
                         plus(rows, "microseconds"),
+                        ArrowExport.MEDIA_TYPE,
                         (request, out) -> tables.apply(request).arrow(request, out)));
         all.put(
                 "explain",

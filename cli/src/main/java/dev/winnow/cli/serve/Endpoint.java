@@ -14,6 +14,7 @@ sealed interface Endpoint {
     /** Answers with one JSON object. */
     record Whole(List<String> fields, Function<Request, JsonObject> answer) implements Endpoint {}
 
-    /** Answers with the messages of an Arrow stream, each as soon as it is ready. */
-    record Streamed(List<String> fields, BiConsumer<Request, Consumer<byte[]>> answer) implements Endpoint {}
+    /** Answers with the pieces of a stream of this media type, each as soon as it is ready. */
+    record Streamed(List<String> fields, String type, BiConsumer<Request, Consumer<byte[]>> answer)
+            implements Endpoint {}
 }

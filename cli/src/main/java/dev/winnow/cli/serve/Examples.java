@@ -10,16 +10,26 @@ import dev.winnow.WinnowException;
 import dev.winnow.cli.output.Values;
 import dev.winnow.spi.text.Names;
 import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Predicates to start with: lookups of the table's first row, by its indexes and then by other columns. */
+/** Predicates to start with: searches for the table's first row, by its indexes and then by other columns. */
 public final class Examples {
     private static final int COUNT = 4;
     private static final int LONGEST_LITERAL = 80;
+
+    private static final Pattern TEXT_INDEX = Pattern.compile("(tokens|ngrams)\\((.+)\\)");
+
+    /** Also an address or an id with several parts. */
+    private static final Pattern WORD = Pattern.compile("(?U)\\w++(?:[.@-]\\w++){0,8}");
 
     private Examples() {}
 
@@ -29,41 +39,56 @@ public final class Examples {
                         snapshot.columns().stream().map(Column::name).map(name -> List.of(Names.quote(name))))
                 .distinct()
                 .toList();
-        Map<String, String> literals = firstRow(snapshot);
+        Map<String, Object> row = firstRow(snapshot);
         return keys.stream()
-                .filter(columns -> literals.keySet().containsAll(columns))
+                .map(columns ->
+                        columns.stream().map(column -> test(column, row)).toList())
+                .filter(tests -> tests.stream().allMatch(Optional::isPresent))
                 .limit(COUNT)
-                .map(columns -> columns.stream()
-                        .map(column -> column + " = " + literals.get(column))
-                        .collect(Collectors.joining(" AND ")))
+                .map(tests -> tests.stream().map(Optional::orElseThrow).collect(Collectors.joining(" AND ")))
                 .toList();
     }
 
-    private static Map<String, String> firstRow(Snapshot snapshot) {
-        Map<String, String> literals = new HashMap<>();
+    /** A text index is asked for the value's longest word, which tends to be its rarest. */
+    private static Optional<String> test(String column, Map<String, Object> row) {
+        Matcher index = TEXT_INDEX.matcher(column);
+        if (index.matches() && row.get(index.group(2)) instanceof String text) {
+            String function = index.group(1).equals("tokens") ? "has_token" : "contains";
+            return WORD.matcher(text)
+                    .results()
+                    .map(MatchResult::group)
+                    .max(Comparator.comparingInt(String::length))
+                    .flatMap(Examples::literal)
+                    .map(word -> function + "(" + index.group(2) + ", " + word + ")");
+        }
+        return Optional.ofNullable(row.get(column)).flatMap(Examples::literal).map(value -> column + " = " + value);
+    }
+
+    private static Map<String, Object> firstRow(Snapshot snapshot) {
+        Map<String, Object> values = new HashMap<>();
         try (Rows rows = snapshot.plan(Predicate.all()).rows()) {
             for (Row row : rows.stream().limit(1).toList()) {
                 for (int i = 0; i < row.columns().size(); i++) {
                     Object value = row.get(i);
                     if (value != null && !(value instanceof List<?> || value instanceof Map<?, ?>)) {
-                        literals.put(Names.quote(row.columns().get(i).name()), literal(value));
+                        values.put(Names.quote(row.columns().get(i).name()), value);
                     }
                 }
             }
         } catch (WinnowException e) {
             // A file that cannot be read is for a query to report. The page does without examples.
         }
-        literals.values()
-                .removeIf(literal ->
-                        literal.length() > LONGEST_LITERAL || literal.lines().count() > 1);
-        return literals;
+        return values;
     }
 
-    private static String literal(Object value) {
+    /** Empty if it is too long for an example. */
+    private static Optional<String> literal(Object value) {
         String text = new Values(ZoneOffset.UTC).text(value);
         boolean bare = value instanceof Boolean
                 || value instanceof byte[]
                 || (value instanceof Number number && Double.isFinite(number.doubleValue()));
-        return bare ? text : "'" + text.replace("'", "''") + "'";
+        return Optional.of(bare ? text : "'" + text.replace("'", "''") + "'")
+                .filter(literal ->
+                        literal.length() <= LONGEST_LITERAL && literal.lines().count() <= 1);
     }
 }

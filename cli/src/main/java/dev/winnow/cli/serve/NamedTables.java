@@ -34,7 +34,7 @@ final class NamedTables {
     Map<String, Endpoint> endpoints() {
         Map<String, Endpoint> all = Api.endpoints(List.of("table"), this::table, kept);
         all.put("tables", new Endpoint.Whole(List.of(), request -> new JsonObject().with("tables", names())));
-        all.put("simulate", new Endpoint.Whole(Simulator.FIELDS, Simulator::run));
+        all.putAll(new PageApi(this::table).endpoints());
         return all;
     }
 

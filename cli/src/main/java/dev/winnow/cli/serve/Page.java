@@ -2,6 +2,7 @@ package dev.winnow.cli.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -13,13 +14,21 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
- * The page as one document, so that nothing is served without the token.
+ * The page as one document. It holds nothing of any table, and asks for the token if the browser has none.
  *
  * @param policy lets the browser run this very script and style, and reach this server alone
  */
 record Page(byte[] html, String policy) {
-    private static final List<String> SCRIPTS =
-            List.of("common.js", "query.js", "indexes.js", "simulator.js", "main.js");
+    private static final List<String> SCRIPTS = List.of(
+            "common.js",
+            "connection.js",
+            "address.js",
+            "query.js",
+            "rows.js",
+            "map.js",
+            "indexes.js",
+            "simulator.js",
+            "main.js");
 
     static Page load() {
         String style = resource("style.css");
@@ -31,6 +40,11 @@ record Page(byte[] html, String policy) {
                 html.getBytes(UTF_8),
                 "default-src 'none'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none';"
                         + " frame-ancestors 'none'; style-src " + hash(style) + "; script-src " + hash(script));
+    }
+
+    void send(HttpExchange exchange, Response response, int status) throws IOException {
+        exchange.getResponseHeaders().set("Content-Security-Policy", policy);
+        response.send(status, "text/html; charset=utf-8", html);
     }
 
     /** A browser hashes the text with its line ends normalized. */

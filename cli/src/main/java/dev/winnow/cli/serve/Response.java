@@ -8,7 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 
-/** Sends one answer over HTTP: whole, or as an Arrow stream that goes only as fast as the client reads. */
+/** Sends one answer over HTTP: whole, or as a stream that goes only as fast as the client reads. */
 final class Response {
     static final String JSON = "application/json; charset=utf-8";
 
@@ -25,6 +25,7 @@ final class Response {
     private final ByteArrayOutputStream held = new ByteArrayOutputStream();
 
     private boolean streaming;
+    private String streamType = JSON;
 
     Response(HttpExchange exchange, Deadlines deadlines) {
         this.exchange = exchange;
@@ -40,6 +41,10 @@ final class Response {
         }
     }
 
+    void expectStream(String type) {
+        streamType = type;
+    }
+
     void sendMessage(byte[] message) {
         if (!streaming && held.size() + message.length <= PIECE) {
             held.writeBytes(message);
@@ -48,7 +53,7 @@ final class Response {
         try (Deadlines.Deadline unused = deadlines.start(STREAM_PATIENCE)) {
             if (!streaming) {
                 streaming = true;
-                start(200, ArrowExport.MEDIA_TYPE, 0);
+                start(200, streamType, 0);
                 write(held.toByteArray());
             }
             write(message);
@@ -64,7 +69,7 @@ final class Response {
                 exchange.close();
             }
         } else {
-            send(200, ArrowExport.MEDIA_TYPE, held.toByteArray());
+            send(200, streamType, held.toByteArray());
         }
     }
 

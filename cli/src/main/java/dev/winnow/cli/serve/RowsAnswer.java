@@ -11,6 +11,8 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a query as one answer of bounded size. */
 public final class RowsAnswer {
@@ -20,8 +22,13 @@ public final class RowsAnswer {
 
     /** As text, values are spelled as in a table, for readers that would round a large number. */
     public static JsonObject of(Rows rows, int limit, ZoneId zone, boolean asText) {
-        Json json = new Json(zone);
         Values spelling = new Values(zone);
+        return of(rows, limit, zone, asText ? (value, column) -> spelling.text(value) : Json::embedded);
+    }
+
+    /** The function gives what stands for a value that is not null. */
+    static JsonObject of(Rows rows, int limit, ZoneId zone, BiFunction<Object, Column, @Nullable Object> cell) {
+        Json json = new Json(zone);
         List<Json.Spelled> spelled = new ArrayList<>();
         List<String> names =
                 Json.distinct(rows.columns().stream().map(Column::name).toList());
@@ -34,9 +41,7 @@ public final class RowsAnswer {
                 Object value = row.get(i);
                 object.with(
                         names.get(i),
-                        asText && value != null
-                                ? spelling.text(value)
-                                : Json.embedded(value, row.columns().get(i)));
+                        value == null ? null : cell.apply(value, row.columns().get(i)));
             }
             String text = json.text(object);
             bytes += text.getBytes(StandardCharsets.UTF_8).length + 1;

@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.winnow.Advice;
 import dev.winnow.AdviceOptions;
 import dev.winnow.BuildOptions;
-import dev.winnow.Column;
 import dev.winnow.Explanation;
 import dev.winnow.Plan;
 import dev.winnow.Predicate;
@@ -25,6 +24,7 @@ import dev.winnow.cli.query.ExplainCommand;
 import dev.winnow.cli.query.KeyOptions;
 import dev.winnow.cli.query.Query;
 import dev.winnow.cli.upkeep.StatusReport;
+import dev.winnow.log.QueryLog;
 import dev.winnow.scan.Scan;
 import dev.winnow.scan.SortKey;
 import java.time.ZoneId;
@@ -111,18 +111,7 @@ final class ServedTable {
 
     JsonObject explain(Request request) {
         Explanation explanation = query(request, () -> true, Plan::explain);
-        JsonObject json = ExplainCommand.json(explanation);
-        return request.flag("tiles", false)
-                ? json.with(
-                        "tiles",
-                        explanation.tiles().stream()
-                                .map(tile -> new JsonObject()
-                                        .with("path", tile.path())
-                                        .with("files", tile.files())
-                                        .with("rows", tile.rows())
-                                        .with("cells", tile.cells()))
-                                .toList())
-                : json;
+        return request.flag("tiles", false) ? PageApi.withMap(explanation) : ExplainCommand.json(explanation);
     }
 
     JsonObject check(Request request) {
@@ -138,11 +127,12 @@ final class ServedTable {
     JsonObject status() {
         Table table = table(ZoneOffset.UTC, true);
         TableStatus status = table.status();
-        List<Column> columns = table.snapshot().columns();
-        return new StatusReport(status, table.usage(), arguments)
+        Snapshot snapshot = table.snapshot();
+        return new StatusReport(status, table.usage(), arguments.anywhere())
                 .json()
                 .with("location", arguments.location)
-                .with("columns", RowsAnswer.json(columns))
+                .with("version", PageApi.json(snapshot.version()))
+                .with("columns", RowsAnswer.json(snapshot.columns()))
                 .with("examples", Examples.of(table(ZoneOffset.UTC, false).snapshot(), status.indexes()));
     }
 
@@ -154,16 +144,21 @@ final class ServedTable {
                                 request.text("budget"), () -> table.status().bytes()))
                 : AdviceOptions.defaults();
         Advice advice = table.advise(options, BuildOptions.defaults());
-        return new AdviceReport(advice, arguments, true).json();
+        return new AdviceReport(advice, arguments.anywhere(), true)
+                .json()
+                .with("logging", QueryLog.usualDirectory().isPresent());
+    }
+
+    private <T> T query(Request request, BooleanSupplier mayRestart, Function<Plan, T> answer) {
+        Predicate predicate = predicate(request);
+        return read(request, mayRestart, snapshot -> answer.apply(snapshot.plan(predicate)));
     }
 
     /** Starts again if a file changes, unless the snapshot is a kept one or some of the answer is on its way. */
-    private <T> T query(Request request, BooleanSupplier mayRestart, Function<Plan, T> answer) {
-        Predicate predicate = predicate(request);
+    <T> T read(Request request, BooleanSupplier mayRestart, Function<Snapshot, T> answer) {
         for (int attempt = 1; ; attempt++) {
             try {
-                return answer.apply(snapshot(request, attempt == 1 ? request.arrival() : System.nanoTime())
-                        .plan(predicate));
+                return answer.apply(snapshot(request, attempt == 1 ? request.arrival() : System.nanoTime()));
             } catch (TableChangedException e) {
                 if (attempt == Query.ATTEMPTS || request.has("snapshot") || !mayRestart.getAsBoolean()) {
                     throw e;

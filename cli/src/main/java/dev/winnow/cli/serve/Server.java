@@ -143,13 +143,19 @@ public final class Server implements AutoCloseable {
         Response response = new Response(exchange, deadlines);
         try {
             Request request = admit(exchange);
-            if (exchange.getRequestURI().getRawPath().equals("/")) {
-                exchange.getResponseHeaders().set("Content-Security-Policy", page.policy());
-                response.send(200, "text/html; charset=utf-8", page.html());
+            if (isForPage(exchange)) {
+                page.send(exchange, response, 200);
             } else {
                 try (Postponement unused = Postponement.begin()) {
                     answer(exchange, request, response);
                 }
+            }
+        } catch (Refusal e) {
+            // The page keeps the token out of its address, so a reload comes without one.
+            if (e.status == 401 && isForPage(exchange)) {
+                page.send(exchange, response, e.status);
+            } else {
+                fail(response, e);
             }
         } catch (Output.ClosedPipeException e) {
             throw new IOException("the client has left", e);
@@ -157,6 +163,10 @@ public final class Server implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             fail(response, e);
         }
+    }
+
+    private static boolean isForPage(HttpExchange exchange) {
+        return exchange.getRequestURI().getRawPath().equals("/");
     }
 
     private Request admit(HttpExchange exchange) {
@@ -215,9 +225,9 @@ public final class Server implements AutoCloseable {
                 sendWhole(slots.run(() -> bytes(whole.answer().apply(request.complete(body, endpoint)))), response);
             } else {
                 try (Allowance.Held unusedStream = streams.take(1, PATIENCE)) {
-                    ((Endpoint.Streamed) endpoint)
-                            .answer()
-                            .accept(request.complete(body, endpoint), response::sendMessage);
+                    Endpoint.Streamed streamed = (Endpoint.Streamed) endpoint;
+                    response.expectStream(streamed.type());
+                    streamed.answer().accept(request.complete(body, endpoint), response::sendMessage);
                     response.endStream();
                 }
             }

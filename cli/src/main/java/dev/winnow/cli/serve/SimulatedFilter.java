@@ -19,10 +19,9 @@ final class SimulatedFilter {
     private static final int MAX_DRAWN_BLOCKS = 128;
 
     private final SplitBlockFilter filter;
-    private final int rows;
 
     SimulatedFilter(int rows, double fpp, List<String> keys) {
-        this.rows = rows;
+
         filter = SplitBlockFilter.create(rows, fpp);
         filter.addAll(keys);
     }
@@ -65,7 +64,6 @@ final class SimulatedFilter {
         int blocksPerCell = (blocks + MAX_DRAWN_BLOCKS - 1) / MAX_DRAWN_BLOCKS;
         return new JsonObject()
                 .with("bytes", filter.sizeInBytes())
-                .with("bits_per_key", (double) Byte.SIZE * (double) filter.sizeInBytes() / rows)
                 .with("blocks", blocks)
                 .with("fill", filter.fill())
                 .with("predicted", filter.estimatedFpp())

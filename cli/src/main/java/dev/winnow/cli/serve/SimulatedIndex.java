@@ -80,7 +80,6 @@ final class SimulatedIndex {
         }
         return new JsonObject()
                 .with("bytes", bytes)
-                .with("bits_per_key", (double) Byte.SIZE * (double) bytes / Math.max(1, fingerprints.length))
                 .with("fingerprint_bits", bits)
                 .with("zones", zoneCount)
                 .with(

@@ -30,7 +30,8 @@ public final class Simulator {
         double fpp = request.number("fpp", 0.01, 0.0001, 0.5);
         List<String> inserted = request.texts("inserted");
         if (inserted.size() > MAX_INSERTED) {
-            throw new UsageException("The simulator takes " + MAX_INSERTED + " values of your own. Start again.");
+            throw new UsageException(
+                    "The simulator takes " + MAX_INSERTED + " values of your own. Press Reset to start again.");
         }
         List<String> keys = new ArrayList<>(IntStream.rangeClosed(1, request.whole("filled", rows, 0, rows))
                 .mapToObj(number -> "key-" + number)
@@ -65,8 +66,9 @@ public final class Simulator {
         return IntStream.rangeClosed(after + 1, after + 2 * MAX_TRIALS)
                 .filter(number -> passes.test(stranger(number)) && !keys.contains(stranger(number)))
                 .findFirst()
-                .orElseThrow(() -> new UsageException(
-                        "Two million absent values gave no false positive. Insert more keys, or raise the fpp."));
+                .orElseThrow(
+                        () -> new UsageException(
+                                "Two million absent values gave no false positive. Insert more keys, or raise the false-positive rate."));
     }
 
     private static String stranger(int number) {

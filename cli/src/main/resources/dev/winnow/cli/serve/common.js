@@ -1,6 +1,5 @@
 // The scripts are joined into one module. Text from a table or a user reaches the page only through el(), as text.
 
-const token = new URLSearchParams(location.search).get("token");
 const $ = (id) => document.getElementById(id);
 
 /** An element, from "tag.class.class" and its children. */
@@ -12,21 +11,20 @@ function el(spec, ...children) {
   return element;
 }
 
+/** If one of the old children had the focus, the new one in its place gets it. */
 function fill(id, ...children) {
+  const focused = [...$(id).children].indexOf(document.activeElement);
   $(id).replaceChildren(...children.flat());
+  $(id).children[focused]?.focus();
 }
 
-async function api(endpoint, fields = {}) {
-  const response = await fetch(`/api/${endpoint}`, {
-    method: "POST",
-    headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
-    body: JSON.stringify(fields),
-  }).catch(() => {
-    throw new Error("The server does not answer. Start winnow serve again, and open the address that it prints.");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+const reveal = (element) => element.scrollIntoView({ block: "nearest" });
+
+/** Shows an error, or with no message takes it away. */
+function complain(id, message) {
+  $(id).hidden = !message;
+  $(id).textContent = message || "";
+  reveal($(id));
 }
 
 /** Makes a function that fetches and draws. Only the latest call draws, in whichever order the answers come. */
@@ -38,8 +36,7 @@ function loader(areaId, errorId) {
     const outcome = await fetchAnswer().then((answer) => ({ answer }), (error) => ({ error }));
     if (turn !== latest) return;
     $(areaId).ariaBusy = "false";
-    $(errorId).hidden = !outcome.error;
-    $(errorId).textContent = outcome.error?.message ?? "";
+    complain(errorId, outcome.error?.message);
     if (outcome.error) onFailure();
     else draw(outcome.answer);
   };
@@ -59,7 +56,14 @@ function button(spec, action, ...children) {
 const count = (number) => number.toLocaleString("en-US");
 const counted = (number, noun, plural = `${noun}s`) => `${count(number)} ${number === 1 ? noun : plural}`;
 const rounded = (number, digits = 3) => number.toLocaleString("en-US", { maximumSignificantDigits: digits });
-const percent = (share) => `${rounded(100 * share)}%`;
+const moment = (time) => new Date(time).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "long" });
+
+/** A tiny share would be a long row of zeros, so it is given as "1 in 2 million". */
+function percent(share) {
+  if (share === 0 || share >= 1e-5) return `${rounded(100 * share)}%`;
+  if (share < 1e-12) return "under 1 in a trillion";
+  return `1 in ${(1 / share).toLocaleString("en-US", { notation: "compact", compactDisplay: "long", maximumSignificantDigits: 2 })}`;
+}
 
 function bytes(size) {
   const units = ["B", "kB", "MB", "GB", "TB", "PB"];
@@ -77,6 +81,17 @@ function meter(share) {
   const bar = el("i");
   bar.style.width = share > 0 ? `max(4px, ${100 * share}%)` : "0";
   return el("span.meter", bar);
+}
+
+/** On a phone, each cell has its heading beside it. */
+function headed(heading, cell) {
+  cell.dataset.heading = heading;
+  return cell;
+}
+
+/** Only a table with a log, such as Iceberg's or Delta's, has a version. */
+function drawVersion(id, version) {
+  fill(id, version ? [el("b", `${version.kind} ${version.id}`), `, committed ${moment(version.committed)}`] : []);
 }
 
 function table(headings, rows) {

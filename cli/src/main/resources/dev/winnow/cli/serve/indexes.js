@@ -1,17 +1,26 @@
 const INDEX_HEADINGS = ["Index", "Size", "Coverage", "False positives", "Uses", "State"];
 const UPKEEP = { none: "up to date", refresh: "needs a refresh", rebuild: "needs a rebuild" };
+const loadStatus = loader("status", "status-error");
 const loadAdvice = loader("advice", "advice-error");
+
+function showIndexes(fields) {
+  $("budget").value = fields.get("budget") ?? "";
+  loadStatus(() => api("status", { table: $("table").value }), drawStatus, () => ($("status").hidden = true));
+  askForAdvice();
+}
 
 function drawStatus(status) {
   const { costs } = status;
+  $("status").hidden = false;
   fill(
     "table-figures",
     figure("Rows", count(status.rows), `in ${counted(status.files, "file")}`),
     figure("Data", bytes(status.bytes), counted(status.columns.length, "column")),
-    figure("Index", bytes(costs.stored_bytes), `${percent(costs.stored_bytes / Math.max(1, status.bytes))} of the data`),
+    figure("Index", bytes(costs.stored_bytes), `${rounded((100 * costs.stored_bytes) / Math.max(1, status.bytes))}% of the data`),
     figure("Reading saved", bytes(costs.saved_bytes), `in ${counted(costs.queries, "query", "queries")}`),
   );
   $("location").textContent = status.location;
+  drawVersion("table-version", status.version);
   const rows = status.indexes.map((index) => indexRow(index, status));
   const none = el("p.empty", "There is no index yet. Run some queries, and the advice below will name the best ones.");
   fill("index-list", rows.length > 0 ? table(INDEX_HEADINGS, rows) : none);
@@ -28,13 +37,12 @@ function indexRow(index, status) {
     [`${count(index.files_covered)} of ${counted(status.files, "file")}`, meter(index.rows_covered / status.rows)],
     [
       observed === null ? "none observed yet" : `${percent(observed)} observed`,
-      el("small", `${percent(index.expected_false_positive_rate)} of files expected`),
+      el("small", `${percent(index.expected_false_positive_rate)} expected`),
     ],
     count(index.uses),
     el(`span.badge.${index.upkeep}`, UPKEEP[index.upkeep]),
-  ].map((content) => el("td", content));
-  cells.forEach((cell, position) => (cell.dataset.heading = INDEX_HEADINGS[position]));
-  return el("tr", cells);
+  ];
+  return el("tr", cells.map((content, position) => headed(INDEX_HEADINGS[position], el("td", content))));
 }
 
 function drawCosts(costs) {
@@ -46,7 +54,7 @@ function drawCosts(costs) {
   ];
   const largest = Math.max(1, ...lines.map((line) => line[2]));
   fill("costs", lines.map(([kind, name, size]) => el(`div.cost.${kind}`, pair(name, bytes(size)), meter(size / largest))));
-  const since = costs.since ? ` since ${new Date(costs.since).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "short" })}` : "";
+  const since = costs.since ? ` since ${moment(costs.since)}` : "";
   $("costs-note").textContent =
     `From the log of ${counted(costs.builds, "build")} and ${counted(costs.queries, "query", "queries")}${since}. ` +
     "Saved is what the Bloom indexes spared the queries, beyond partitions and zone maps.";
@@ -54,23 +62,28 @@ function drawCosts(costs) {
 
 function askForAdvice() {
   $("advice-summary").textContent = "Sampling the table…";
+  fill("advice");
   loadAdvice(
     () => api("advice", { table: $("table").value, budget: $("budget").value.trim() || null }),
     (answer) => {
-      $("advice-summary").textContent = answer.summary;
+      $("advice-summary").textContent = summaryOf(answer);
       fill("advice", answer.advice.map(adviceEntry));
     },
-    () => {
-      $("advice-summary").textContent = "";
-      fill("advice");
-    },
+    () => ($("advice-summary").textContent = ""),
   );
+}
+
+function summaryOf({ queries, logging, summary }) {
+  if (queries > 0) return summary;
+  return logging
+    ? "Advice comes from the queries that were run on this table, and there are none yet. Run some in the Query view."
+    : "Advice comes from the queries that were run on this table, but this server was started with its query log turned off.";
 }
 
 function adviceEntry(step) {
   const figures = [
     step.action === "drop" && `frees ${bytes(step.bytes)}`,
-    step.action !== "drop" && step.bytes > 0 && bytes(step.bytes) + (step.fpp ? ` at fpp ${rounded(step.fpp)}` : ""),
+    step.action !== "drop" && step.bytes > 0 && bytes(step.bytes) + (step.fpp ? ` with ${percent(step.fpp)} false positives` : ""),
     step.saved_bytes_per_query > 0 && `saves ${bytes(step.saved_bytes_per_query)} a query`,
   ].filter(Boolean);
   const command = el("code", step.command);
@@ -78,6 +91,7 @@ function adviceEntry(step) {
     getSelection().selectAllChildren(command);
     navigator.clipboard.writeText(step.command).then(() => (copy.textContent = "Copied"), () => (copy.textContent = "Selected"));
   }, "Copy");
+  copy.ariaDescription = step.command;
   return el(
     "li",
     el("div.line", el(`span.badge.${step.action}`, step.action), el("b", step.columns.join(", ")), el("span.hint", figures.join(" · "))),
@@ -86,4 +100,7 @@ function adviceEntry(step) {
   );
 }
 
-onSubmit("advice-form", askForAdvice);
+onSubmit("advice-form", () => {
+  amend({ budget: $("budget").value.trim() || null });
+  showIndexes(place().fields);
+});

@@ -1,36 +1,51 @@
+const VIEWS = { query: showQuery, indexes: showIndexes, simulator: showSimulator };
 const loadTables = loader("table", "page-error");
-const loadStatus = loader("table-figures", "page-error");
-const loadExamples = loader("examples", "query-error");
+let tables = [];
 
-/** The table that the query view was last set up for. */
-let queriedTable = null;
-
-function show() {
-  const views = $("table").length > 0 ? ["query", "indexes", "simulator"] : ["simulator"];
-  const view = views.find((name) => location.hash === `#${name}`) ?? views[0];
-  for (const link of document.querySelectorAll("nav a")) {
-    const current = link.hash === `#${view}`;
-    link.ariaCurrent = current ? "page" : null;
-    $(`view-${link.hash.slice(1)}`).hidden = !current;
-  }
-  const table = $("table").value;
-  if (view === "simulator") {
-    simulate();
-  } else if (view === "indexes") {
-    loadStatus(() => api("status", { table }), drawStatus, () => ($("view-indexes").hidden = true));
-    fill("advice");
-    askForAdvice();
-  } else if (table !== queriedTable) {
-    queriedTable = table;
-    clearQuery();
-    loadExamples(() => api("status", { table }), (status) => showExamples(status.examples));
-  }
+function start(onOpen, onRefusal) {
+  loadTables(
+    connect,
+    (names) => {
+      tables = names;
+      fill("table", tables.map((name) => new Option(name, name)));
+      document.querySelectorAll("[data-needs-table]").forEach((element) => (element.hidden = tables.length === 0));
+      forgetQuery();
+      show();
+      onOpen?.();
+    },
+    onRefusal,
+  );
 }
 
-loadTables(() => api("tables"), ({ tables }) => {
-  fill("table", tables.map((name) => new Option(name, name)));
-  document.querySelectorAll("[data-needs-table]").forEach((element) => (element.hidden = tables.length === 0));
-  $("table").onchange = show;
-  addEventListener("hashchange", show);
+function show() {
+  const { view: wanted, fields } = place();
+  const view = tables.length === 0 ? "simulator" : Object.hasOwn(VIEWS, wanted) ? wanted : "query";
+  const table = fields.get("table") ?? tables[0];
+  const missing = view !== "simulator" && !tables.includes(table);
+  amend({ table }, view);
+  $("table").value = table;
+  complain("page-error", missing && `This server has no table called ${table}. Choose one from the list above.`);
+  for (const link of document.querySelectorAll("nav a")) {
+    const current = link.dataset.view === view;
+    link.ariaCurrent = current ? "page" : null;
+    $(`view-${link.dataset.view}`).hidden = !current || missing;
+    if (current) document.title = [view !== "simulator" && table, link.textContent, "Winnow"].filter(Boolean).join(" · ");
+  }
+  if (!missing) VIEWS[view](fields);
+}
+
+$("table").onchange = () => {
+  advance({ table: $("table").value, where: null, stage: null });
   show();
+};
+onSubmit("token-form", () => {
+  offerToken($("token").value);
+  $("token").value = "";
+  complain("token-error", null);
+  start(
+    () => document.querySelector("nav [aria-current]").focus(),
+    () => complain("token-error", "That did not open the page. Use the address from the server's latest start."),
+  );
 });
+addEventListener("hashchange", () => $("token-form").hidden && show());
+start();

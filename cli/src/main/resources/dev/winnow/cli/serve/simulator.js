@@ -1,7 +1,21 @@
 const loadSimulation = loader("sim-result", "sim-error");
+const SIMULATOR_INPUTS = ["rows", "fpp", "filled", "value"];
 const simulation = { inserted: [], after: 0 };
 
-function simulate(action = {}) {
+function showSimulator(fields) {
+  SIMULATOR_INPUTS.forEach((name) => ($(`sim-${name}`).value = fields.get(name) ?? $(`sim-${name}`).defaultValue));
+  simulation.inserted = fields.getAll("inserted");
+  simulate();
+}
+
+function rememberSimulation() {
+  const changed = ({ value, defaultValue }) => (value === defaultValue ? null : value);
+  const inputs = SIMULATOR_INPUTS.map((name) => [name, changed($(`sim-${name}`))]);
+  amend({ ...Object.fromEntries(inputs), inserted: simulation.inserted });
+}
+
+/** Brings the verdict of one structure into view, if the user has asked for one. */
+function simulate(action = {}, answering = null) {
   if (!$("size-form").reportValidity()) return;
   const rows = $("sim-rows").valueAsNumber;
   const filled = Math.round((rows * $("sim-filled").valueAsNumber) / 100);
@@ -9,16 +23,20 @@ function simulate(action = {}) {
   const inserted = [...simulation.inserted];
   if (action.insert && !inserted.includes(fields.value)) simulation.inserted.push(fields.value);
   $("sim-filled-text").textContent = filled === 0 ? "none" : `key-1 to key-${filled}`;
+  $("sim-filled").ariaValueText = counted(filled, "key");
+  rememberSimulation();
   loadSimulation(
     () => api("simulate", { ...fields, inserted, ...action }),
     (answer) => {
       if (answer.after) {
         simulation.after = answer.after;
         $("sim-value").value = answer.value;
+        rememberSimulation();
       }
       drawInserted();
       drawFilter(answer, action.insert);
       drawIndex(answer, action.insert);
+      if (answering) reveal($(`${answering}-verdict`));
     },
   );
 }
@@ -26,18 +44,18 @@ function simulate(action = {}) {
 function drawInserted() {
   const probe = (value) => {
     $("sim-value").value = value;
-    simulate();
+    simulate({}, "filter");
   };
   fill("sim-inserted", simulation.inserted.map((value) => button("button.chip", () => probe(value), value || "(empty)")));
 }
 
-function drawFigures(id, structure, trials) {
+function drawFigures(id, structure, { keys, trials }) {
   fill(
     id,
     figure("Size", bytes(structure.bytes)),
-    figure("Bits a key", rounded(structure.bits_per_key)),
-    figure("Predicted fpp", percent(structure.predicted)),
-    Object.assign(figure("Measured fpp", percent(structure.measured)), { title: `On ${count(trials)} absent values` }),
+    figure("Bits a key", keys === 0 ? "–" : rounded((8 * structure.bytes) / keys), `for ${counted(keys, "key")}`),
+    figure("Predicted rate", percent(structure.predicted), "of false positives"),
+    figure("Measured rate", percent(structure.measured), `in ${count(trials)} tries`),
   );
 }
 
@@ -50,12 +68,12 @@ function drawVerdict(id, answer, maybe, inserted, words) {
         ? ["present", "Maybe present,", `and it is. ${words.maybe}`]
         : ["wrong", "False positive.", `It was never inserted. ${words.maybe}`];
   $(id).className = `verdict ${kind}`;
-  fill(id, el("b", title), ` ${rest}`);
+  fill(id, el("code", answer.value), el("b", title), ` ${rest}`);
 }
 
 function drawFilter(answer, inserted) {
   const { filter } = answer;
-  drawFigures("filter-figures", filter, answer.trials);
+  drawFigures("filter-figures", filter, answer);
   drawVerdict("filter-verdict", answer, filter.maybe, inserted, {
     inserted: `That set ${counted(filter.words.filter((word) => word.new).length, "new bit")}.`,
     absent: `Only ${filter.words.filter((word) => word.set).length} of its 8 bits are set.`,
@@ -82,7 +100,7 @@ function wordRow(word, position) {
 function drawIndex(answer, inserted) {
   const { index } = answer;
   const zones = `zone ${index.zones_named.join(" and ")}`;
-  drawFigures("index-figures", index, answer.trials);
+  drawFigures("index-figures", index, answer);
   drawVerdict("index-verdict", answer, index.maybe, inserted, {
     inserted: `Its fingerprint is now in the list, with ${zones}.`,
     absent: "Its fingerprint is not in the list.",
@@ -105,11 +123,12 @@ fill(
   legendEntry("fresh", "just set"),
 );
 onSubmit("size-form", () => simulate());
-onSubmit("value-form", () => simulate());
+onSubmit("value-form", () => simulate({}, "filter"));
 $("size-form").onchange = () => simulate();
-$("sim-insert").onclick = () => simulate({ insert: true });
-$("filter-false").onclick = () => simulate({ false_positive: "filter", after: simulation.after });
-$("index-false").onclick = () => simulate({ false_positive: "index", after: simulation.after });
+$("sim-insert").onclick = () => simulate({ insert: true }, "filter");
+for (const structure of ["filter", "index"]) {
+  $(`${structure}-false`).onclick = () => simulate({ false_positive: structure, after: simulation.after }, structure);
+}
 $("sim-reset").onclick = () => {
   Object.assign(simulation, { inserted: [], after: 0 });
   $("size-form").reset();

@@ -4,6 +4,7 @@ import dev.winnow.index.Zones;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.work.Pipeline;
+import dev.winnow.work.Workers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
@@ -22,6 +23,7 @@ final class BatchStream<T> implements Feed<T> {
 
     private final Function<OpenSlice.Piece, T> convert;
     private final Pipeline<Step<T>> pipeline;
+    private final boolean onAllCores;
 
     /** The slices that have more rows to give, and so hold a file open. */
     private final Set<OpenSlice> unfinished = ConcurrentHashMap.newKeySet();
@@ -42,6 +44,8 @@ final class BatchStream<T> implements Feed<T> {
         int width = plan.manifest().data().storage().width();
         boolean lookups = slices.stream().allMatch(slice -> slice.rows().rowCount() <= LOOKUP_ROWS);
         pipeline = lookups ? Pipeline.ofShortJobs(jobs, width) : new Pipeline<>(jobs, width);
+        // Enough lookups keep the cores busy by themselves, and sharing their columns out would only add waits.
+        onAllCores = !lookups || slices.size() < Workers.count();
     }
 
     private boolean isClosed() {
@@ -54,7 +58,7 @@ final class BatchStream<T> implements Feed<T> {
     }
 
     private Step<T> proceed(OpenSlice slice) {
-        Optional<OpenSlice.Piece> piece = slice.next();
+        Optional<OpenSlice.Piece> piece = slice.next(onAllCores);
         if (!slice.hasNext()) {
             unfinished.remove(slice);
             slice.close();

@@ -49,7 +49,7 @@ final class OpenSlice implements AutoCloseable {
     record Piece(TableFile file, RowRanges rows, Batch batch) {}
 
     /** The next rows, if there are any. */
-    Optional<Piece> next() {
+    Optional<Piece> next(boolean onAllCores) {
         return file.read((source, footer) -> {
             if (readers == null) {
                 readers = filter(source, footer).read(projection.stored());
@@ -57,7 +57,7 @@ final class OpenSlice implements AutoCloseable {
             if (!readers.hasNext() || stop.getAsBoolean()) {
                 return Optional.empty();
             }
-            Vector.Struct stored = readers.nextOnAllCores();
+            Vector.Struct stored = onAllCores ? readers.nextOnAllCores() : readers.next();
             RowRanges rows = cursor.take(stored.size());
             return Optional.of(new Piece(slice.file(), rows, projection.batch(stored, rows)));
         });

@@ -4,8 +4,11 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,8 @@ public final class Pipeline<R> implements AutoCloseable {
     private final boolean helps;
     private final Iterator<? extends Callable<R>> jobs;
     private final Deque<FutureTask<R>> started = new ArrayDeque<>();
+    private final Queue<FutureTask<R>> unclaimed = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger helpers = new AtomicInteger();
     private volatile boolean closed;
 
     public Pipeline(Iterator<? extends Callable<R>> jobs) {
@@ -57,9 +62,8 @@ public final class Pipeline<R> implements AutoCloseable {
         if (first == null) {
             return null;
         }
-        for (Iterator<FutureTask<R>> tasks = started.iterator(); helps && tasks.hasNext() && !first.isDone(); ) {
-            // This returns at once if another thread has taken the job.
-            tasks.next().run();
+        for (boolean more = helps; more && !first.isDone(); ) {
+            more = runUnclaimed();
         }
         R result = Workers.join(first);
         started.remove();
@@ -87,7 +91,32 @@ public final class Pipeline<R> implements AutoCloseable {
     }
 
     private FutureTask<R> start(Callable<R> job) {
-        return waiting ? Network.start(job) : Workers.start(job);
+        if (!helps) {
+            return waiting ? Network.start(job) : Workers.start(job);
+        }
+        FutureTask<R> task = new FutureTask<>(job);
+        unclaimed.add(task);
+        // The consumer works too, so one core is taken. A job that no helper sees is left to the consumer.
+        if (helpers.get() < Workers.count() - 1) {
+            helpers.incrementAndGet();
+            var unused = Workers.start(this::help);
+        }
+        return task;
+    }
+
+    private int help() {
+        for (boolean more = true; more; ) {
+            more = runUnclaimed();
+        }
+        return helpers.decrementAndGet();
+    }
+
+    private boolean runUnclaimed() {
+        FutureTask<R> task = unclaimed.poll();
+        if (task != null) {
+            task.run();
+        }
+        return task != null;
     }
 
     private Callable<R> unlessClosed(Callable<R> job) {

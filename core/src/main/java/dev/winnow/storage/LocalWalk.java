@@ -3,6 +3,7 @@ package dev.winnow.storage;
 import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.ReadPermission;
 import dev.winnow.spi.storage.Storage;
+import dev.winnow.work.Pipeline;
 import dev.winnow.work.Workers;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
@@ -13,8 +14,10 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -55,14 +58,14 @@ final class LocalWalk {
         Node top = node(root, attributes, new Storage.Entry(attributes.identity(""), ReadPermission.EVERYONE), null);
         List<Node> directories = new ArrayList<>(List.of(top));
         List<Storage.Entry> files = new ArrayList<>();
-        List<Child> level = children(top);
+        List<Node> level = children(top);
         for (int depth = 0; !level.isEmpty(); depth++) {
             if (depth == MAX_DEPTH) {
                 throw new ListingException(
                         null, "its folders nest more than " + MAX_DEPTH + " deep", "Move the files nearer to the top");
             }
             List<Node> below = new ArrayList<>();
-            for (Node node : examineAll(level)) {
+            for (Node node : level) {
                 if (node.attributes.isDirectory()) {
                     below.add(node);
                 } else if (node.attributes.isFile()) {
@@ -99,7 +102,7 @@ final class LocalWalk {
         }
     }
 
-    private List<Child> childrenUnlessGone(Node directory) throws IOException {
+    private List<Node> childrenUnlessGone(Node directory) throws IOException {
         try {
             return children(directory);
         } catch (NoSuchFileException e) {
@@ -108,48 +111,65 @@ final class LocalWalk {
         }
     }
 
-    private List<Child> children(Node directory) throws IOException {
-        String prefix =
-                directory.parent == null ? "" : directory.entry.identity().path() + "/";
-        List<Child> children = new ArrayList<>();
+    /** Reading the names takes as long as examining them, so other cores begin with that while they are read. */
+    private List<Node> children(Node directory) throws IOException {
+        List<Node> nodes = new ArrayList<>();
         try (DirectoryStream<Path> stream = Files.newDirectoryStream(directory.file)) {
-            for (Path file : stream) {
-                String name = String.valueOf(file.getFileName());
-                String path = prefix.isEmpty() ? name : prefix + name;
-                if (filter.accepts(path, name)) {
-                    requireSpellable(file, name);
-                    children.add(new Child(file, path, directory));
+            Iterator<Path> names = stream.iterator();
+            Iterator<Callable<List<Node>>> jobs = new Iterator<>() {
+                @Override
+                public boolean hasNext() {
+                    return names.hasNext();
+                }
+
+                @Override
+                public Callable<List<Node>> next() {
+                    List<Child> some = nextChildren(directory, names);
+                    return () -> examineEach(some);
+                }
+            };
+            try (Pipeline<List<Node>> examined = Pipeline.ofShortJobs(jobs, 1)) {
+                for (List<Node> some = examined.next(); some != null; some = examined.next()) {
+                    nodes.addAll(some);
                 }
             }
         } catch (DirectoryIteratorException e) {
             throw e.getCause();
         }
+        return nodes;
+    }
+
+    private List<Child> nextChildren(Node directory, Iterator<Path> names) {
+        String prefix =
+                directory.parent == null ? "" : directory.entry.identity().path() + "/";
+        List<Child> children = new ArrayList<>();
+        while (children.size() < NAMES_PER_JOB && names.hasNext()) {
+            Path file = names.next();
+            String name = String.valueOf(file.getFileName());
+            String path = prefix.isEmpty() ? name : prefix + name;
+            if (filter.accepts(path, name)) {
+                children.add(new Child(file, path, directory));
+            }
+        }
         return children;
     }
 
     /** Files are opened by their names as text, which must therefore lead back to them. */
-    private static void requireSpellable(Path file, String name) throws ListingException {
-        if (name.indexOf(UNDECODED) >= 0 && !file.toFile().exists()) {
+    private static void requireSpellable(Child child) throws ListingException {
+        if (child.path.indexOf(UNDECODED) >= 0 && !child.file.toFile().exists()) {
             throw new ListingException(
-                    file.toString(),
+                    child.file.toString(),
                     "its name is not in the character set that Java uses for files",
                     "Rename it in UTF-8, and run Java in a UTF-8 locale");
         }
     }
 
-    private List<Node> examineAll(List<Child> children) throws IOException {
-        List<List<Child>> jobs = new ArrayList<>();
-        for (int i = 0; i < children.size(); i += NAMES_PER_JOB) {
-            jobs.add(children.subList(i, Math.min(children.size(), i + NAMES_PER_JOB)));
-        }
-        List<Node> all = new ArrayList<>(children.size());
-        Workers.map(jobs, this::examineEach).forEach(all::addAll);
-        return all;
-    }
-
     private List<Node> examineEach(List<Child> children) throws IOException {
         List<Node> nodes = new ArrayList<>(children.size());
+        // Sorted runs leave the last sort, which has only one core, little to do.
+        children.sort((a, b) -> a.path.compareTo(b.path));
         for (Child child : children) {
+            requireSpellable(child);
             try {
                 nodes.add(examine(child));
             } catch (NoSuchFileException e) {

@@ -11,7 +11,10 @@ import dev.winnow.manifest.TableFile;
 import dev.winnow.spi.data.RowRanges;
 import dev.winnow.work.Workers;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 
 /**
@@ -62,6 +65,9 @@ final class KeyIndexBuilder {
         private final Postings postings;
         private Zones zones = new Zones();
 
+        /** The zones that are read, but not yet known to be from the unchanged file. */
+        private int unclaimed;
+
         /** The postings that were added last, by hash. Most repeats of a key in a zone end here, before the sort. */
         private final long[] recent = new long[1 << RECENT_BITS];
 
@@ -77,23 +83,19 @@ final class KeyIndexBuilder {
             try (DataFiles.Open file = next.opening().get();
                     KeyReader reader = file.read(
                             (source, footer) -> new KeyReader(definition.keys(), slice, source, footer).measuring())) {
-                for (RowRanges zone : file.read((source, footer) -> reader.zones(sizing.zoneRows()))) {
-                    // A zone whose lists or texts have more keys than the buffer holds is cut where it is full.
-                    for (long start = zone.start(0); start < zone.end(0); ) {
-                        long left = zone.end(0) - start;
-                        if (postings.size() + left * sizing.keysPerRow() > limit
-                                || zones.count() == Postings.maxZones(bits)) {
-                            flush();
-                            whole = 0;
-                        }
-                        long read =
-                                file.read((source, footer) -> reader.read(left, this, () -> postings.size() >= limit));
-                        // A zone is claimed only after all its keys were read from the unchanged file.
-                        zones.add(slice.file().identity(), start, start + read);
-                        start += read;
-                        whole = postings.size();
-                        output.job.advance(read);
+                Deque<RowRanges> left =
+                        new ArrayDeque<>(file.read((source, footer) -> reader.zones(sizing.zoneRows())));
+                while (!left.isEmpty()) {
+                    if (!hasRoomFor(left.getFirst())) {
+                        flush();
+                        whole = 0;
                     }
+                    // A zone is claimed only after all its keys were read from the unchanged file.
+                    for (RowRanges zone : file.read((source, footer) -> readSome(reader, left))) {
+                        zones.add(slice.file().identity(), zone.start(0), zone.end(0));
+                        output.job.advance(zone.rowCount());
+                    }
+                    whole = postings.size();
                 }
                 output.measured(slice.file().identity(), reader.measurements());
                 output.read(slice.file());
@@ -104,9 +106,41 @@ final class KeyIndexBuilder {
             }
         }
 
+        private boolean hasRoomFor(RowRanges zone) {
+            return postings.size() + zone.rowCount() * sizing.keysPerRow() <= limit
+                    && number() < Postings.maxZones(bits);
+        }
+
+        /** Small zones are read together, since checking the file costs as much as reading one. */
+        private List<RowRanges> readSome(KeyReader reader, Deque<RowRanges> left) throws IOException {
+            List<RowRanges> read = new ArrayList<>();
+            try {
+                for (long rows = 0;
+                        rows < Zones.USUAL_ROWS && !left.isEmpty() && (rows == 0 || hasRoomFor(left.getFirst()));
+                        unclaimed++) {
+                    RowRanges zone = left.removeFirst();
+                    long end = zone.start(0) + reader.read(zone.rowCount(), this, () -> postings.size() >= limit);
+                    // A zone whose lists or texts have more keys than the buffer holds is cut where it is full.
+                    if (end < zone.end(0)) {
+                        left.addFirst(RowRanges.of(end, zone.end(0)));
+                    }
+                    read.add(RowRanges.of(zone.start(0), end));
+                    rows += end - zone.start(0);
+                }
+                return read;
+            } finally {
+                unclaimed = 0;
+            }
+        }
+
+        /** Of the zone that is being read. */
+        private int number() {
+            return zones.count() + unclaimed;
+        }
+
         @Override
         public void accept(long[] keys, int count) {
-            int zone = zones.count();
+            int zone = number();
             for (int i = 0; i < count; i++) {
                 long posting = postings.pack(keys[i], zone);
                 int slot = (int) keys[i] & (1 << RECENT_BITS) - 1;

@@ -1,6 +1,9 @@
 package dev.winnow.parquet;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * Cuts a Snappy stream into {@link Pieces} by walking its tags, without decompressing it. Compressors work on 64 KB of
@@ -31,6 +34,8 @@ final class SnappyTags {
             };
         }
     }
+
+    private static final VarHandle INT_AT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final byte[] bytes;
     private final int end;
@@ -98,27 +103,28 @@ final class SnappyTags {
         int wanted = stop - fragmentStart;
         int reach = 0;
         while (given < wanted && next < end) {
-            int tag = bytes[next] & 0xFF;
-            if ((tag & 3) == 0) {
-                if (tag >> 2 >= 60) {
+            // A tag is the lowest byte of its word, and a copy's distance follows it.
+            int word = (int) INT_AT.get(bytes, next);
+            if ((word & 3) == 0) {
+                int length = ((word & 0xFF) >> 2) + 1;
+                if (length > 60) {
                     break;
                 }
-                given += (tag >> 2) + 1;
-                next += (tag >> 2) + 2;
+                given += length;
+                next += length + 1;
                 if (given >= wanted || next >= end) {
                     break;
                 }
                 // A copy nearly always follows a literal, which a branch of its own predicts better.
-                tag = bytes[next] & 0xFF;
+                word = (int) INT_AT.get(bytes, next);
             }
-            int copy = COPIES[tag];
+            int copy = COPIES[word & 0xFF];
             if (copy == 0) {
                 break;
             }
-            int behind = (bytes[next + 1] & 0xFF) | (bytes[next + 2] & 0xFF) << 8;
-            reach |= given - ((behind & copy >>> 16) | (copy & 0xFF00));
+            reach |= given - ((word >>> Byte.SIZE & copy >>> 16) | (copy & 0xFF00));
             given += copy & 0xFF;
-            next += (tag & 3) + 1;
+            next += (word & 3) + 1;
         }
         at = next;
         plain = fragmentStart + given;

@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -69,17 +70,21 @@ public final class ParquetExport {
     private void writeGroup(Iterator<Batch> batches, ParquetFileWriter file) throws IOException {
         List<ChunkWriter> chunks =
                 IntStream.range(0, columns.size()).mapToObj(ChunkWriter::new).toList();
+        // No core should be left to start a string or a nested column last.
+        List<ChunkWriter> slowestFirst = chunks.stream()
+                .sorted(Comparator.comparing(chunk -> columns.get(chunk.column).numberBytes() > 0))
+                .toList();
         long rows = 0;
         for (long bytes = 0; rows < GROUP_ROWS && bytes < GROUP_BYTES && batches.hasNext(); ) {
             Batch batch = batches.next();
             rows += batch.size();
-            bytes = Workers.map(chunks, chunk -> chunk.add(batch)).stream()
+            bytes = Workers.map(slowestFirst, chunk -> chunk.add(batch)).stream()
                     .mapToLong(Long::longValue)
                     .sum();
         }
+        Workers.map(chunks, ChunkWriter::finish);
         file.startBlock(rows);
         for (ChunkWriter chunk : chunks) {
-            chunk.store.flush();
 
             chunk.pages.flushToFileWriter(file);
             chunk.pages.close();
@@ -117,11 +122,17 @@ public final class ParquetExport {
             }
             return store.getAllocatedSize();
         }
+
+        /** Compresses the last page and the dictionary. */
+        ChunkWriter finish() {
+            store.flush();
+            return this;
+        }
     }
 
     /** parquet-java's own codecs would load Hadoop. */
     private static final class SnappyPages implements BytesInputCompressor {
-        private final ByteArrayOutputStream plain = new ByteArrayOutputStream();
+        private final Page plain = new Page();
         private byte[] packed = {};
 
         @Override
@@ -131,7 +142,7 @@ public final class ParquetExport {
             page.writeAllTo(plain);
             int room = Snappy.maxCompressedLength(plain.size());
             packed = packed.length < room ? new byte[room] : packed;
-            return BytesInput.from(packed, 0, Snappy.compress(plain.toByteArray(), 0, plain.size(), packed, 0));
+            return BytesInput.from(packed, 0, Snappy.compress(plain.array(), 0, plain.size(), packed, 0));
         }
 
         @Override
@@ -141,6 +152,13 @@ public final class ParquetExport {
 
         @Override
         public void release() {}
+    }
+
+    /** Gives its bytes without another copy. */
+    private static final class Page extends ByteArrayOutputStream {
+        byte[] array() {
+            return buf;
+        }
     }
 
     /** A Parquet file is written from its start to its end, so a pipe will do. */

@@ -11,7 +11,6 @@ import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,8 +22,8 @@ final class LedgerSource implements TableSource {
     private final List<Field> columns = new ArrayList<>();
     private final Map<String, Storage.Entry> files = new TreeMap<>();
     private final Map<String, Storage.Entry> retired = new TreeMap<>();
-    private final Map<String, RowRanges> deleted = new HashMap<>();
-    private final Map<String, Vector> defaults = new HashMap<>();
+    private final Map<String, RowRanges> deleted = new TreeMap<>();
+    private final Map<String, Vector> defaults = new TreeMap<>();
     private int commits;
 
     private record State(

@@ -13,6 +13,7 @@
   <name>Winnow command line</name>
 
   <properties>
+    <prometheus.version>1.10.0</prometheus.version>
     <!-- For the tests; the launcher gives Arrow the same. -->
     <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
   </properties>
@@ -47,6 +48,23 @@
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.22.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+      <version>${prometheus.version}</version>
+      <exclusions>
+        <!-- Only for exemplars of OpenTelemetry's traces. -->
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-tracer-initializer</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>${prometheus.version}</version>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>

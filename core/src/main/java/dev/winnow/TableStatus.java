@@ -1,6 +1,8 @@
 package dev.winnow;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A table's size and its indexes.
@@ -8,6 +10,8 @@ import java.util.List;
  * @param bytes the size of the data files
  * @param zoneMapFiles the present data files that the zone maps cover
  * @param seekPointFiles those that were searched for seek points
+ * @param lastRefresh when a build or refresh last wrote to the index. One that finds nothing to do writes nothing
+ * @param behindSince when the oldest of the files that some index lacks was written
  */
 public record TableStatus(
         long files,
@@ -17,4 +21,6 @@ public record TableStatus(
         long zoneMapFiles,
         long seekPointBytes,
         long seekPointFiles,
-        List<IndexStatus> indexes) {}
+        List<IndexStatus> indexes,
+        Optional<Instant> lastRefresh,
+        Optional<Instant> behindSince) {}

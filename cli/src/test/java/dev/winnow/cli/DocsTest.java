@@ -4,6 +4,7 @@ import static dev.winnow.cli.Winnow.winnow;
 import static dev.winnow.docs.Block.block;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.winnow.docs.Block;
 import dev.winnow.docs.Terminal;
@@ -293,6 +294,50 @@ class DocsTest {
             server.destroy();
             server.waitFor();
         }
+    }
+
+    @Test
+    void cron() throws Exception {
+        Path root = home.resolve("indexes");
+        for (String name : List.of("lake/a", "lake/b")) {
+            winnow("index", writeEvents(name), "user_id", "--index-root", root).lines();
+        }
+        DuckDb.write(home.resolve("lake/b/day=2024-11-04/part-0.parquet"), EVENTS.formatted(3, TRACE));
+
+        Block crontab = block("docs/monitoring.md", "*/10 * * * *")
+                .with("/opt/winnow/bin", home)
+                .with("/data", home)
+                .with("/var/lib/winnow", root);
+        assertThat(terminal.run(crontab.text().replaceAll("(?m)^(\\S+ ){5}", "")))
+                .isEmpty();
+        winnow("status", home.resolve("lake/b"), "--index-root", root, "--check")
+                .lines();
+    }
+
+    @Test
+    void systemd() throws Exception {
+        Path root = home.resolve("indexes");
+        for (String name : List.of("lake/events", "lake/orders")) {
+            winnow("index", writeEvents(name), "user_id", "--index-root", root).lines();
+        }
+        Block unit = block("docs/monitoring.md", "[Service]")
+                .with("/opt/winnow/bin", home)
+                .with("/data", home)
+                .with("/var/lib/winnow", root)
+                .with("8080", 0);
+        String command = unit.text().replaceFirst("(?s).*ExecStart=([^\n]*).*", "$1");
+        Process server = terminal.prepare("exec " + command).start();
+        try (BufferedReader out = server.inputReader()) {
+            assertThat(terminal.run("curl -s " + URI.create(out.readLine()).resolve("/health")))
+                    .contains("ok");
+        } finally {
+            server.destroy();
+            assertThat(unit.text()).contains("SuccessExitStatus=" + server.waitFor());
+        }
+
+        assumeTrue(!terminal.run("command -v systemd-analyze || true").isEmpty(), "Needs systemd-analyze.");
+        write("winnow.service", unit.text());
+        assertThat(terminal.run("systemd-analyze verify ./winnow.service 2>&1")).doesNotContain("winnow.service");
     }
 
     @Test

@@ -57,6 +57,17 @@ final class Served implements AutoCloseable {
         return send(request("/api/" + endpoint).POST(HttpRequest.BodyPublishers.ofString(body)));
     }
 
+    /** The value of a series, spelled with its labels; NaN if there is none. */
+    double metric(String series) {
+        return send(request("/metrics"))
+                .out()
+                .lines()
+                .filter(line -> line.startsWith(series + " "))
+                .mapToDouble(line -> Double.parseDouble(line.substring(series.length())))
+                .findFirst()
+                .orElse(Double.NaN);
+    }
+
     HttpRequest.Builder request(String path) {
         return HttpRequest.newBuilder(page.resolve(path)).header("Authorization", "Bearer " + token);
     }

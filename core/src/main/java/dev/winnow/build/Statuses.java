@@ -9,7 +9,11 @@ import dev.winnow.manifest.Coverage;
 import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** Measures indexes against the table as it is now. */
@@ -42,7 +46,29 @@ public final class Statuses {
                         .count(),
                 view.definitions().stream()
                         .map(definition -> ofIndex(view.coverage(definition, manifest), manifest))
-                        .toList());
+                        .toList(),
+                view.files().stream()
+                        .map(file -> instant(file.entry().identity().modified()))
+                        .max(Comparator.naturalOrder()),
+                behindSince(manifest, view));
+    }
+
+    private static Optional<Instant> behindSince(Manifest manifest, IndexView view) {
+        List<Coverage> indexes = view.definitions().stream()
+                .map(index -> view.coverage(index, manifest))
+                .toList();
+        return manifest.files().stream()
+                .filter(file -> indexes.stream()
+                        .anyMatch(index ->
+                                file.failure() != null || !index.due(file).isEmpty()))
+                // A copy may keep an old modification time, but on a local disk its version says when it came.
+                .map(file -> instant(
+                        Math.max(file.identity().modified(), file.identity().version())))
+                .min(Comparator.naturalOrder());
+    }
+
+    private static Instant instant(long nanos) {
+        return Instant.EPOCH.plusNanos(nanos).truncatedTo(ChronoUnit.MILLIS);
     }
 
     static IndexStatus ofIndex(Coverage coverage, Manifest manifest) {

@@ -1,12 +1,15 @@
 package dev.winnow.manifest;
 
+import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Passes each warning on once, since every query would otherwise repeat it. Thread-safe. */
 public final class DistinctWarnings implements Consumer<String> {
-    private final Set<String> seen = ConcurrentHashMap.newKeySet();
+    /** Warnings name files, and a server sees no end of those. */
+    private static final int REMEMBERED = 1_000;
+
+    private final Set<String> seen = new LinkedHashSet<>();
     private final Consumer<String> listener;
 
     public DistinctWarnings(Consumer<String> listener) {
@@ -15,8 +18,17 @@ public final class DistinctWarnings implements Consumer<String> {
 
     @Override
     public void accept(String warning) {
-        if (seen.add(warning)) {
+        if (isNew(warning)) {
             listener.accept(warning);
         }
+    }
+
+    private synchronized boolean isNew(String warning) {
+        boolean known = seen.remove(warning);
+        seen.add(warning);
+        if (seen.size() > REMEMBERED) {
+            seen.remove(seen.iterator().next());
+        }
+        return !known;
     }
 }

@@ -8,6 +8,7 @@ import dev.winnow.Rows;
 import dev.winnow.WinnowException;
 import dev.winnow.data.TableSchema;
 import dev.winnow.format.DataFile;
+import dev.winnow.index.Zones;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
@@ -67,6 +68,11 @@ public final class Scan implements Rows {
     public Scan limit(long rows) {
         limit = rows;
         return this;
+    }
+
+    /** Whether an index has left so few rows that reading them takes little memory. */
+    public boolean isLookup() {
+        return slices.isEmpty() || (plan.wasProbed() && TableFile.Slice.rowCount(slices) <= 2L * Zones.MAX_ROWS);
     }
 
     /** The columns with their types. */

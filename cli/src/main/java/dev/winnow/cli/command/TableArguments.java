@@ -24,6 +24,8 @@ import picocli.CommandLine.Parameters;
 
 /** Where a table and its index are. */
 public final class TableArguments {
+    static final String CACHE = "Share index blocks through Redis, as in redis://host:6379.";
+
     @Parameters(
             index = "0",
             paramLabel = "TABLE",
@@ -39,11 +41,7 @@ public final class TableArguments {
     @Nullable
     public String indexDirectory;
 
-    @Option(
-            names = "--cache",
-            paramLabel = "URI",
-            order = 101,
-            description = "Share index blocks through Redis, as in redis://host:6379.")
+    @Option(names = "--cache", paramLabel = "URI", order = 101, description = CACHE)
     @Nullable
     public String cache = System.getenv("WINNOW_CACHE");
 
@@ -51,6 +49,11 @@ public final class TableArguments {
     public LakeOptions lake = new LakeOptions();
 
     private String program = Console.commandName();
+
+    /** The location for reports, without any password. */
+    public String name() {
+        return location.replaceAll("://[^/]*:[^/]*@", "://...@");
+    }
 
     public Table open(Console console) {
         return open(console, TableOptions.defaults());

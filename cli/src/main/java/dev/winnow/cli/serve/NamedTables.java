@@ -5,6 +5,7 @@ import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.output.JsonObject;
 import dev.winnow.spi.text.Names;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,10 @@ final class NamedTables {
             }
             tables.put(name, new ServedTable(table, kept, warnings));
         }
+    }
+
+    Map<String, ServedTable> byName() {
+        return Collections.unmodifiableMap(tables);
     }
 
     List<String> names() {

@@ -57,7 +57,11 @@ final class PageApi {
             try (Scan rows = Scan.of(plan, List.of()).limit(SHOWN_ROWS + 1)) {
                 Highlighter matches = new Highlighter(predicate, names(rows));
                 answer = RowsAnswer.of(
-                        rows, SHOWN_ROWS, ZoneOffset.UTC, (value, column) -> matches.split(column.name(), value));
+                        rows,
+                        SHOWN_ROWS,
+                        ZoneOffset.UTC,
+                        (value, column) -> matches.split(column.name(), value),
+                        request.beforeLargeAnswer);
             }
             return answer.with("milliseconds", (double) (System.nanoTime() - request.arrival()) / 1e6)
                     .with("version", json(snapshot.version()))

@@ -4,6 +4,7 @@ import dev.winnow.TableChangedException;
 import dev.winnow.UsageException;
 import dev.winnow.cli.command.Failures;
 import dev.winnow.cli.output.JsonObject;
+import dev.winnow.manifest.StoreFailure;
 
 /** Ends a request with an HTTP status of its own. */
 public final class Refusal extends RuntimeException {
@@ -17,7 +18,16 @@ public final class Refusal extends RuntimeException {
     }
 
     static int statusOf(Throwable failure) {
-        return failure instanceof Refusal refusal ? refusal.status : failure instanceof UsageException ? 400 : 500;
+        if (failure instanceof Refusal refusal) {
+            return refusal.status;
+        }
+        if (failure instanceof TableChangedException) {
+            return 409;
+        }
+        if (failure instanceof StoreFailure) {
+            return 503;
+        }
+        return failure instanceof UsageException ? 400 : 500;
     }
 
     /** Any failure as an answer. */

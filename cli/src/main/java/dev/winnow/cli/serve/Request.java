@@ -42,6 +42,9 @@ public final class Request {
 
     private final long arrival = System.nanoTime();
 
+    /** Waits until there is memory for a scan and the largest answer. */
+    Runnable beforeLargeAnswer = () -> {};
+
     /** A name that comes more than once makes a list. */
     Request(@Nullable String rawQuery) {
         Map<String, List<String>> given = new HashMap<>();

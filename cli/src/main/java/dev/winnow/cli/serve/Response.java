@@ -12,6 +12,9 @@ import java.time.Duration;
 final class Response {
     static final String JSON = "application/json; charset=utf-8";
 
+    /** As nginx logs it. */
+    private static final int CLIENT_LEFT = 499;
+
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final Duration STREAM_PATIENCE = Duration.ofMinutes(10);
 
@@ -26,6 +29,7 @@ final class Response {
 
     private boolean streaming;
     private String streamType = JSON;
+    private int outcome = CLIENT_LEFT;
 
     Response(HttpExchange exchange, Deadlines deadlines) {
         this.exchange = exchange;
@@ -39,6 +43,12 @@ final class Response {
             write(withBody ? body : new byte[0]);
             exchange.close();
         }
+        outcome = status;
+    }
+
+    /** The status that was sent, or that a stream has failed with. */
+    int status() {
+        return outcome;
     }
 
     void expectStream(String type) {
@@ -68,6 +78,7 @@ final class Response {
             try (Deadlines.Deadline unused = deadlines.start(STREAM_PATIENCE)) {
                 exchange.close();
             }
+            outcome = 200;
         } else {
             send(200, streamType, held.toByteArray());
         }
@@ -76,6 +87,7 @@ final class Response {
     /** After a stream has begun, the error follows a mark that Arrow refuses, and the connection is broken off. */
     void fail(int status, byte[] error) throws IOException {
         if (streaming) {
+            outcome = status;
             sendMessage(ArrowExport.failureMark());
             sendMessage(error);
             throw new IOException("the stream has failed");

@@ -2,10 +2,10 @@ package dev.winnow.cli.serve;
 
 import dev.winnow.Column;
 import dev.winnow.Row;
-import dev.winnow.Rows;
 import dev.winnow.cli.output.Json;
 import dev.winnow.cli.output.JsonObject;
 import dev.winnow.cli.output.Values;
+import dev.winnow.scan.Scan;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -16,22 +16,37 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a query as one answer of bounded size. */
 public final class RowsAnswer {
-    private static final int MAX_BYTES = 8_000_000;
+    static final int MAX_BYTES = 8_000_000;
+
+    private static final int SMALL_BYTES = 256_000;
 
     private RowsAnswer() {}
 
     /** As text, values are spelled as in a table, for readers that would round a large number. */
-    public static JsonObject of(Rows rows, int limit, ZoneId zone, boolean asText) {
+    static JsonObject of(Scan rows, int limit, ZoneId zone, boolean asText, Runnable beforeLargeAnswer) {
         Values spelling = new Values(zone);
-        return of(rows, limit, zone, asText ? (value, column) -> spelling.text(value) : Json::embedded);
+        return of(
+                rows,
+                limit,
+                zone,
+                asText ? (value, column) -> spelling.text(value) : Json::embedded,
+                beforeLargeAnswer);
     }
 
     /** The function gives what stands for a value that is not null. */
-    static JsonObject of(Rows rows, int limit, ZoneId zone, BiFunction<Object, Column, @Nullable Object> cell) {
+    static JsonObject of(
+            Scan rows,
+            int limit,
+            ZoneId zone,
+            BiFunction<Object, Column, @Nullable Object> cell,
+            Runnable beforeLargeAnswer) {
         Json json = new Json(zone);
         List<Json.Spelled> spelled = new ArrayList<>();
         List<String> names =
                 Json.distinct(rows.columns().stream().map(Column::name).toList());
+        if (!rows.isLookup()) {
+            beforeLargeAnswer.run();
+        }
         long bytes = 0;
         Iterator<Row> remaining = rows.iterator();
         while (bytes <= MAX_BYTES && spelled.size() < limit && remaining.hasNext()) {
@@ -45,6 +60,9 @@ public final class RowsAnswer {
             }
             String text = json.text(object);
             bytes += text.getBytes(StandardCharsets.UTF_8).length + 1;
+            if (bytes > SMALL_BYTES) {
+                beforeLargeAnswer.run();
+            }
             if (bytes <= MAX_BYTES) {
                 spelled.add(new Json.Spelled(text));
             }

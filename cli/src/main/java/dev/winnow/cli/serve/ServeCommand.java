@@ -1,15 +1,21 @@
 package dev.winnow.cli.serve;
 
+import dev.winnow.BuildOptions;
 import dev.winnow.UsageException;
 import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
-import dev.winnow.cli.command.LakeOptions;
+import dev.winnow.cli.command.ManyTables;
 import dev.winnow.cli.command.ReportFormat;
-import dev.winnow.cli.command.TableArguments;
+import dev.winnow.cli.command.Times;
 import dev.winnow.cli.output.JsonObject;
+import dev.winnow.cli.upkeep.Watch;
+import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,9 +24,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Serve a page that shows the indexes at work, and lookups as JSON and Arrow.",
-            "Read-only, on this machine alone, for those who have the printed token. Ctrl-C stops it."
+            "On this machine alone, for those who have the printed token. No request changes anything. Ctrl-C stops it."
         },
-        footer = {"  winnow serve events orders", "  winnow serve events --port 8080", "  winnow serve"})
+        footer = {"  winnow serve events orders", "  winnow serve events --port 8080 --refresh 30s", "  winnow serve"})
 public final class ServeCommand implements Action {
     private static final long POLL_NANOS = 50_000_000;
 
@@ -31,14 +37,15 @@ public final class ServeCommand implements Action {
     int port;
 
     @Option(
-            names = "--index-dir",
-            paramLabel = "DIR",
-            order = 100,
-            description = "Where the index is kept, if not in TABLE/_winnow. Give one for each table, in order.")
-    List<String> indexDirectories = new ArrayList<>();
+            names = "--refresh",
+            paramLabel = "TIME",
+            order = 2,
+            description = "Keep the indexes up to date, with this pause between rounds, such as 30s.")
+    @Nullable
+    String refresh;
 
     @Mixin
-    LakeOptions lake = new LakeOptions();
+    ManyTables tables = new ManyTables();
 
     @Mixin
     ReportFormat format = new ReportFormat();
@@ -48,30 +55,32 @@ public final class ServeCommand implements Action {
         if (port < 0 || port > 65_535) {
             throw new UsageException("--port must be from 0 to 65535, not " + port + ".");
         }
-        if (!indexDirectories.isEmpty() && indexDirectories.size() != locations.size()) {
-            throw new UsageException("Give --index-dir once for each table, in their order, or not at all.");
-        }
-        NamedTables api = new NamedTables(tables(), console.messages()::warning);
-        try (Server server =
-                Server.start(port, System.getenv("WINNOW_TOKEN"), api.endpoints(), console.messages()::warning)) {
+        Duration pause = refresh == null ? null : Times.of("--refresh", refresh);
+        NamedTables api = new NamedTables(tables.at(locations), console.messages()::warning);
+        Metrics metrics = new Metrics(api.byName());
+        try (Server server = Server.start(
+                port, System.getenv("WINNOW_TOKEN"), api.endpoints(), metrics, console.messages()::warning)) {
             console.interruption().defer();
             announce(server, api.names(), console);
+            if (pause != null) {
+                keepRefreshed(api, pause, metrics, console);
+            }
             while (!console.interruption().isRequested()) {
                 LockSupport.parkNanos(POLL_NANOS);
             }
         }
     }
 
-    private List<TableArguments> tables() {
-        List<TableArguments> tables = new ArrayList<>();
-        for (String location : locations) {
-            TableArguments table = new TableArguments();
-            table.location = location;
-            table.lake = lake;
-            table.indexDirectory = indexDirectories.isEmpty() ? null : indexDirectories.get(tables.size());
-            tables.add(table);
+    private static void keepRefreshed(NamedTables api, Duration pause, Metrics metrics, Console console) {
+        Watch watch = new Watch(console.messages()::warning);
+        api.byName().forEach((name, table) -> watch.add(name, () -> table.table(ZoneOffset.UTC, true)));
+        BuildOptions options = BuildOptions.defaults().withCancellation(console.interruption()::isRequested);
+        try {
+            watch.round(options, metrics);
+            watch.repeat(pause, options, metrics);
+        } catch (CancellationException e) {
+            // This is how serving ends, and no failure.
         }
-        return tables;
     }
 
     private void announce(Server server, List<String> names, Console console) {

@@ -8,7 +8,6 @@ import dev.winnow.BuildOptions;
 import dev.winnow.Explanation;
 import dev.winnow.Plan;
 import dev.winnow.Predicate;
-import dev.winnow.Rows;
 import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.TableChangedException;
@@ -75,8 +74,9 @@ final class ServedTable {
                 return new JsonObject().with("count", plan.count());
             }
             // One row more tells whether the answer is whole.
-            try (Rows rows = scan(request, plan).limit(limit + 1L)) {
-                return RowsAnswer.of(rows, limit, zone(request), request.flag("text", false));
+            try (Scan rows = scan(request, plan).limit(limit + 1L)) {
+                return RowsAnswer.of(
+                        rows, limit, zone(request), request.flag("text", false), request.beforeLargeAnswer);
             }
         });
     }

@@ -23,6 +23,7 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,7 @@ public final class Server implements AutoCloseable {
     private final HttpServer http;
     private final String token;
     private final Map<String, Endpoint> endpoints;
+    private final Metrics metrics;
     private final Consumer<String> warnings;
     private final Page page = Page.load();
     private final Deadlines deadlines = new Deadlines();
@@ -84,31 +86,41 @@ public final class Server implements AutoCloseable {
     /** Of the heap, in units of 64 kB, for long lists of keys and for answers that their clients are still reading. */
     private final Allowance memory = new Allowance((int) ((HEAP / 4) >> 16), "Too many large requests are under way.");
 
-    /** Each stream holds a few batches for each core. */
-    private final Allowance streams = new Allowance(
-            (int) Math.max(
-                    2,
-                    Math.min(
-                            64,
-                            HEAP
-                                    / 2
-                                    / (4
-                                            * ColumnReaders.BATCH_BYTES
-                                            * Runtime.getRuntime().availableProcessors()))),
-            "Too many streams are open.");
+    /** A scan holds a few batches for each core. */
+    private static final long SCAN_BYTES =
+            4 * ColumnReaders.BATCH_BYTES * Runtime.getRuntime().availableProcessors();
+
+    /** While it is made, an answer is held as rows, as text and as bytes. */
+    private final Allowance largeAnswers = new Allowance(
+            (int) Math.max(1, HEAP / 4 / (SCAN_BYTES + 5L * RowsAnswer.MAX_BYTES)),
+            "Too many large answers are being made.");
+
+    private final Allowance streams =
+            new Allowance((int) Math.max(2, Math.min(64, HEAP / 2 / SCAN_BYTES)), "Too many streams are open.");
 
     private final ExecutorService connections =
             new ThreadPoolExecutor(0, 2 * MAX_CONNECTIONS, 30, TimeUnit.SECONDS, new SynchronousQueue<>());
 
-    private Server(HttpServer http, String token, Map<String, Endpoint> endpoints, Consumer<String> warnings) {
+    private Server(
+            HttpServer http,
+            String token,
+            Map<String, Endpoint> endpoints,
+            Metrics metrics,
+            Consumer<String> warnings) {
         this.http = http;
         this.token = token;
         this.endpoints = endpoints;
+        this.metrics = metrics;
         this.warnings = warnings;
     }
 
     /** Port 0 is any free one. Without a token of the user's, a random one is made. */
-    static Server start(int port, @Nullable String token, Map<String, Endpoint> endpoints, Consumer<String> warnings) {
+    static Server start(
+            int port,
+            @Nullable String token,
+            Map<String, Endpoint> endpoints,
+            Metrics metrics,
+            Consumer<String> warnings) {
         if (token != null && !token.matches("[\\w-]{16,256}")) {
             throw new UsageException(
                     "WINNOW_TOKEN must be 16 to 256 letters, digits, - or _. Unset it for a random one.");
@@ -124,7 +136,11 @@ public final class Server implements AutoCloseable {
                     "Cannot listen on port " + port + ": " + e.getMessage() + ". Choose another with --port.", e);
         }
         Server server = new Server(
-                http, Objects.requireNonNullElse(token, HexFormat.of().formatHex(random)), endpoints, warnings);
+                http,
+                Objects.requireNonNullElse(token, HexFormat.of().formatHex(random)),
+                endpoints,
+                metrics,
+                warnings);
         http.createContext("/", server::handle);
         http.setExecutor(server.connections);
         http.start();
@@ -141,9 +157,19 @@ public final class Server implements AutoCloseable {
 
     private void handle(HttpExchange exchange) throws IOException {
         Response response = new Response(exchange, deadlines);
+        String path = exchange.getRequestURI().getRawPath();
+        long arrival = System.nanoTime();
         try {
+            requireOwnHost(exchange);
+            // It tells nothing of the data, so a probe needs no token.
+            if (path.equals("/health")) {
+                response.send(200, Response.JSON, bytes(new JsonObject().with("status", "ok")));
+                return;
+            }
             Request request = admit(exchange);
-            if (isForPage(exchange)) {
+            if (path.equals("/metrics")) {
+                response.send(200, Metrics.MEDIA_TYPE, slots.run(() -> metrics.scrape(slots.admitted() - 1)));
+            } else if (isForPage(exchange)) {
                 page.send(exchange, response, 200);
             } else {
                 try (Postponement unused = Postponement.begin()) {
@@ -162,6 +188,8 @@ public final class Server implements AutoCloseable {
 
         } catch (RuntimeException | Error e) {
             fail(response, e);
+        } finally {
+            metrics.answered(label(path), response.status(), System.nanoTime() - arrival);
         }
     }
 
@@ -169,12 +197,24 @@ public final class Server implements AutoCloseable {
         return exchange.getRequestURI().getRawPath().equals("/");
     }
 
-    private Request admit(HttpExchange exchange) {
-        Headers headers = exchange.getRequestHeaders();
-        List<String> hosts = headers.getOrDefault("Host", List.of());
+    /** Clients choose their paths, and must not be able to make ever more series. */
+    private String label(String path) {
+        String name = path.substring(path.lastIndexOf('/') + 1);
+        boolean known = path.startsWith("/api/")
+                ? endpoints.containsKey(name)
+                : name.equals("health") || name.equals("metrics");
+        return known ? name : "other";
+    }
+
+    private static void requireOwnHost(HttpExchange exchange) {
+        List<String> hosts = exchange.getRequestHeaders().getOrDefault("Host", List.of());
         if (hosts.size() != 1 || !OWN_HOST.matcher(hosts.get(0)).matches()) {
             throw new Refusal(403, "The Host header must be 127.0.0.1 or localhost.");
         }
+    }
+
+    private Request admit(HttpExchange exchange) {
+        Headers headers = exchange.getRequestHeaders();
         Request request = new Request(exchange.getRequestURI().getRawQuery());
         String inQuery = request.take("token");
         String bearer = BEARER.matcher(Objects.requireNonNullElse(headers.getFirst("Authorization"), ""))
@@ -222,7 +262,7 @@ public final class Server implements AutoCloseable {
                                 + " of Arrow. Send fewer keys at a time.");
             }
             if (endpoint instanceof Endpoint.Whole whole) {
-                sendWhole(slots.run(() -> bytes(whole.answer().apply(request.complete(body, endpoint)))), response);
+                sendWhole(slots.run(() -> make(whole, request.complete(body, endpoint))), response);
             } else {
                 try (Allowance.Held unusedStream = streams.take(1, PATIENCE)) {
                     Endpoint.Streamed streamed = (Endpoint.Streamed) endpoint;
@@ -231,6 +271,20 @@ public final class Server implements AutoCloseable {
                     response.endStream();
                 }
             }
+        }
+    }
+
+    private byte[] make(Endpoint.Whole endpoint, Request request) {
+        List<Allowance.Held> held = new ArrayList<>();
+        request.beforeLargeAnswer = () -> {
+            if (held.isEmpty()) {
+                held.add(largeAnswers.take(1, PATIENCE));
+            }
+        };
+        try {
+            return bytes(endpoint.answer().apply(request));
+        } finally {
+            held.forEach(Allowance.Held::close);
         }
     }
 

@@ -9,6 +9,7 @@ import dev.winnow.cli.output.Amounts;
 import dev.winnow.cli.output.JsonObject;
 import dev.winnow.cli.output.Output;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A table's indexes, and what the query log says of them, in words or JSON. */
@@ -26,6 +27,7 @@ public record StatusReport(TableStatus status, Usage usage, TableArguments table
                 + " of " + Amounts.count(status.files(), "file"));
         out.line("Seek points: " + Amounts.bytes(status.seekPointBytes()) + " for "
                 + Amounts.count(status.seekPointFiles()) + " of " + Amounts.count(status.files(), "file"));
+        status.lastRefresh().ifPresent(time -> out.line("Last refresh: " + time.truncatedTo(ChronoUnit.SECONDS)));
         status.indexes().forEach(index -> print(index, out));
         if (usage.queries() + usage.builds() > 0) {
             printCosts(out);
@@ -61,6 +63,27 @@ public record StatusReport(TableStatus status, Usage usage, TableArguments table
                 });
     }
 
+    /** What the table needs most, with the command for it. */
+    Optional<String> problem(Lag lag) {
+        if (status.indexes().isEmpty()) {
+            return Optional.of("There is no index. Run: " + table.command("index"));
+        }
+        for (IndexStatus index : status.indexes()) {
+            if (index.upkeep() == IndexStatus.Upkeep.REBUILD) {
+                return Optional.of("The table has outgrown the index " + index.name() + ". Run: " + remedy(index));
+            }
+        }
+        return status.indexes().stream()
+                .filter(index -> index.upkeep() == IndexStatus.Upkeep.REFRESH && !lag.allows(index, status))
+                .findFirst()
+                .map(index -> "The index " + index.name()
+                        + (index.filesCovered() == status.files()
+                                ? " is from another version"
+                                : " covers " + Amounts.count(index.filesCovered()) + " of "
+                                        + Amounts.count(status.files(), "file"))
+                        + ". Run: " + remedy(index));
+    }
+
     private void printCosts(Output out) {
         out.line("");
         out.line("Costs, from the log of " + Amounts.count(usage.queries())
@@ -85,6 +108,8 @@ public record StatusReport(TableStatus status, Usage usage, TableArguments table
                 .with("zone_map_files", status.zoneMapFiles())
                 .with("seek_point_bytes", status.seekPointBytes())
                 .with("seek_point_files", status.seekPointFiles())
+                .with("last_refresh", status.lastRefresh().orElse(null))
+                .with("behind_since", status.behindSince().orElse(null))
                 .with("indexes", status.indexes().stream().map(this::json).toList())
                 .with(
                         "costs",

@@ -24,6 +24,7 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorSession;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Supplier;
 
@@ -31,7 +32,8 @@ import java.util.function.Supplier;
 final class HiveTableIndexes {
     private static final Logger LOG = Logger.get(HiveTableIndexes.class);
 
-    private static final TableStatus NO_INDEX = new TableStatus(0, 0, 0, 0, 0, 0, 0, List.of());
+    private static final TableStatus NO_INDEX =
+            new TableStatus(0, 0, 0, 0, 0, 0, 0, List.of(), Optional.empty(), Optional.empty());
 
     private final Table table;
     private final TrinoStorages storages;

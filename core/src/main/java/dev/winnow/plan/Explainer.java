@@ -4,6 +4,7 @@ import dev.winnow.Explanation;
 import dev.winnow.Explanation.Stage;
 import dev.winnow.Remedy;
 import dev.winnow.index.KeySpec;
+import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.index.Zones;
 import dev.winnow.key.Probe;
 import dev.winnow.manifest.IndexView;
@@ -14,11 +15,13 @@ import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.Reference;
 import dev.winnow.spi.data.RowRanges;
+import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.text.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -84,10 +87,10 @@ public final class Explainer {
     public static List<String> notes(ReadPlan plan) {
         Manifest manifest = plan.manifest();
         Set<String> notes = new LinkedHashSet<>(plan.index().problems());
-        long mapped = plan.index()
-                .use(view -> manifest.files().stream()
-                        .filter(file -> view.zoneMaps(manifest).containsKey(file.identity()))
-                        .count());
+        Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps = plan.index().use(view -> view.zoneMaps(manifest));
+        long mapped = manifest.files().stream()
+                .filter(file -> zoneMaps.containsKey(file.identity()))
+                .count();
         if (mapped < manifest.files().size()) {
             notes.add(
                     mapped == 0 && plan.index().files().isEmpty()
@@ -96,9 +99,7 @@ public final class Explainer {
                                     + manifest.files().size()
                                     + " files; the others are new or changed. " + Remedy.REFRESH);
         }
-        if (plan.index()
-                .use(view -> view.zoneMaps(manifest).values().stream()
-                        .anyMatch(entry -> !entry.segment().isCurrent()))) {
+        if (zoneMaps.values().stream().anyMatch(entry -> !entry.segment().isCurrent())) {
             notes.add(
                     "Another version of Winnow wrote some zone maps, so their bounds are not used. " + Remedy.REFRESH);
         }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
@@ -14,7 +15,10 @@ import scala.Option;
 import scala.Tuple2;
 import scala.collection.Iterator;
 
-/** Runs only those partitions of its child that pruning has left work in. Each is computed as Spark would, in order. */
+/**
+ * Runs only those partitions of its child that pruning has left work in. Each is computed as Spark would, in order.
+ * Around local rows that are broadcast, it runs none.
+ */
 public final class BusyTasksExec extends WrapperExec {
     private static final long serialVersionUID = 1;
 
@@ -74,6 +78,10 @@ public final class BusyTasksExec extends WrapperExec {
 
     @Override
     public RDD<InternalRow> doExecute() {
+        return mode == Mode.MERGED ? new QuickCollect<>(busyPartitions()) : busyPartitions();
+    }
+
+    private RDD<InternalRow> busyPartitions() {
         RDD<InternalRow> rows = child().execute();
         if (mode == Mode.IF_COLLECTED) {
             return rows;
@@ -109,6 +117,11 @@ public final class BusyTasksExec extends WrapperExec {
 
     @Override
     public Tuple2<Object, Iterator<InternalRow>> executeCollectIterator() {
+        if (child() instanceof LocalTableScanExec local) {
+            // Spark would send these rows to tasks, only to get them back.
+            InternalRow[] rows = local.executeCollect();
+            return new Tuple2<>((long) rows.length, Scala.seq(List.of(rows)).iterator());
+        }
         return mode == Mode.IF_COLLECTED ? collected.executeCollectIterator() : super.executeCollectIterator();
     }
 

@@ -8,6 +8,7 @@ import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.CollectTailExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.LocalLimitExec;
+import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -27,12 +29,29 @@ import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.jspecify.annotations.Nullable;
+import scala.runtime.BoxedUnit;
 
 /**
  * A pruned scan keeps Spark's partitions, however empty, since a sample, a cache or an RDD can see them. This rule puts
  * a {@link BusyTasksExec} wherever the partitions end unseen, so that the empty ones cost no task there.
  */
 final class SkipIdleTasks extends Rule<SparkPlan> {
+    private static final TreeNodeTag<Boolean> KEYS = new TreeNodeTag<>("winnow.localKeys");
+
+    /** Notes the local rows that a plan with a pruned scan broadcasts, since this rule may see only one stage of it. */
+    static SparkPlan noteLocalKeys(SparkPlan plan) {
+        if (plan.exists(PruningExec.class::isInstance)) {
+            plan.foreach(node -> {
+                if (node instanceof BroadcastExchangeExec broadcast
+                        && broadcast.child() instanceof LocalTableScanExec) {
+                    broadcast.child().setTagValue(KEYS, true);
+                }
+                return BoxedUnit.UNIT;
+            });
+        }
+        return plan;
+    }
+
     @Override
     public SparkPlan apply(SparkPlan plan) {
         return wrap(visit(plan), Mode.IF_COLLECTED);
@@ -44,7 +63,8 @@ final class SkipIdleTasks extends Rule<SparkPlan> {
     }
 
     private static SparkPlan wrap(SparkPlan plan, Mode mode) {
-        return plan.supportsColumnar() || scansOf(plan).isEmpty() ? plan : new BusyTasksExec(mode, plan);
+        boolean saves = plan.getTagValue(KEYS).isDefined() || !scansOf(plan).isEmpty();
+        return saves && !plan.supportsColumnar() ? new BusyTasksExec(mode, plan) : plan;
     }
 
     /** Null if the node's result may depend on how many partitions it is given. */

@@ -20,7 +20,7 @@ import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 final class WrapScans extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
-        return ShuffledKeys.attach(visit(plan, List.of()));
+        return SkipIdleTasks.noteLocalKeys(ShuffledKeys.attach(visit(plan, List.of())));
     }
 
     private SparkPlan visit(SparkPlan node, List<Expression> joinKeys) {

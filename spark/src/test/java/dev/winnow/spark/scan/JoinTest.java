@@ -153,4 +153,21 @@ class JoinTest extends ScanTestBase {
         assertThat(outcome.filesRead()).as("%s", outcome.scan()).isOne();
         assertThat(runs.value()).isOne();
     }
+
+    @Test
+    void keysThatTheDriverHasCostNoJob() throws Exception {
+        tables(true);
+        String query = "SELECT id FROM t JOIN VALUES (hash(5L)), (hash(7005L)) AS wanted(k) USING (k)";
+        assertThat(check(query).filesRead()).isEqualTo(2);
+        String group = "local keys";
+        spark.sparkContext().setJobGroup(group, query, false);
+        try {
+            assertThat(sql(query)).hasSize(2);
+        } finally {
+            spark.sparkContext().clearJobGroup();
+        }
+        spark.sparkContext().listenerBus().waitUntilEmpty();
+        assertThat(spark.sparkContext().statusTracker().getJobIdsForGroup(group))
+                .hasSize(1);
+    }
 }

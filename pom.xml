@@ -163,6 +163,46 @@
         <dependencies>
           <dependency>
             <groupId>io.trino</groupId>
+            <artifactId>trino-iceberg</artifactId>
+            <version>${trino.version}</version>
+            <!-- Neither compiled against nor tested, and most of the download. -->
+            <exclusions>
+              <exclusion>
+                <groupId>io.trino</groupId>
+                <artifactId>trino-filesystem-azure</artifactId>
+              </exclusion>
+              <exclusion>
+                <groupId>io.trino</groupId>
+                <artifactId>trino-filesystem-cache-alluxio</artifactId>
+              </exclusion>
+              <exclusion>
+                <groupId>io.trino</groupId>
+                <artifactId>trino-filesystem-gcs</artifactId>
+              </exclusion>
+              <exclusion>
+                <groupId>software.amazon.awssdk</groupId>
+                <artifactId>netty-nio-client</artifactId>
+              </exclusion>
+              <exclusion>
+                <groupId>com.azure</groupId>
+                <artifactId>*</artifactId>
+              </exclusion>
+              <exclusion>
+                <groupId>com.google.cloud</groupId>
+                <artifactId>*</artifactId>
+              </exclusion>
+              <exclusion>
+                <groupId>com.google.cloud.gcs.analytics</groupId>
+                <artifactId>*</artifactId>
+              </exclusion>
+              <exclusion>
+                <groupId>net.snowflake</groupId>
+                <artifactId>*</artifactId>
+              </exclusion>
+            </exclusions>
+          </dependency>
+          <dependency>
+            <groupId>io.trino</groupId>
             <artifactId>trino-hive</artifactId>
             <version>${trino.version}</version>
             <!-- Neither compiled against nor tested, and most of the download. -->

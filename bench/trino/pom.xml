@@ -41,6 +41,10 @@
     </dependency>
     <dependency>
       <groupId>io.trino</groupId>
+      <artifactId>trino-iceberg</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.trino</groupId>
       <artifactId>trino-main</artifactId>
       <version>${trino.version}</version>
     </dependency>

@@ -62,6 +62,19 @@ public final class Workloads {
         return directory;
     }
 
+    /** The same for one whose files name each other by their whole paths, so that it cannot be moved. */
+    public Path keptInPlace(String name, Maker maker) throws Exception {
+        Path directory = data.resolve(name);
+        Path whole = directory.resolve("_SUCCESS");
+        if (!Files.exists(whole)) {
+            System.err.println("  Generating " + directory);
+            FileUtils.deleteDirectory(directory.toFile());
+            maker.make(directory);
+            Files.createFile(whole);
+        }
+        return directory;
+    }
+
     /** Has {@link #loadIntoPageCache} read this directory too, and returns it. */
     public Path inUse(Path directory) {
         inUse.add(directory);

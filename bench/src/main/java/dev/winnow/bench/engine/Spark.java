@@ -1,5 +1,6 @@
 package dev.winnow.bench.engine;
 
+import dev.winnow.bench.data.LakeFormat;
 import dev.winnow.bench.measure.Contender;
 import dev.winnow.bench.measure.Processes;
 import dev.winnow.bench.measure.Query;
@@ -78,18 +79,31 @@ public final class Spark implements AutoCloseable {
         return options;
     }
 
-    /** Spark with the Iceberg catalog {@code lake} in a directory. Its tables have their indexes inside them. */
-    public static Spark onIceberg(Path root, Path warehouse, boolean withWinnow) throws IOException {
-        String extensions = "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions"
-                + (withWinnow ? "," + EXTENSION : "");
+    /** Spark on the tables of one format in a directory. */
+    public static Spark onLake(Path root, LakeFormat format, Path warehouse) throws IOException {
         return new Spark(
-                withWinnow ? "Spark + Winnow" : "Iceberg + bloom",
+                format.title(),
                 Processes.spark(
                         root,
-                        List.of("-Dspark.sql.extensions=" + extensions),
-                        withWinnow ? List.of(root.resolve(JAR)) : List.of(),
+                        List.of("-Dspark.sql.extensions=" + format.extension()),
+                        List.of(),
                         "SparkLake",
-                        List.of(warehouse.toString())));
+                        List.of(format.name(), warehouse.toString())));
+    }
+
+    /** The same with the extension. */
+    public static Spark onLakeWithWinnow(Path root, LakeFormat format, Path warehouse, Path indexRoot)
+            throws IOException {
+        return new Spark(
+                "Spark + Winnow",
+                Processes.spark(
+                        root,
+                        List.of(
+                                "-Dspark.sql.extensions=" + format.extension() + "," + EXTENSION,
+                                "-Dspark.winnow.indexRoot=" + indexRoot),
+                        List.of(root.resolve(JAR)),
+                        "SparkLake",
+                        List.of(format.name(), warehouse.toString())));
     }
 
     /** Fails unless the extension is there and finds the index, which a query that it cannot help does not show. */

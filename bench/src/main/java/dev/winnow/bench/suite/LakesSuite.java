@@ -1,10 +1,11 @@
 package dev.winnow.bench.suite;
 
-import static dev.winnow.bench.data.Workload.EVENTS;
-
-import dev.winnow.Table;
 import dev.winnow.bench.data.Events;
+import dev.winnow.bench.data.Lake;
+import dev.winnow.bench.data.LakeFormat;
+import dev.winnow.bench.data.Workload;
 import dev.winnow.bench.engine.Spark;
+import dev.winnow.bench.engine.Trino;
 import dev.winnow.bench.engine.Winnow;
 import dev.winnow.bench.measure.Answer;
 import dev.winnow.bench.measure.Case;
@@ -14,164 +15,163 @@ import dev.winnow.bench.measure.Question;
 import dev.winnow.bench.measure.Result;
 import dev.winnow.bench.measure.Timing;
 import dev.winnow.bench.measure.Timings;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Function;
+import java.util.Map;
 import org.apache.commons.io.FileUtils;
-import org.jspecify.annotations.Nullable;
 
-/** The events as Iceberg tables, which Spark writes anew in each run, since such a table cannot be moved. */
+/** Iceberg and Delta tables, against the same files as a directory, and against the formats with Parquet's filters. */
 public final class LakesSuite {
     private static final String COLUMN = "event_id";
 
-    /** One row in so many is deleted, so that every file has a deletion vector. */
-    private static final int DELETED = 1000;
-
     private final Setup setup;
     private final int files;
-    private final long rows;
-    private final Path warehouse;
-    private final Set<String> written = new HashSet<>();
-
-    /** Started once. It ends with this JVM, when its input does. */
-    private @Nullable Spark plain;
+    private final Map<Path, Winnow> indexed = new HashMap<>();
 
     public LakesSuite(Setup setup, int shrink) {
         this.setup = setup;
-        files = EVENTS.files() / shrink;
-        rows = files * EVENTS.rowsPerFile();
-        warehouse = setup.workloads().scratch().resolve("lake");
+        files = Workload.EVENTS.files() / shrink;
     }
 
+    /** One format after the other, so that the page cache has to hold only one's files. */
     public List<Case> cases() {
-        return List.of(
-                new Case("one-key/plain", () -> oneKey(table("t", ""), 1.3)),
-                new Case("one-key/deletes", () -> oneKey(withDeletes(), 1.5)),
-                new Case("process", this::process),
-                new Case("spark", this::spark),
-                new Case("refresh", this::refresh));
+        List<Case> cases = new ArrayList<>();
+        for (LakeFormat format : LakeFormat.values()) {
+            String name = format.word();
+            cases.add(new Case(name + "/one-key/plain", () -> oneKey(lake(format), false, 1.3)));
+            cases.add(new Case(name + "/one-key/deletes", () -> oneKey(lake(format), true, 1.5)));
+            cases.add(new Case(name + "/process/plain", () -> process(lake(format), false)));
+            cases.add(new Case(name + "/process/deletes", () -> process(lake(format), true)));
+            cases.add(new Case(name + "/refresh", () -> refresh(lake(format))));
+            cases.add(new Case(name + "/spark/plain", () -> spark(lake(format), false)));
+            cases.add(new Case(name + "/spark/deletes", () -> spark(lake(format), true)));
+        }
+        cases.add(new Case("iceberg/trino", () -> trino(lake(LakeFormat.ICEBERG))));
+        return cases;
     }
 
-    private List<Result> oneKey(Path table, double target) throws Exception {
-        Question question = keptRow();
-        Contender winnow = indexed(table).listingEachTime(question);
-        Contender directory = indexed(asDirectory(table)).rows("as a directory", question);
+    private List<Result> oneKey(Lake lake, boolean deletes, double target) throws Exception {
+        Question question = oneRow(lake);
+        Contender winnow = indexed(lake.own(deletes)).listingEachTime(question);
+        Contender directory = indexed(lake.directory()).rows("as a directory", question);
         Timings timings = setup.race().queries(winnow, List.of(directory));
         return List.of(Result.within(
                 "One key, checking for a new snapshot", timings.of(winnow), timings.of(directory), target));
     }
 
-    private List<Result> process() throws Exception {
+    private List<Result> process(Lake lake, boolean deletes) throws Exception {
         Path launcher = setup.root().resolve("winnow");
-        Question question = keptRow();
-        Contender winnow = indexed(table("t", "")).find(launcher, question);
-        Contender find = indexed(asDirectory(table("t", ""))).find(launcher, question);
+        Question question = oneRow(lake);
+        Contender winnow = indexed(lake.own(deletes)).find(launcher, question);
+        Contender find = indexed(lake.directory()).find(launcher, question);
         Contender directory = new Contender("as a directory", question, find.warmUp(), find.engine());
         Timings timings = setup.race().queries(winnow, List.of(directory));
         return List.of(Result.within("`winnow find`", timings.of(winnow), timings.of(directory), 1.5));
     }
 
-    private List<Result> spark() throws Exception {
-        Table.open(table("t", "")).createIndex(COLUMN);
-        table(
-                "bloom",
-                ", 'write.parquet.bloom-filter-enabled.column.event_id' = true, 'write.parquet.bloom-filter-ndv.column.event_id' = "
-                        + EVENTS.rowsPerFile());
-        try (Spark extended = Spark.onIceberg(setup.root(), warehouse, true)) {
-            return List.of(
-                    race(
-                            "Spark, one key",
-                            extended,
-                            Key.EVENT_ID.among(rows),
-                            query -> "SELECT * FROM t WHERE " + query.where(),
-                            10),
-                    race("Spark, join with 100 keys", extended, Questions.eventIds(100, rows), SparkSuite::join, 20));
-        }
-    }
-
-    private Result race(String measure, Spark extended, Question question, Function<Query, String> sql, double target)
-            throws Exception {
-        Contender winnow = extended.answering(question, sql.andThen(text -> text.replace("FROM t", "FROM lake.t t")));
-        Contender peer = plain().answering(question, sql.andThen(text -> text.replace("FROM t", "FROM lake.bloom t")));
-        Timings timings = setup.race().queries(winnow, List.of(peer));
-        return Result.faster(measure, timings.of(winnow), timings.of(peer), target);
-    }
-
-    /** Both open the table anew, in this JVM. */
-    private List<Result> refresh() throws Exception {
-        Winnow growing = setup.unindexed(table("growing", ""));
-        Contender build = new Contender("full build", Questions.rowCount(rows), Duration.ZERO, query -> {
+    /** The two take turns, so each refresh follows a build. Both open the table anew, in this JVM. */
+    private List<Result> refresh(Lake lake) throws Exception {
+        Winnow growing = setup.unindexed(setup.workloads().inUse(lake.growing()));
+        Contender build = new Contender("full build", Questions.rowCount(lake.rows()), Duration.ZERO, query -> {
+            lake.takeCommitBack();
             FileUtils.deleteDirectory(growing.index().toFile());
             return Answer.time(
                     () -> List.of(List.of(growing.open().createIndex(COLUMN).rowsIndexed())));
         });
-        Timing buildTime = setup.race().jobs(build).of(build);
-        long added = Math.max(1, files / 100) * EVENTS.rowsPerFile();
-        Contender refresh = new Contender("Winnow", Questions.rowCount(added), Duration.ZERO, query -> {
-            plain().run("INSERT INTO lake.growing " + firstEvents(added));
+        Contender refresh = new Contender("Winnow", Questions.rowCount(lake.addedRows()), Duration.ZERO, query -> {
+            lake.commit();
             return Answer.time(() -> List.of(List.of(growing.open().refresh().rowsIndexed())));
         });
-        return List.of(Result.within(
-                "Refresh after a commit of 1%", setup.race().jobs(refresh).of(refresh), buildTime, 0.1));
+        Timings timings = setup.race().jobs(build, refresh);
+        return List.of(Result.within("Refresh after a commit of 1%", timings.of(refresh), timings.of(build), 0.1));
     }
 
-    private Question keptRow() {
+    private List<Result> spark(Lake lake, boolean deletes) throws Exception {
+        Path own = indexed(lake.own(deletes)).table();
+        try (Spark extended = Spark.onLakeWithWinnow(setup.root(), lake.format(), lake.warehouse(), indexRoot());
+                Spark plain = Spark.onLake(setup.root(), lake.format(), lake.warehouse())) {
+            Question key = oneRow(lake);
+            Contender winnow = extended.answering(key, query -> select(lake, own, query));
+            List<Contender> peers = new ArrayList<>();
+            for (Workload workload : Lake.FILTERED) {
+                Path table = setup.workloads().inUse(lake.filtered(workload, deletes));
+                Contender peer = plain.answering(key, query -> select(lake, table, query));
+                // The two share a JVM, and so its warm-up.
+                peers.add(new Contender(
+                        peer.name() + workload.filters(), key, peer.warmUp().dividedBy(2), peer.engine()));
+            }
+            Timings lookups = setup.race().queries(winnow, peers);
+
+            // A join's keys never reach Parquet's filters, so the peer reads the whole table, whichever it has.
+            Question keys = Questions.eventIds(100, lake.rows(), Lake::undeleted);
+            Path filtered = lake.filtered(Workload.EVENTS_BLOOM, deletes);
+            Contender scan = plain.answering(keys, query -> join(lake, filtered, query));
+            setup.race().check(scan);
+            Timing scanTime = setup.race().once(scan);
+            setup.workloads().startCase();
+            setup.workloads().inUse(own);
+            Contender join = extended.answering(keys, query -> join(lake, own, query));
+            return List.of(
+                    Result.faster("Spark, one key", lookups.of(winnow), lookups.fastest(peers), 10),
+                    Result.faster(
+                            "Spark, join with 100 keys",
+                            setup.race().queries(join, List.of()).of(join),
+                            scanTime,
+                            20));
+        }
+    }
+
+    private static String select(Lake lake, Path table, Query query) {
+        return TrinoSuite.select(lake.format().sqlName(table), query);
+    }
+
+    private static String join(Lake lake, Path table, Query query) {
+        return SparkSuite.join(query).replace("FROM t", "FROM " + lake.format().sqlName(table) + " t");
+    }
+
+    /** Comes last, since Trino stays until this JVM ends. */
+    private List<Result> trino(Lake lake) throws Exception {
+        if (!Trino.isBuilt(setup.root())) {
+            return List.of(Result.skipped("Trino needs a JDK 25"));
+        }
+        Trino trino = new Trino(setup.root(), setup.workloads().scratch(), "iceberg");
+        Question key = oneRow(lake);
+        String own = trino.register(indexed(lake.own(false)).table());
+        Contender winnow = trino.answering("Trino + Winnow", key, query -> TrinoSuite.select("winnow." + own, query));
+        List<Contender> peers = new ArrayList<>();
+        for (Workload workload : Lake.FILTERED) {
+            String table = trino.register(setup.workloads().inUse(lake.filtered(workload, false)));
+            peers.add(trino.answering(
+                    "Trino" + workload.filters(), key, query -> TrinoSuite.select("iceberg." + table, query)));
+        }
+        Timings timings = setup.race().queries(winnow, peers);
+        return List.of(Result.faster("Trino, one key", timings.of(winnow), timings.fastest(peers), 5));
+    }
+
+    private static Question oneRow(Lake lake) {
         return random -> {
-            long seq = random.nextLong(rows) / DELETED * DELETED + random.nextInt(DELETED - 1);
+            long seq = Lake.undeleted(random.nextLong(lake.rows()));
             return Key.EVENT_ID.among(seq, seq + 1, Events::row).draw(random);
         };
     }
 
-    private Path withDeletes() throws Exception {
-        Path table = table("deletes", ", 'write.delete.mode' = 'merge-on-read'");
-        plain().run("DELETE FROM lake.deletes WHERE seq % " + DELETED + " = " + (DELETED - 1));
-        return table;
+    private Lake lake(LakeFormat format) throws Exception {
+        return Lake.of(format, files, setup.root(), setup.workloads());
     }
 
-    private Path table(String name, String moreProperties) throws Exception {
-        if (written.add(name)) {
-            plain().run("CREATE TABLE lake." + name + " USING iceberg TBLPROPERTIES ('format-version' = 3,"
-                    + " 'write.parquet.compression-codec' = 'snappy'" + moreProperties + ") AS " + firstEvents(rows));
-        }
-        return setup.workloads().inUse(warehouse.resolve(name));
+    private Path indexRoot() {
+        return setup.workloads().scratch().resolve("indexes");
     }
 
-    /** A query that reads only the files that have them. */
-    private String firstEvents(long count) throws Exception {
-        List<Path> chosen = setup.workloads().files(EVENTS).subList(0, (int) (count / EVENTS.rowsPerFile()));
-        return "SELECT * FROM parquet.`" + linksTo(chosen) + "`";
-    }
-
-    private Path asDirectory(Path table) throws IOException {
-        return linksTo(FileUtils.listFiles(table.resolve("data").toFile(), new String[] {"parquet"}, true).stream()
-                .map(File::toPath)
-                .toList());
-    }
-
-    private Path linksTo(List<Path> targets) throws IOException {
-        Path directory = Files.createTempDirectory(setup.workloads().scratch(), "links-");
-        for (Path file : targets) {
-            Files.createSymbolicLink(directory.resolve(file.getFileName()), file);
-        }
-        return directory;
-    }
-
-    private Winnow indexed(Path table) throws IOException {
-        Winnow winnow = setup.unindexed(table);
-        winnow.open().createIndex(COLUMN);
-        return winnow;
-    }
-
-    private Spark plain() throws IOException {
-        if (plain == null) {
-            plain = Spark.onIceberg(setup.root(), warehouse, false);
-        }
-        return plain;
+    /** Built once in each run, where Spark and Trino look for it too. */
+    private Winnow indexed(Path table) {
+        return indexed.computeIfAbsent(setup.workloads().inUse(table), unused -> {
+            Winnow winnow = new Winnow(table, Path.of(indexRoot().toString(), table.toString()));
+            winnow.open().createIndex(COLUMN);
+            return winnow;
+        });
     }
 }

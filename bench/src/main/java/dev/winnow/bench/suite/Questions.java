@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
@@ -19,9 +20,18 @@ final class Questions {
     private Questions() {}
 
     static Question eventIds(int count, long rows) {
+        return eventIds(count, rows, seq -> seq);
+    }
+
+    /** The function gives the row to ask for in place of a random one. */
+    static Question eventIds(int count, long rows, LongUnaryOperator chosen) {
         return random -> {
-            List<Long> seqs =
-                    random.longs(0, rows).distinct().limit(count).boxed().toList();
+            List<Long> seqs = random.longs(0, rows)
+                    .map(chosen)
+                    .distinct()
+                    .limit(count)
+                    .boxed()
+                    .toList();
             String where = seqs.stream()
                     .map(seq -> Long.toString(Events.eventId(seq)))
                     .collect(Collectors.joining(", ", "event_id IN (", ")"));

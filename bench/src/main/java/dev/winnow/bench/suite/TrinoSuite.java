@@ -11,7 +11,6 @@ import dev.winnow.bench.measure.Query;
 import dev.winnow.bench.measure.Question;
 import dev.winnow.bench.measure.Result;
 import dev.winnow.bench.measure.Timings;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -55,7 +54,7 @@ public final class TrinoSuite {
                 new Case("orders/clerk", () -> orders("clerk", Questions.clerk(), 1.5)));
     }
 
-    private static String select(String table, Query query) {
+    static String select(String table, Query query) {
         return "SELECT * FROM " + table + " WHERE " + query.where();
     }
 
@@ -106,9 +105,9 @@ public final class TrinoSuite {
         return List.of(Result.faster(measure, timings.of(winnow), timings.fastest(hive), target));
     }
 
-    private Trino trino() throws IOException {
+    private Trino trino() throws Exception {
         if (trino == null) {
-            trino = new Trino(setup.root(), setup.workloads().scratch());
+            trino = new Trino(setup.root(), setup.workloads().scratch(), "hive");
         }
         return trino;
     }

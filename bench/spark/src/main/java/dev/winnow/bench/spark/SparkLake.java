@@ -3,18 +3,22 @@ package dev.winnow.bench.spark;
 import dev.winnow.bench.measure.Worker;
 import org.apache.spark.sql.SparkSession;
 
-/** A worker that answers SQL on the Iceberg catalog {@code lake}. Its argument is the catalog's directory. */
+/** A worker that answers SQL on Delta tables, or on the Iceberg catalog {@code lake}. Arguments: the format and the warehouse. */
 public final class SparkLake {
     private SparkLake() {}
 
     public static void main(String[] arguments) throws Exception {
-        SparkSession spark = LocalSpark.builder()
-                .config("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
-                .config("spark.sql.catalog.lake.type", "hadoop")
-                .config("spark.sql.catalog.lake.warehouse", arguments[0])
-                // Each Parquet file that is copied into a table becomes a task, and so a file, of its own.
-                .config("spark.sql.files.openCostInBytes", "128m")
-                .getOrCreate();
+        SparkSession.Builder builder = LocalSpark.builder().config("spark.sql.warehouse.dir", arguments[1]);
+        if (arguments[0].equals("ICEBERG")) {
+            builder.config("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
+                    .config("spark.sql.catalog.lake.type", "hadoop")
+                    .config("spark.sql.catalog.lake.warehouse", "file://" + arguments[1]);
+        } else {
+            builder.config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+                    // Each query goes through the log's files in so many tasks. The default of 50 is for a cluster.
+                    .config("spark.databricks.delta.snapshotPartitions", 1);
+        }
+        SparkSession spark = builder.getOrCreate();
         try {
             Worker.serve(sql -> SparkPeer.answer(spark, sql));
         } finally {

@@ -134,6 +134,16 @@ def test_a_snapshot_keeps_its_files(tmp_path):
         snapshot.count()
 
 
+def test_an_unfinished_file_is_left_out_only_when_asked(tmp_path):
+    write_events(tmp_path, days=1)
+    (tmp_path / "open.parquet").write_bytes(next(tmp_path.rglob("*.parquet")).read_bytes()[:-100])
+
+    with pytest.raises(winnow.WinnowError, match="skip_unfinished=True"):
+        winnow.open(tmp_path).count()
+    with pytest.warns(Warning, match=r"Left out .*open\.parquet"):
+        assert winnow.open(tmp_path, skip_unfinished=True).count() == 1000
+
+
 def test_upkeep(tmp_path, monkeypatch):
     write_events(tmp_path / "t")
     monkeypatch.chdir(tmp_path)

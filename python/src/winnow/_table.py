@@ -179,12 +179,13 @@ def open(
     *,
     index_dir: str | os.PathLike[str] | None = None,
     cache: str | None = None,
+    skip_unfinished: bool = False,
     time_zone: str | None = None,
     microseconds: bool = False,
 ) -> Table:
     """Opens a table at a path, `s3://...` or `hdfs://...`. The options are those of `winnow find`."""
     table, index = _absolute(location), None if index_dir is None else _absolute(index_dir)
-    naming = {"location": table, "index_dir": index, "cache": cache}
+    naming = {"location": table, "index_dir": index, "cache": cache, "skip_unfinished": skip_unfinished or None}
     # The launcher loads the client of Redis together with that of S3.
     link = process_for(table, index, "s3://" if cache else None)
     return _checked(Table(link, naming, {**naming, "time_zone": time_zone}, microseconds))

@@ -14,6 +14,7 @@ public enum Remedy {
     RECORD_SEEK_POINTS("Index the table with seek points."),
     REWRITE("Rewrite the table to get smaller pages."),
     INDEX_ELSEWHERE("Fix that, or keep the index elsewhere."),
+    SKIP_UNFINISHED("Or leave unfinished files out."),
     BUILD_FILTER("Build a filter first.");
 
     private final String sentence;

@@ -28,4 +28,7 @@ public interface Snapshot {
      * @throws UsageException if there is no such index
      */
     Gate gate(String columns);
+
+    /** The files that were left out because of {@link TableOptions#withoutUnfinishedFiles}. */
+    List<String> unfinishedFiles();
 }

@@ -23,7 +23,8 @@ public final class TableOptions {
             @Nullable String indexDirectory,
             @Nullable String indexRoot,
             @Nullable String asOf,
-            Map<String, String> catalog) {}
+            Map<String, String> catalog,
+            boolean skipsUnfinished) {}
 
     private record Remote(@Nullable String cache, Map<String, String> settings) {}
 
@@ -45,7 +46,7 @@ public final class TableOptions {
     /** The index in {@code _winnow} inside the table, UTC, no query log, and warnings to the platform logger. */
     public static TableOptions defaults() {
         return new TableOptions(
-                new Place(null, null, null, Map.of()),
+                new Place(null, null, null, Map.of(), false),
                 ZoneOffset.UTC,
                 true,
                 warning -> System.getLogger("dev.winnow").log(System.Logger.Level.WARNING, warning),
@@ -55,17 +56,17 @@ public final class TableOptions {
 
     /** Keeps the index in this directory, for a table that cannot be written. One directory serves one table. */
     public TableOptions withIndexDirectory(String directory) {
-        return at(new Place(directory, place.indexRoot, place.asOf, place.catalog));
+        return at(new Place(directory, place.indexRoot, place.asOf, place.catalog, place.skipsUnfinished));
     }
 
     /** Keeps the index under a directory that serves many tables, at the table's host and path. An index directory comes first. */
     public TableOptions withIndexRoot(String directory) {
-        return at(new Place(place.indexDirectory, directory, place.asOf, place.catalog));
+        return at(new Place(place.indexDirectory, directory, place.asOf, place.catalog, place.skipsUnfinished));
     }
 
     /** Reads an Iceberg or Delta table as of a snapshot id, a version, a time, or an Iceberg branch or tag. */
     public TableOptions asOf(String snapshot) {
-        return at(new Place(place.indexDirectory, place.indexRoot, snapshot, place.catalog));
+        return at(new Place(place.indexDirectory, place.indexRoot, snapshot, place.catalog, place.skipsUnfinished));
     }
 
     /** Takes the location as a table's name in the Iceberg catalog with these properties, such as {@code type} and {@code uri}. */
@@ -73,7 +74,16 @@ public final class TableOptions {
         if (properties.isEmpty()) {
             throw new UsageException("The catalog has no properties. Give at least its type and uri.");
         }
-        return at(new Place(place.indexDirectory, place.indexRoot, place.asOf, Map.copyOf(properties)));
+        return at(new Place(
+                place.indexDirectory, place.indexRoot, place.asOf, Map.copyOf(properties), place.skipsUnfinished));
+    }
+
+    /**
+     * Leaves out the files of a directory that have no footer, with a warning that names each. A writer has not finished
+     * them, or they are truncated. By default they fail every query that cannot rule out their partition.
+     */
+    public TableOptions withoutUnfinishedFiles() {
+        return at(new Place(place.indexDirectory, place.indexRoot, place.asOf, place.catalog, true));
     }
 
     private TableOptions at(Place other) {
@@ -148,6 +158,10 @@ public final class TableOptions {
 
     public ZoneId timeZone() {
         return timeZone;
+    }
+
+    public boolean skipsUnfinishedFiles() {
+        return place.skipsUnfinished;
     }
 
     public boolean usesIndex() {

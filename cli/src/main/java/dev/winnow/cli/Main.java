@@ -38,7 +38,7 @@ public final class Main {
             console.out().flush();
             return 0;
         } catch (RuntimeException | Error failure) {
-            return Failures.report(failure, console.messages());
+            return Failures.report(failure, console.messages(), args);
         } finally {
             console.interruption().commandEnded();
         }

@@ -2,8 +2,10 @@ package dev.winnow.manifest;
 
 import dev.winnow.Remedy;
 import dev.winnow.TableChangedException;
+import dev.winnow.TableOptions;
 import dev.winnow.WinnowException;
 import dev.winnow.format.DataFile;
+import dev.winnow.format.UnfinishedFileException;
 import dev.winnow.spi.source.SourceSnapshot;
 import dev.winnow.spi.source.TableSource;
 import dev.winnow.spi.storage.FileIdentity;
@@ -20,8 +22,11 @@ import java.nio.file.AccessDeniedException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A table's data files: lists them, opens the very version that was listed, and names the file in each failure. */
@@ -32,6 +37,11 @@ public final class DataFiles {
 
     private final TableSource table;
     private final Storage storage;
+
+    /** Hears of each unfinished file that is left out; null if those are failures. */
+    private final @Nullable Consumer<String> warnings;
+
+    private final Set<String> leftOut = new ConcurrentSkipListSet<>();
 
     /** Work on an open file. */
     @FunctionalInterface
@@ -58,6 +68,16 @@ public final class DataFiles {
     }
 
     public DataFiles(TableSource table) {
+        this(table, null);
+    }
+
+    /** Leaves unfinished files out if the options say so. Only a directory can have any: a log names whole files. */
+    public static DataFiles of(TableSource table, TableOptions options, Consumer<String> warnings) {
+        return new DataFiles(table, options.skipsUnfinishedFiles() && table.mayHaveStrayFiles() ? warnings : null);
+    }
+
+    private DataFiles(TableSource table, @Nullable Consumer<String> warnings) {
+        this.warnings = warnings;
         this.table = table;
         storage = table.storage();
     }
@@ -96,14 +116,40 @@ public final class DataFiles {
         }
     }
 
-    /** A file's footer, or null if it is a stray file and not data. */
+    /** A file's footer, or null if it is a stray file and not data, or is left out. */
     @Nullable
     DataFile footer(FileIdentity file) {
         try (Source source = storage.open(file)) {
             return footer(file, source, Recorded.NOTHING);
         } catch (IOException | RuntimeException e) {
-            throw failure(file, e);
+            WinnowException failure = failure(file, e);
+            if (warnings == null
+                    || !(e instanceof UnfinishedFileException)
+                    || (failure instanceof TableChangedException && !isWrittenInPlace(file))) {
+                throw failure;
+            }
+            String path = storage.locate(file.path());
+            leftOut.add(path);
+            warnings.accept("Left out " + path + ": " + e.getMessage() + ".");
+            return null;
         }
+    }
+
+    /** A file that grows never holds still, but has been unfinished since it was listed. One put in its place may not have. */
+    private boolean isWrittenInPlace(FileIdentity file) {
+        try {
+            Storage.Entry now = storage.stat(file.path());
+            return now != null
+                    && file.fileId() != FileIdentity.NO_ID
+                    && now.identity().fileId() == file.fileId();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** The locations of the unfinished files that were left out so far. */
+    public List<String> leftOut() {
+        return List.copyOf(leftOut);
     }
 
     /** Opens a file, does some work on it, and closes it. */
@@ -230,6 +276,12 @@ public final class DataFiles {
             return new WinnowException(
                     "Cannot read " + storage.locate(file.path()) + ": " + reason
                             + ". The table's log names it. Restore it, or read another snapshot.",
+                    cause);
+        }
+        if (cause instanceof UnfinishedFileException && table.mayHaveStrayFiles()) {
+            return new WinnowException(
+                    "Cannot read " + storage.locate(file.path()) + ": " + reason
+                            + ". Wait for its writer, or move it out of the table. " + Remedy.SKIP_UNFINISHED,
                     cause);
         }
         String remedy = cause instanceof AccessDeniedException ? "Get the right to read it" : "Replace it";

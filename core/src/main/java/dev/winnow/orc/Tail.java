@@ -3,6 +3,7 @@ package dev.winnow.orc;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.winnow.format.UnfinishedFileException;
 import dev.winnow.spi.storage.Range;
 import dev.winnow.spi.storage.Source;
 import java.io.IOException;
@@ -103,7 +104,8 @@ final class Tail {
     }
 
     private static IOException notOrc(@Nullable Exception cause) {
-        return new IOException("it has no valid ORC footer, so it is truncated, damaged or still being written", cause);
+        return new UnfinishedFileException(
+                "it has no valid ORC footer, so it is truncated, damaged or still being written", cause);
     }
 
     /** The bytes that end at a position, taken from the file's {@code end} if they lie in it. */

@@ -9,6 +9,7 @@ import dev.winnow.format.DataFile;
 import dev.winnow.format.Details;
 import dev.winnow.format.Embedding;
 import dev.winnow.format.NativeFilters;
+import dev.winnow.format.UnfinishedFileException;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.RowRanges;
 import dev.winnow.spi.data.Type;
@@ -94,7 +95,8 @@ public final class ParquetDataFile implements DataFile {
             throw new IOException("it is encrypted");
         }
         if (!magic.equals("PAR1")) {
-            throw new IOException("it has no Parquet footer, so it is truncated or still being written");
+            throw new UnfinishedFileException(
+                    "it has no Parquet footer, so it is truncated or still being written", null);
         }
         int length = ByteBuffer.wrap(tail).order(LITTLE_ENDIAN).getInt();
         byte[] bytes = source.read(source.size() - TAIL - length, length);

@@ -176,7 +176,8 @@ public final class TableIndex {
     }
 
     public List<String> verify(TableSource source, boolean deep, BuildOptions build) {
-        return new Verifier(new DataFiles(source), store, new Job(build, options.timeZone())).verify(deep);
+        return new Verifier(DataFiles.of(source, options, warnings), store, new Job(build, options.timeZone()))
+                .verify(deep);
     }
 
     /**
@@ -191,7 +192,7 @@ public final class TableIndex {
     }
 
     private Upkeep upkeep(TableSource source, BuildOptions build, @Nullable Cluster cluster) {
-        return new Upkeep(new DataFiles(source), store, new Job(build, options.timeZone()), warnings)
+        return new Upkeep(DataFiles.of(source, options, warnings), store, new Job(build, options.timeZone()), warnings)
                 .on(cluster)
                 .loggedIn(log(source));
     }

@@ -59,7 +59,7 @@ public final class Snapshots {
     }
 
     public TableSnapshot of(TableSource source, @Nullable QueryLog log) {
-        DataFiles data = new DataFiles(source);
+        DataFiles data = DataFiles.of(source, options, warnings);
         Listings now = list(data);
         TableSnapshot earlier = describing(now.data);
         if (earlier != null && earlier.index().files().equals(now.index.files())) {

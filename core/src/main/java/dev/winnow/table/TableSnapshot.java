@@ -136,6 +136,11 @@ public final class TableSnapshot implements Snapshot {
         };
     }
 
+    @Override
+    public List<String> unfinishedFiles() {
+        return manifest.data().leftOut();
+    }
+
     private Binder binder() {
         return new Binder(manifest.requireSchema(), options.timeZone());
     }

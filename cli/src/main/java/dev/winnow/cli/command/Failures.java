@@ -4,8 +4,10 @@ import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.cli.output.Messages;
 import dev.winnow.cli.output.Output;
+import dev.winnow.cli.output.Remedies;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 
 /** Turns whatever ended a command into one line and an exit status. */
@@ -16,11 +18,12 @@ public final class Failures {
 
     private Failures() {}
 
-    public static int report(Throwable failure, Messages messages) {
+    /** The arguments are those of the command, for a remedy that repeats it. */
+    public static int report(Throwable failure, Messages messages, String... arguments) {
         if (failure instanceof Output.ClosedPipeException) {
             return 0;
         }
-        messages.error(describe(failure));
+        messages.error(Remedies.forCommand(describe(failure), Console.commandName(), List.of(arguments)));
         if (System.getenv("WINNOW_TRACE") != null) {
             StringWriter trace = new StringWriter();
             failure.printStackTrace(new PrintWriter(trace));

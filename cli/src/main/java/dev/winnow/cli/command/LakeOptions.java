@@ -16,7 +16,7 @@ import org.apache.commons.text.StringSubstitutor;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say where a lake's tables and indexes are, and which snapshot is meant. */
+/** The options that say where a lake's tables and indexes are, and which of a table's files are meant. */
 public final class LakeOptions {
     @Option(
             names = "--index-root",
@@ -42,7 +42,14 @@ public final class LakeOptions {
     @Nullable
     String catalog;
 
-    TableOptions applyTo(TableOptions options) {
+    @Option(
+            names = "--skip-unfinished",
+            order = 105,
+            description = "Leave out files that a writer has not finished, with a warning.")
+    public boolean skipUnfinished;
+
+    TableOptions applyTo(TableOptions given) {
+        TableOptions options = skipUnfinished ? given.withoutUnfinishedFiles() : given;
         String root = root();
         TableOptions rooted = root == null ? options : options.withIndexRoot(root);
         TableOptions dated = asOf == null ? rooted : rooted.asOf(asOf);
@@ -60,6 +67,7 @@ public final class LakeOptions {
         String root = root();
         copy.indexRoot = root == null ? null : TableArguments.absolute(root);
         copy.asOf = asOf;
+        copy.skipUnfinished = skipUnfinished;
         copy.catalog = catalog == null ? null : TableArguments.absolute(catalog);
         return copy;
     }
@@ -75,6 +83,9 @@ public final class LakeOptions {
         }
         if (catalog != null) {
             words.addAll(List.of("--catalog", catalog));
+        }
+        if (skipUnfinished) {
+            words.add("--skip-unfinished");
         }
         return words;
     }

@@ -28,7 +28,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Answers the Python package. Its one user may open any table and build indexes, as on the command line. */
 final class Backend {
-    private static final List<String> NAMING = List.of("location", "index_dir", "cache");
+    private static final List<String> NAMING = List.of("location", "index_dir", "cache", "skip_unfinished");
     private static final int MAX_TABLES = 64;
 
     private final ExecutorService threads = Executors.newCachedThreadPool(job -> {
@@ -52,6 +52,7 @@ final class Backend {
         arguments.location = naming.get(0);
         arguments.indexDirectory = naming.get(1).isEmpty() ? null : naming.get(1);
         arguments.cache = naming.get(2).isEmpty() ? arguments.cache : naming.get(2);
+        arguments.lake.skipUnfinished = Boolean.parseBoolean(naming.get(NAMING.indexOf("skip_unfinished")));
         return new ServedTable(arguments, kept, warnings::add);
     }
 
@@ -91,7 +92,8 @@ final class Backend {
             }
         } catch (RuntimeException | Error failure) {
             kind = Frames.ERROR;
-            last = Refusal.json(failure).with("status", Refusal.statusOf(failure));
+            last = Refusal.json(failure, "give winnow.open skip_unfinished=True")
+                    .with("status", Refusal.statusOf(failure));
         }
         for (String warning = warnings.poll(); warning != null; warning = warnings.poll()) {
             client.send(Frames.WARNING, new JsonObject().with("warning", warning));

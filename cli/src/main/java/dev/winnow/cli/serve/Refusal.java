@@ -1,5 +1,6 @@
 package dev.winnow.cli.serve;
 
+import dev.winnow.Remedy;
 import dev.winnow.TableChangedException;
 import dev.winnow.UsageException;
 import dev.winnow.cli.command.Failures;
@@ -30,10 +31,14 @@ public final class Refusal extends RuntimeException {
         return failure instanceof UsageException ? 400 : 500;
     }
 
-    /** Any failure as an answer. */
-    static JsonObject json(Throwable failure) {
+    /** Any failure as an answer. Each kind of client has its own way to leave unfinished files out. */
+    static JsonObject json(Throwable failure, String skipping) {
+        String message = failure instanceof Refusal ? String.valueOf(failure.getMessage()) : Failures.describe(failure);
         JsonObject json = new JsonObject()
-                .with("error", failure instanceof Refusal ? failure.getMessage() : Failures.describe(failure));
+                .with(
+                        "error",
+                        message.replace(
+                                Remedy.SKIP_UNFINISHED.toString(), "Or leave such files out: " + skipping + "."));
         return failure instanceof TableChangedException ? json.with("table_changed", true) : json;
     }
 }

@@ -69,7 +69,7 @@ final class ServedTable {
 
     JsonObject find(Request request) {
         int limit = request.whole("limit", USUAL_ROWS, 0, MAX_ROWS);
-        return query(request, () -> true, plan -> {
+        return json(request, plan -> {
             if (request.flag("count", false)) {
                 return new JsonObject().with("count", plan.count());
             }
@@ -101,7 +101,7 @@ final class ServedTable {
     }
 
     JsonObject files(Request request) {
-        return new JsonObject().with("files", query(request, () -> true, Plan::files));
+        return json(request, plan -> new JsonObject().with("files", plan.files()));
     }
 
     JsonObject keep(Request request) {
@@ -117,11 +117,11 @@ final class ServedTable {
     JsonObject check(Request request) {
         String column = request.text("column");
         List<Boolean> answers = new ArrayList<>();
-        for (boolean maybe :
-                snapshot(request, request.arrival()).gate(column).mightContainEach(request.requiredList("keys"))) {
+        Snapshot snapshot = snapshot(request, request.arrival());
+        for (boolean maybe : snapshot.gate(column).mightContainEach(request.requiredList("keys"))) {
             answers.add(maybe);
         }
-        return new JsonObject().with("maybe", answers);
+        return withUnfinished(new JsonObject().with("maybe", answers), snapshot);
     }
 
     JsonObject status() {
@@ -152,6 +152,17 @@ final class ServedTable {
     private <T> T query(Request request, BooleanSupplier mayRestart, Function<Plan, T> answer) {
         Predicate predicate = predicate(request);
         return read(request, mayRestart, snapshot -> answer.apply(snapshot.plan(predicate)));
+    }
+
+    private JsonObject json(Request request, Function<Plan, JsonObject> answer) {
+        Predicate predicate = predicate(request);
+        return read(request, () -> true, snapshot -> withUnfinished(answer.apply(snapshot.plan(predicate)), snapshot));
+    }
+
+    /** A client does not see the server's warnings. */
+    private static JsonObject withUnfinished(JsonObject answer, Snapshot snapshot) {
+        List<String> files = snapshot.unfinishedFiles();
+        return files.isEmpty() ? answer : answer.with("unfinished", files);
     }
 
     /** Starts again if a file changes, unless the snapshot is a kept one or some of the answer is on its way. */

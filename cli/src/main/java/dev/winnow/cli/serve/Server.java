@@ -298,7 +298,8 @@ public final class Server implements AutoCloseable {
         if (!(failure instanceof Refusal || failure instanceof WinnowException)) {
             warnings.accept(Failures.describe(failure));
         }
-        response.fail(Refusal.statusOf(failure), bytes(Refusal.json(failure)));
+        response.fail(
+                Refusal.statusOf(failure), bytes(Refusal.json(failure, "start winnow serve with --skip-unfinished")));
     }
 
     static byte[] bytes(JsonObject answer) {

@@ -82,7 +82,7 @@ public final class RowFinder {
                     within.add(file.groupStarts()[stripe], file.groupStarts()[stripe + 1]);
                 }
             }
-            RowRanges rows = narrow(file, within.build(), source, footer);
+            RowRanges rows = narrow(file, within.build(), source, footer).rows;
             if (rows.isEmpty()) {
                 return new Stripes(rows, start, start);
             }
@@ -96,7 +96,7 @@ public final class RowFinder {
 
     /** Of some rows of a file, all that match, and perhaps others. */
     public RowRanges rows(FilePlan file, RowRanges within) {
-        return read(file, (source, footer) -> narrow(file, within, source, footer));
+        return read(file, (source, footer) -> narrow(file, within, source, footer).rows);
     }
 
     /**
@@ -109,12 +109,12 @@ public final class RowFinder {
     /** Does {@link #rows}, and then {@link #fetch} if that leaves at most so many rows, and opens the file only once. */
     public Found find(FilePlan file, RowRanges within, List<Integer> positions, long maxRows) {
         return read(file, (source, footer) -> {
-            RowRanges rows = narrow(file, within, source, footer);
-            return new Found(
-                    rows,
-                    rows.rowCount() <= maxRows
-                            ? Optional.of(fetch(file, rows, positions, source, footer))
-                            : Optional.empty());
+            Narrowed left = narrow(file, within, source, footer);
+            if (left.rows.rowCount() > maxRows) {
+                return new Found(left.rows, Optional.empty());
+            }
+            List<SliceScan> scans = left.scan == null ? scans(file, left.rows, source, footer) : List.of(left.scan);
+            return new Found(left.rows, Optional.of(fetch(scans, positions, footer)));
         });
     }
 
@@ -159,16 +159,18 @@ public final class RowFinder {
 
     /** Reads some rows of the columns at these positions in the file's schema. All are in memory at once. */
     public List<Batch> fetch(FilePlan file, RowRanges rows, List<Integer> positions) {
-        return read(file, (source, footer) -> fetch(file, rows, positions, source, footer));
+        return read(file, (source, footer) -> fetch(scans(file, rows, source, footer), positions, footer));
     }
 
-    private static List<Batch> fetch(
-            FilePlan file, RowRanges rows, List<Integer> positions, Source source, DataFile footer) throws IOException {
+    private static List<SliceScan> scans(FilePlan file, RowRanges rows, Source source, DataFile footer) {
+        return describe(file, footer).slices(rows).stream().map(slice -> new SliceScan(slice, source, footer)).toList();
+    }
+
+    private static List<Batch> fetch(List<SliceScan> scans, List<Integer> positions, DataFile footer) throws IOException {
         List<Field> columns =
                 positions.stream().map(footer.schema().children()::get).toList();
         List<Batch> batches = new ArrayList<>();
-        for (TableFile.Slice slice : describe(file, footer).slices(rows)) {
-            try (ColumnReaders readers = new SliceScan(slice, source, footer).read(columns)) {
+        for (SliceScan scan : scans) { try (ColumnReaders readers = scan.read(columns)) {
                 while (readers.hasNext()) {
                     Vector.Struct batch = readers.next();
                     batches.add(new Batch(batch.size(), columns, batch.children()));
@@ -200,25 +202,32 @@ public final class RowFinder {
         return new TableFile(0, plan.identity(), Partition.NONE, footer.schema(), footer.groupStarts(), null);
     }
 
-    private RowRanges narrow(FilePlan plan, RowRanges within, Source source, DataFile footer) throws IOException {
+    /** The scan is the one that has found all the rows, if one has. It need not read the predicate's columns again. */
+    private record Narrowed(RowRanges rows, @Nullable SliceScan scan) {}
+
+    private Narrowed narrow(FilePlan plan, RowRanges within, Source source, DataFile footer) throws IOException {
         RowRanges planned = plan.rows().intersect(within);
         if (predicates.isEmpty()) {
-            return planned;
+            return new Narrowed(planned, null);
         }
         Condition condition = conditions.computeIfAbsent(
                 plan.predicate(), number -> ScanPlan.bind(predicates.get(number), footer.schema()));
         RowRanges.Builder found = new RowRanges.Builder();
+ Narrowed last = new Narrowed(RowRanges.NONE, null);
         for (TableFile.Slice slice : describe(plan, footer).slices(planned)) {
             RowRanges rows = slice.rows();
             // Where most rows match, decoding the predicate's columns twice is only a cost.
             if (tried < TRIAL_ROWS || kept < tried / 2) {
-                RowRanges exact = new SliceScan(slice, source, footer).filter(condition);
+                SliceScan scan = new SliceScan(slice, source, footer);
+ RowRanges exact = scan.filter(condition);
+ last = exact.isEmpty() ? last : new Narrowed(exact, scan);
                 tried += rows.rowCount();
                 rows = exact.size() <= 1 + rows.rowCount() / ROWS_PER_RUN ? exact : rows;
                 kept += rows.rowCount();
             }
             found.addAll(rows);
         }
-        return found.build();
+        RowRanges all = found.build();
+ return all.equals(last.rows) ? last : new Narrowed(all, null);
     }
 }

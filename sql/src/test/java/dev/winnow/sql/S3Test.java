@@ -19,6 +19,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -53,13 +56,17 @@ class S3Test {
         Path local = directory.resolve(name);
         Sql.run("INSERT OVERWRITE DIRECTORY '" + local
                 + "' USING parquet SELECT id * 1327217885 % 2147483647 AS key, id AS n FROM range(0, 4000, 1, 4)");
+        upload(local);
+        return "parquet.`s3a://lake/" + name + "`";
+    }
+
+    private static void upload(Path local) throws IOException {
         try (Stream<Path> files = Files.list(local)) {
             for (Path file :
                     files.filter(each -> each.toString().endsWith(".parquet")).toList()) {
-                server.put("lake", name + "/" + file.getFileName(), Files.readAllBytes(file));
+                server.put("lake", local.getFileName() + "/" + file.getFileName(), Files.readAllBytes(file));
             }
         }
-        return "parquet.`s3a://lake/" + name + "`";
     }
 
     /** The data files that a lookup opens. Its row is in the first, which also gives Spark the schema. */
@@ -89,6 +96,46 @@ class S3Test {
         assertThat(table.snapshot().gate("key").mightContainEach(List.of(1327217885L, 5L)))
                 .containsExactly(true, false);
         assertThat(table.refresh().filesIndexed()).isZero();
+    }
+
+    /** Without the page map, each page's header is a request, since an offset index may be wrong. */
+    @Test
+    void tasksGoStraightToTheirPagesAndTheLogCountsWhatTheyRead(@TempDir Path directory) throws Exception {
+        Path local = directory.resolve("paged");
+        Sql.run("INSERT OVERWRITE DIRECTORY '" + local
+                + "' USING parquet OPTIONS (compression 'none', parquet.enable.dictionary 'false')"
+                + " SELECT xxhash64(id) AS key, id AS n FROM range(0, 600000, 1, 1)");
+        upload(local);
+        Path log = directory.resolve("log");
+        Table table = Table.open("s3://lake/paged", options.withQueryLog(log));
+        table.createIndex("key");
+        SparkSession session = SparkSession.active().newSession();
+        session.conf().set("spark.winnow.log", log.toString());
+        session.conf().set("spark.sql.files.minPartitionNum", 1);
+        Dataset<Row> paged = session.read().schema("key BIGINT, n BIGINT").parquet("s3a://lake/paged");
+        long logged = 0;
+        // First Winnow's reader fetches the row, and then Spark's.
+        for (long maxRows : List.of(10L, 0L)) {
+            session.conf().set("spark.winnow.fetch.maxRows", maxRows);
+            server.relay().resetCounts();
+            assertThat(paged.where("key = xxhash64(450000L)").collectAsList())
+                    .extracting(row -> row.getLong(1))
+                    .containsExactly(450_000L);
+            List<Request> reads = server.relay().requests().stream()
+                    .filter(request -> request.reads(".parquet"))
+                    .toList();
+            assertThat(reads).as("of 60 pages").hasSizeLessThan(10);
+
+            session.sparkContext().listenerBus().waitUntilEmpty();
+            long fetched = reads.stream().mapToLong(S3Test::length).sum();
+            System.out.println(
+            assertThat(table.usage().dataBytesRead() - logged).isBetween(fetched * 3 / 4, fetched + 10_000);
+            logged = table.usage().dataBytesRead();
+        }
+    }
+
+    private static long length(Request read) {
+        return Long.parseLong(read.range().substring(read.range().indexOf('-') + 1)) + 1 - read.firstByte();
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.winnow.spark.scan;
 
 import dev.winnow.spi.RowFinder;
 import java.io.Serializable;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.apache.spark.TaskContext;
 import org.apache.spark.deploy.SparkHadoopUtil;
@@ -22,8 +23,8 @@ final class DataBytes implements Serializable {
     /** What Hadoop has read on the task's thread since it began, as in Spark's own input size. */
     private transient @Nullable Function0<Object> byHadoop;
 
-    /** The part of that which the finder has caused, and counts itself. */
-    private transient long byHadoopForFinder;
+    /** The part of that which is counted otherwise. */
+    private transient long countedTwice;
 
     private transient @Nullable RowFinder finder;
 
@@ -57,7 +58,7 @@ final class DataBytes implements Serializable {
         if (byHadoop == null) {
             byHadoop = SparkHadoopUtil.get().getFSBytesReadOnThreadCallback();
             TaskCompletionListener report =
-                    task -> metric.add(byHadoop() - byHadoopForFinder + (finder == null ? 0 : finder.bytesRead()));
+                    task -> metric.add(byHadoop() - countedTwice + (finder == null ? 0 : finder.bytesRead()));
             TaskContext.get().addTaskCompletionListener(report);
         }
     }
@@ -69,8 +70,17 @@ final class DataBytes implements Serializable {
         try {
             return call.apply(used);
         } finally {
-            byHadoopForFinder += byHadoop() - before;
+            countedTwice += byHadoop() - before;
         }
+    }
+
+    /** Makes a read of a known size. Hadoop's count misses Parquet's vectored reads, which run on other threads. */
+    <T> T of(long size, Callable<T> read) throws Exception {
+        long before = byHadoop();
+        T result = read.call();
+        countedTwice += byHadoop() - before;
+        metric.add(size);
+        return result;
     }
 
     private long byHadoop() {

@@ -38,15 +38,18 @@ final class ParquetPages implements InvocationHandler {
     private final ParquetFileReader file;
     private final RowFinder finder;
     private final FilePlan plan;
+    private final DataBytes bytes;
     private final Object original;
     private final Deque<Group> groups = new ArrayDeque<>();
 
     /** The block is the row group's position among those that Spark has kept of this split. */
-    private record Group(int block, RowRanges rows) {}
+    private record Group(int block, RowRanges rows, long bytes) {}
 
-    ParquetPages(VectorizedParquetRecordReader reader, RowFinder finder, FilePlan plan) throws IllegalAccessException {
+    ParquetPages(VectorizedParquetRecordReader reader, RowFinder finder, FilePlan plan, DataBytes bytes)
+            throws IllegalAccessException {
         this.finder = finder;
         this.plan = plan;
+        this.bytes = bytes;
         this.reader = reader;
         original = FieldUtils.readField(reader, "reader", true);
         file = (ParquetFileReader) FieldUtils.readField(original, "reader", true);
@@ -96,7 +99,8 @@ final class ParquetPages implements InvocationHandler {
                 groups.add(new Group(
                         i,
                         RowRanges.create(
-                                count, IntStream.range(0, inGroup.size()).iterator(), new AsPages(inGroup, first))));
+                                count, IntStream.range(0, inGroup.size()).iterator(), new AsPages(inGroup, first)),
+                        bytesOf(i, inGroup)));
                 total += inGroup.rowCount();
             }
         }
@@ -113,6 +117,27 @@ final class ParquetPages implements InvocationHandler {
                     groupStart + (Long) FieldUtils.readField(range, "to", true) + 1);
         }
         return rows.build();
+    }
+
+    /** The size of the pages that hold these rows, with their dictionaries, in the columns that the query reads. */
+    private long bytesOf(int block, dev.winnow.spi.data.RowRanges rows) throws IllegalAccessException {
+        Map<?, ?> read = (Map<?, ?>) FieldUtils.readField(file, "paths", true);
+        BlockMetaData group = file.getRowGroups().get(block);
+        long total = 0;
+        for (ColumnChunkMetaData chunk : group.getColumns()) {
+            if (read.containsKey(chunk.getPath())) {
+                total += chunk.getTotalSize();
+                OffsetIndex pages = rows.rowCount() == group.getRowCount()
+                        ? null
+                        : file.getColumnIndexStore(block).getOffsetIndex(chunk.getPath());
+                for (int page = 0; pages != null && page < pages.getPageCount(); page++) {
+                    long start = group.getRowIndexOffset() + pages.getFirstRowIndex(page);
+                    long end = group.getRowIndexOffset() + pages.getLastRowIndex(page, group.getRowCount()) + 1;
+                    total -= rows.slice(start, end).isEmpty() ? pages.getCompressedPageSize(page) : 0;
+                }
+            }
+        }
+        return total;
     }
 
     private boolean canSkipPages(int block) throws IllegalAccessException {
@@ -146,7 +171,9 @@ final class ParquetPages implements InvocationHandler {
     public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
         if (method.getName().equals("readNextRowGroup")) {
             Group next = groups.poll();
-            return next == null ? null : file.readFilteredRowGroup(next.block, next.rows);
+            return next == null
+                    ? null
+                    : bytes.<Object>of(next.bytes, () -> file.readFilteredRowGroup(next.block, next.rows));
         }
         method.setAccessible(true);
         return method.invoke(original, arguments);

@@ -108,7 +108,7 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
         Iterator<InternalRow> rows = read.apply(split);
         try {
             if (readerOf(rows) instanceof VectorizedParquetRecordReader reader) {
-                ParquetPages pages = new ParquetPages(reader, finder(), plan);
+                ParquetPages pages = new ParquetPages(reader, finder(), plan, bytes);
                 RowRanges inSplit = pages.rows();
                 if (found == null) {
                     RowFinder.Found part = find(plan, inSplit);

@@ -128,7 +128,6 @@ class S3Test {
 
             session.sparkContext().listenerBus().waitUntilEmpty();
             long fetched = reads.stream().mapToLong(S3Test::length).sum();
-            System.out.println(
             assertThat(table.usage().dataBytesRead() - logged).isBetween(fetched * 3 / 4, fetched + 10_000);
             logged = table.usage().dataBytesRead();
         }

@@ -278,6 +278,25 @@ class PageTest {
     }
 
     @Test
+    void namesAnUnfinishedFileInPlainWords(@TempDir Path table) throws Exception {
+        DuckDb.write(table.resolve("a.parquet"), "SELECT 1 AS id");
+        try (Served strict = new Served(table);
+                Served lenient = new Served(table, "--skip-unfinished")) {
+            Files.writeString(table.resolve("half.parquet"), "PAR1" + "x".repeat(100));
+            browser.open(URI.create(strict.page + "#query?where=id%3D1"), PHONE);
+            assertThat(browser.texts(".error"))
+                    .singleElement()
+                    .asString()
+                    .contains("half.parquet")
+                    .endsWith("move it out of the table.");
+            browser.open(URI.create(lenient.page + "#query?where=id%3D1"), PHONE);
+            assertThat(browser.texts("#rows td")).containsExactly("1");
+            assertThat(browser.texts(".warning")).singleElement().asString().contains("half.parquet");
+            look("unfinished", PHONE);
+        }
+    }
+
+    @Test
     void theSimulatorComparesLikeWithLikeOnAPhone() throws IOException {
         browser.open(URI.create(server.page + "#simulator?filled=10"), PHONE);
         assertThat(browser.texts("#filter-figures b")).startsWith("1.34 kB", "108");

@@ -65,6 +65,7 @@ final class PageApi {
             }
             return answer.with("milliseconds", (double) (System.nanoTime() - request.arrival()) / 1e6)
                     .with("version", json(snapshot.version()))
+                    .with("unfinished", snapshot.unfinishedFiles())
                     .with("plan", withMap(plan.explain()));
         });
     }

@@ -20,11 +20,14 @@ async function request(endpoint, fields, signal) {
     signal,
   }).catch(unreachable);
   if (response.status === 401) lock(true);
-  if (!response.ok) throw new Error((await response.json().catch(unreachable)).error);
+  if (!response.ok) throw new Error(withoutOptions((await response.json().catch(unreachable)).error));
   return response;
 }
 
 const api = async (endpoint, fields = {}) => (await request(endpoint, fields)).json().catch(unreachable);
+
+/** The last remedy may be an option of the server, which is nothing that the page's reader can type. */
+const withoutOptions = (message) => message.replace(/ Or [^.]* --[a-z-]+\.$/, "");
 
 function unreachable() {
   throw new Error("Winnow's server does not answer. If it has stopped, start it again and open the address that it prints.");

@@ -4,11 +4,12 @@ const CHARACTERS_BEFORE_MATCH = 100;
 /** Stops the download that is under way. */
 let downloading = null;
 
-function drawRows(query, { columns, rows, truncated, milliseconds, version }) {
+function drawRows(query, { columns, rows, truncated, milliseconds, version, unfinished }) {
   const all = counted(rows.length, "matching row");
   $("rows-title").textContent = !truncated ? all : rows.length > 0 ? `The first ${all}` : "Matching rows";
   $("rows-time").textContent = `in ${rounded(milliseconds, 2)} ms`;
   drawVersion("rows-version", version);
+  drawUnfinished(unfinished);
   const headings = columns.map((column) => [column.name, el("small", column.type)]);
   const body = rows.map((row) => el("tr", columns.map(({ name }) => headed(name, valueCell(row[name])))));
   const none = truncated ? "The first row is too large to show. Download it instead." : "No row matches.";
@@ -17,6 +18,12 @@ function drawRows(query, { columns, rows, truncated, milliseconds, version }) {
   $("download").hidden = rows.length === 0 && !truncated;
   complain("download-error", null);
   $("download-start").onclick = () => (downloading ? downloading.abort() : download(query));
+}
+
+function drawUnfinished(files) {
+  const others = files.length > 1 ? ` and ${counted(files.length - 1, "other file")}` : "";
+  $("rows-unfinished").hidden = files.length === 0;
+  $("rows-unfinished").textContent = `Rows may be missing. The search left out ${files[0]}${others}, which no writer has finished.`;
 }
 
 /** In a wide table, the column that was searched may be out of sight. */

@@ -7,16 +7,20 @@ import dev.winnow.spi.data.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.command.ExecutedCommandExec;
 import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.SaveIntoDataSourceCommand;
+import org.apache.spark.sql.execution.datasources.v2.AtomicReplaceTableAsSelectExec;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -27,21 +31,43 @@ import scala.Option;
 
 /** What Winnow needs of Delta's Spark library, by reflection, since that is built anew for each line of Spark. */
 public final class DeltaTables {
-    private static final String PACKAGE = "org.apache.spark.sql.delta.";
+    static final String PACKAGE = "org.apache.spark.sql.delta.";
 
     /** By the class of a command that adds files, the methods that lead from it to its table's log. */
     private static final Map<String, List<String>> WAYS_TO_THE_LOG = Map.of(
-            "DeleteCommand", List.of("deltaLog"),
-            "UpdateCommand", List.of("tahoeFileIndex", "deltaLog"),
-            "MergeIntoCommand", List.of("targetFileIndex", "deltaLog"),
-            "OptimizeTableCommand", List.of("child", "table", "deltaLog"),
-            "AppendDataExecV1", List.of("table", "deltaLog"),
-            "OverwriteByExpressionExecV1", List.of("table", "deltaLog"));
+            "DeleteCommand",
+            List.of("deltaLog"),
+            "UpdateCommand",
+            List.of("tahoeFileIndex", "deltaLog"),
+            "MergeIntoCommand",
+            List.of("targetFileIndex", "deltaLog"),
+            "OptimizeTableCommand",
+            List.of("child", "table", "deltaLog"),
+            "DeltaReorgTableCommand",
+            List.of("target", "table", "deltaLog"),
+            "DeltaDynamicPartitionOverwriteCommand",
+            List.of("deltaTable", "deltaLog"),
+            "AppendDataExecV1",
+            List.of("table", "deltaLog"),
+            "OverwriteByExpressionExecV1",
+            List.of("table", "deltaLog"));
 
     private DeltaTables() {}
 
     public static boolean isFormat(FileFormat format) {
         return format.getClass().getName().equals(PACKAGE + "DeltaParquetFileFormat");
+    }
+
+    /** Whether Delta takes the numbers of deleted rows from the Parquet reader. Otherwise it counts the rows, and none may be skipped. */
+    public static boolean toleratesSkipping(FileFormat format) {
+        return isFormat(format) && (Boolean) follow(format, List.of("optimizationsEnabled"));
+    }
+
+    /** The version of the Delta table whose files these are, if they are. */
+    public static OptionalLong versionOf(FileIndex files) {
+        return isDeltas(files) && MethodUtils.getAccessibleMethod(files.getClass(), "version") != null
+                ? OptionalLong.of((Long) follow(files, List.of("version")))
+                : OptionalLong.empty();
     }
 
     /** The table's columns as its files hold them; null unless it is a Delta table with column mapping. */
@@ -78,7 +104,11 @@ public final class DeltaTables {
     }
 
     /** The folder of the Delta table to which a plan adds files, if it does. */
-    public static @Nullable Path writtenBy(SparkPlan plan) {
+    public static @Nullable Path writtenBy(SparkPlan plan) throws AnalysisException {
+        if (plan instanceof AtomicReplaceTableAsSelectExec replace && isDeltas(replace.catalog())) {
+            Object table = replace.catalog().loadTable(replace.ident());
+            return isDeltas(table) ? (Path) follow(table, List.of("deltaLog", "dataPath")) : null;
+        }
         Object command = plan instanceof ExecutedCommandExec executed ? executed.cmd() : plan;
         if (command instanceof SaveIntoDataSourceCommand save && isDeltas(save.dataSource())) {
             Option<String> path = save.options().get("path");
@@ -96,11 +126,11 @@ public final class DeltaTables {
         return object.getClass().getName().startsWith(PACKAGE);
     }
 
-    private static Object follow(Object start, List<String> methods) {
+    static Object follow(Object start, List<String> methods) {
         try {
             Object reached = start;
             for (String method : methods) {
-                reached = MethodUtils.invokeMethod(reached, method);
+                reached = reached.getClass().getMethod(method).invoke(reached);
             }
             return reached;
         } catch (ReflectiveOperationException e) {

@@ -4,14 +4,18 @@ import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ClassUtils;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;
@@ -25,9 +29,15 @@ public final class IcebergTable {
     private final Table table;
     private final Path root;
 
+    /** The folder as the table spells it, and as Hadoop does, which drops the empty host of {@code file:///}. */
+    private final List<String> prefixes;
+
     private IcebergTable(Table table) {
         this.table = table;
         root = new Path(table.location());
+        prefixes = Stream.of(table.location(), root.toString())
+                .map(folder -> folder.endsWith("/") ? folder : folder + "/")
+                .toList();
     }
 
     /** The table behind one of Iceberg's Spark tables, scans or writes, which have no public way to ask for it. */
@@ -55,15 +65,25 @@ public final class IcebergTable {
 
     /** A file's path under the table's folder, or null if it lies elsewhere. */
     public @Nullable String pathOf(String location) {
-        String folder = table.location();
-        int length = folder.endsWith("/") ? folder.length() - 1 : folder.length();
-        return location.regionMatches(0, folder, 0, length) && location.startsWith("/", length)
-                ? location.substring(length + 1)
-                : null;
+        for (String prefix : prefixes) {
+            if (location.startsWith(prefix)) {
+                return location.substring(prefix.length());
+            }
+        }
+        return null;
     }
 
     public Field columns() {
-        return columns(table.schema(), Set.of());
+        return columns(table.schema());
+    }
+
+    public static Field columns(Schema schema) {
+        return columns(schema, Set.of());
+    }
+
+    /** Changes with each commit. */
+    public long commit() {
+        return table.currentSnapshot() == null ? 0 : table.currentSnapshot().snapshotId();
     }
 
     /** The columns that a scan reads from the files. Where a partition gives a column's value, the file's is not read. */
@@ -114,17 +134,42 @@ public final class IcebergTable {
 
     /** The current snapshot's files in the table's folder. */
     public LoggedFiles.Listed list() {
+        return listWith(List.of());
+    }
+
+    /** The same with some files that are about to be committed. */
+    LoggedFiles.Listed listWith(Collection<DataFile> staged) {
+        List<DataFile> files = new ArrayList<>(staged);
+        files.addAll(currentFiles());
         Map<String, Long> sizes = new HashMap<>();
-        try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
-            for (FileScanTask task : tasks) {
-                String path = pathOf(task.file().location());
-                if (path != null) {
-                    sizes.put(path, task.file().fileSizeInBytes());
-                }
+        for (DataFile file : files) {
+            String path = pathOf(file.location());
+            if (path != null) {
+                sizes.put(path, file.fileSizeInBytes());
             }
+        }
+        return new LoggedFiles.Listed(sizes, columns());
+    }
+
+    @SuppressWarnings("deprecation") // What succeeds addedDataFiles is only in Iceberg's latest releases.
+    private List<DataFile> currentFiles() {
+        List<DataFile> files = new ArrayList<>();
+        // A table that is being replaced allows no scan. It has only the files that were just added.
+        if (table.getClass().getSimpleName().equals("TransactionTable")) {
+            if (table.currentSnapshot() != null) {
+                table.currentSnapshot().addedDataFiles(table.io()).forEach(files::add);
+            }
+            return files;
+        }
+        try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
+            tasks.forEach(task -> files.add(task.file()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new LoggedFiles.Listed(sizes, columns());
+        return files;
+    }
+
+    Table table() {
+        return table;
     }
 }

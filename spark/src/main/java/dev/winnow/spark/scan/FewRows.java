@@ -4,15 +4,8 @@ import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.FilePlan;
 import dev.winnow.spi.RowFinder;
 import dev.winnow.spi.data.Field;
-import dev.winnow.spi.data.JavaValues;
 import dev.winnow.spi.data.RowRanges;
-import dev.winnow.spi.data.Vector;
 import java.io.Serializable;
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,20 +15,12 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.RowToColumnConverter;
 import org.apache.spark.sql.execution.vectorized.ColumnVectorUtils;
 import org.apache.spark.sql.execution.vectorized.ConstantColumnVector;
-import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 
@@ -45,7 +30,6 @@ import scala.collection.Iterator;
  */
 final class FewRows implements Serializable {
     private static final long serialVersionUID = 1;
-    private static final JavaValues VALUES = new JavaValues(ZoneOffset.UTC);
 
     private final StructType stored;
     private final StructType partitions;
@@ -65,20 +49,12 @@ final class FewRows implements Serializable {
 
     /** Where the files of one schema have the scan's columns; empty unless all can be read here. */
     static List<Integer> positions(FileSourceScanExec scan, Columns columns, Field schema, Set<String> tested) {
-        // A subclass such as Delta's may hide rows.
-        if (!ScanFormat.isSparksOwn(scan.relation())) {
-            return List.of();
-        }
+        // Delta hides rows through a column of its own, which no file has.
         List<Integer> positions = new ArrayList<>();
         try {
             for (Attribute attribute :
                     Scala.list(scan.output()).subList(0, scan.requiredSchema().size())) {
-                ScanColumn column = columns.single(attribute).comparable();
-                // Spark's own pushdown loses some NaNs and zeros, and the extension changes no result, even for the
-                // better.
-                if (!column.slack().isZero() || (column.isFloat() && tested.contains(attribute.name()))) {
-                    return List.of();
-                }
+                ScanColumn column = columns.single(attribute).fetchable(tested.contains(attribute.name()));
                 positions.add(schema.children().indexOf(column.stored()));
             }
         } catch (NotUnderstood e) {
@@ -133,51 +109,15 @@ final class FewRows implements Serializable {
     private InternalRow row(RowFinder.Batch batch, int slot) throws NotUnderstood {
         @Nullable Object[] values = new Object[stored.size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = value(batch.vectors().get(i), slot, batch.columns().get(i), stored.fields()[i].dataType());
+            values[i] = CatalystValues.of(batch, i, slot, stored.fields()[i].dataType());
         }
         return new GenericInternalRow(values);
-    }
-
-    private static @Nullable Object value(Vector vector, int slot, Field field, DataType type) throws NotUnderstood {
-        if (!vector.isNull(slot) && field.type().isTextOrBinary()) {
-            // By its bytes, since they need not be valid UTF-8.
-            byte[] bytes = ((Vector.Bytes) vector).copy(slot);
-            return type.equals(DataTypes.BinaryType) ? bytes : UTF8String.fromBytes(bytes);
-        }
-        Object value = VALUES.get(vector, slot, field, field);
-        if (value instanceof BigDecimal number && type instanceof DecimalType decimal) {
-            return Decimal.apply(number, decimal.precision(), decimal.scale());
-        }
-        if (value instanceof LocalDate date) {
-            ScanColumn.requireSureCalendar(date.toEpochDay(), true);
-            return (int) date.toEpochDay();
-        }
-        Object time = value instanceof LocalDateTime wallClock ? wallClock.toInstant(ZoneOffset.UTC) : value;
-        if (time instanceof Instant instant) {
-            long micros = DateTimeUtils.instantToMicros(instant);
-            ScanColumn.requireSureCalendar(micros, false);
-            return micros;
-        }
-        return value instanceof Number number ? number(number, type) : value;
-    }
-
-    private static Object number(Number number, DataType type) {
-        return switch (type.typeName()) {
-            case "byte" -> number.byteValue();
-            case "short" -> number.shortValue();
-            case "integer" -> number.intValue();
-            case "float" -> number.floatValue();
-            case "double" -> number.doubleValue();
-            default -> number.longValue();
-        };
     }
 
     /** A columnar reader passes its batches off as rows. */
     @SuppressWarnings("unchecked")
     private Iterator<InternalRow> asBatch(List<InternalRow> rows, InternalRow partitionValues) {
-        OnHeapColumnVector[] values = OnHeapColumnVector.allocateColumns(rows.size(), stored);
-        RowToColumnConverter converter = new RowToColumnConverter(stored);
-        rows.forEach(row -> converter.convert(row, values));
+        ColumnVector[] values = CatalystValues.vectors(rows, stored);
         ColumnVector[] vectors = Arrays.copyOf(values, values.length + partitions.size(), ColumnVector[].class);
         for (int i = 0; i < partitions.size(); i++) {
             ConstantColumnVector constant = new ConstantColumnVector(rows.size(), partitions.fields()[i].dataType());

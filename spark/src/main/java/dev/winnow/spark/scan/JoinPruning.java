@@ -1,6 +1,7 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.spark.lake.DeltaTables;
+import dev.winnow.spark.lake.IcebergObjects;
 import dev.winnow.spark.lake.IcebergTable;
 import dev.winnow.spark.tree.Scala;
 import java.util.Arrays;
@@ -119,7 +120,7 @@ final class JoinPruning extends Rule<LogicalPlan> {
                 || node instanceof DeserializeToObject
                 || node instanceof MapInPandas
                 || node.nodeName().endsWith("MapInArrow")
-                || !CatalystExpressions.isDeterministic(node);
+                || !RowChanges.ignoresMissingRows(node);
     }
 
     private LogicalPlan visit(LogicalPlan node, Query query) {
@@ -139,7 +140,8 @@ final class JoinPruning extends Rule<LogicalPlan> {
     }
 
     private Expression visitSubqueries(Expression expression, Query query) {
-        if (!expression.containsPattern(TreePattern.PLAN_EXPRESSION()) || expression instanceof DynamicPruning) {
+        if (!expression.containsPattern(TreePattern.PLAN_EXPRESSION())
+                || expression instanceof DynamicPruningSubquery) {
             return expression;
         }
         return expression instanceof SubqueryExpression subquery
@@ -235,6 +237,7 @@ final class JoinPruning extends Rule<LogicalPlan> {
                 || node instanceof LocalRelation
                 || node instanceof OneRowRelation
                 || node instanceof Range
+                || (node instanceof DataSourceV2ScanRelation v2 && IcebergObjects.isQuery(v2.scan()))
                 || (node instanceof LogicalRelation table && table.relation() instanceof HadoopFsRelation);
         return known
                 && !node.containsPattern(TreePattern.PLAN_EXPRESSION())
@@ -266,7 +269,7 @@ final class JoinPruning extends Rule<LogicalPlan> {
     private LogicalPlan mark(LogicalPlan node, Expression key, Source source, int position, boolean streamed) {
         if (key.references().size() != 1
                 || !key.references().subsetOf(node.outputSet())
-                || !CatalystExpressions.isDeterministic(node)) {
+                || !RowChanges.ignoresMissingRows(node)) {
             return node;
         }
         LogicalPlan below = node instanceof Filter filter ? filter.child() : node;

@@ -1,6 +1,7 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.Predicate;
+import dev.winnow.spark.lake.DeltaTables;
 import dev.winnow.spark.storage.SparkCluster;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.ScanPlan;
@@ -16,6 +17,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.hadoop.fs.Path;
@@ -87,24 +89,26 @@ final class PrunedScan implements Pruning {
         if (trust == Trust.CHECKED_ONLY) {
             notes.add("Only indexed columns rule rows out, because Spark is set to ignore the files' statistics.");
         }
+        OptionalLong version = DeltaTables.versionOf(relation.location());
+        CommittedFiles committed =
+                version.isPresent() ? new CommittedFiles(table, version.getAsLong(), splits.sizes()) : null;
         ScanPlan planned = table.index()
                 .plan(
-                        new FileListSource(table.data(), splits.sizes()),
+                        committed == null ? new FileListSource(table.data(), splits.sizes()) : committed,
                         schema -> translate(schema, reader, conf),
                         trust,
                         cluster);
         plan = planned;
+        if (committed != null) {
+            committed.forgetThoseNotIn(planned);
+        }
         FileSourceOptions options = new FileSourceOptions(relation.options());
         // Spark then drops the rest of a split from the first bad page on, which its reader finds only by reading it.
         boolean wholeFiles = options.ignoreCorruptFiles();
         if (wholeFiles) {
             notes.add("Only whole files are skipped, because ignoreCorruptFiles is on.");
         }
-        boolean exact = !wholeFiles
-                && Settings.lateMaterialization(conf)
-                && planned.isSelective()
-                && literals <= MAX_LITERALS_IN_TASKS
-                && readsOtherColumns();
+        boolean exact = !wholeFiles && findsExactRows(planned, literals, conf) && readsOtherColumns();
         if (!exact && planned.after().equals(planned.before())) {
             return null;
         }
@@ -113,10 +117,10 @@ final class PrunedScan implements Pruning {
         PrunedReader read = new PrunedReader(
                 whole.org$apache$spark$sql$execution$datasources$FileScanRDD$$readFunction,
                 reader.format(),
-                new RemoteTable(table, relation),
-                exact ? planned.predicates() : List.of(),
-                new FewRows(scan, exact ? Settings.maxFetchedRows(conf, reader.format()) : 0, positions),
-                bytes);
+new RemoteTable(table, session, () -> IndexedTable.configuration(relation)),
+exact ? planned.predicates() : List.of(),
+new FewRows(scan, exact ? Settings.maxFetchedRows(conf, reader.format()) : 0, positions), bytes,
+DeltaTables.toleratesSkipping(relation.fileFormat()));
         FileScanRDD left = new FileScanRDD(
                 session,
                 read,
@@ -127,6 +131,11 @@ final class PrunedScan implements Pruning {
                 options);
         costs = tasks.costs();
         return left;
+    }
+
+    /** Whether tasks should find the rows that match before they read the others. */
+    static boolean findsExactRows(ScanPlan plan, long literals, SQLConf conf) {
+        return Settings.lateMaterialization(conf) && plan.isSelective() && literals <= MAX_LITERALS_IN_TASKS;
     }
 
     private Predicate translate(Field schema, ReaderOptions reader, SQLConf conf) {

@@ -1,5 +1,9 @@
 package dev.winnow.spark.scan;
 
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.SparkSession;
+import java.util.function.Supplier;
+
 import dev.winnow.Predicate;
 import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spi.RowFinder;
@@ -23,14 +27,14 @@ final class RemoteTable implements Serializable {
     private final Path index;
     private final @Nullable Broadcast<SerializableConfiguration> configuration;
 
-    RemoteTable(IndexedTable table, HadoopFsRelation relation) {
+    RemoteTable(IndexedTable table, SparkSession session, Supplier<Configuration> settings) {
         root = table.root();
         index = table.indexPath();
         // A local table saves the broadcast.
         configuration = isLocal(root) && isLocal(index)
                 ? null
-                : new JavaSparkContext(relation.sparkSession().sparkContext())
-                        .broadcast(new SerializableConfiguration(IndexedTable.configuration(relation)));
+                : new JavaSparkContext(session.sparkContext())
+                        .broadcast(new SerializableConfiguration(settings.get()));
     }
 
     RowFinder finder(List<Predicate> predicates) throws IOException {

@@ -1,23 +1,24 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.spi.FilePlan;
+import dev.winnow.spi.data.RowRanges;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.ScanTaskGroup;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.expressions.Expression;
 
-/** The part of one of Iceberg's tasks that holds some neighbouring row groups. */
-record RowGroupTask(FileScanTask whole, long start, long length) implements FileScanTask {
-    /** What is left of a group of tasks. */
-    record Group(StructLike groupingKey, Collection<FileScanTask> tasks) implements ScanTaskGroup<FileScanTask> {}
+/**
+ * The part of one of Iceberg's tasks that holds some neighbouring row groups.
+ *
+ * @param rows all the rows of those groups
+ */
+record RowGroupTask(FileScanTask whole, long start, long length, FilePlan plan, RowRanges rows)
+        implements FileScanTask {
 
     /** The parts of a task that hold planned rows, in their order. */
     static List<FileScanTask> leftOf(FileScanTask task, FilePlan plan) {
@@ -32,17 +33,22 @@ record RowGroupTask(FileScanTask whole, long start, long length) implements File
         int end = edges.indexOf(task.start() + task.length());
         // Iceberg itself splits a file at these offsets. If it has not, nobody knows which row groups the task has.
         if (edges.size() != firstRows.length || first < 0 || end < 0) {
-            return List.of(task);
+            boolean all = task.start() == 0 && task.length() == task.file().fileSizeInBytes();
+            return List.of(
+                    all ? new RowGroupTask(task, 0, task.length(), plan, RowRanges.of(0, plan.rowCount())) : task);
         }
         List<FileScanTask> parts = new ArrayList<>();
         for (int group = first, from = first; group <= end; group++) {
             if (group == end
                     || plan.rows().slice(firstRows[group], firstRows[group + 1]).isEmpty()) {
-                if (from == first && group == end) {
-                    return List.of(task);
-                }
                 if (from < group) {
-                    parts.add(new RowGroupTask(task, edges.get(from), edges.get(group) - edges.get(from)));
+                    long start = from == first ? task.start() : edges.get(from);
+                    parts.add(new RowGroupTask(
+                            task,
+                            start,
+                            edges.get(group) - start,
+                            plan,
+                            RowRanges.of(firstRows[from], firstRows[group])));
                 }
                 from = group + 1;
             }

@@ -93,6 +93,15 @@ record ScanColumn(ReaderOptions reader, ColumnPath path, Field stored, DataType 
         return this;
     }
 
+    /** Passes only if the core's readers give the very rows and values that the engine's give. */
+    ScanColumn fetchable(boolean tested) throws NotUnderstood {
+        // An engine's own pushdown loses some NaNs and zeros, and the extension changes no result, even for the better.
+        if (!comparable().slack().isZero() || (isFloat() && tested)) {
+            throw mismatch();
+        }
+        return this;
+    }
+
     NotUnderstood mismatch() {
         return new NotUnderstood(
                 "some files store it as " + stored.type() + ", and Spark may convert that to " + read.sql());

@@ -20,9 +20,4 @@ enum ScanFormat {
         }
         return format.getClass() == OrcFileFormat.class ? ORC : null;
     }
-
-    static boolean isSparksOwn(HadoopFsRelation relation) {
-        Class<?> format = relation.fileFormat().getClass();
-        return format == ParquetFileFormat.class || format == OrcFileFormat.class;
-    }
 }

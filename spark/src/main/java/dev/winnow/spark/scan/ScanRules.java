@@ -29,6 +29,7 @@ public final class ScanRules {
             }
         });
         extensions.injectOptimizerRule(ScanRules::addJoinPruning);
+        DeltaLookups.register(extensions);
         HasTokenFunction.register(extensions);
     }
 

@@ -1,5 +1,6 @@
 package dev.winnow.spark.scan;
 
+import dev.winnow.spark.lake.DeltaSnapshot;
 import dev.winnow.spark.tree.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +59,7 @@ final class WrapScans extends Rule<SparkPlan> {
     }
 
     private static SparkPlan withParameters(SparkPlan node) {
-        return node instanceof FilterExec filter && filter.child() instanceof PrunedScanExec
+        return node instanceof FilterExec filter && filter.child() instanceof PruningExec
                 ? node.mapExpressions(Parameter::in)
                 : node;
     }
@@ -81,6 +82,7 @@ final class WrapScans extends Rule<SparkPlan> {
     }
 
     private SparkPlan wrap(FileSourceScanExec scan, List<Expression> joinKeys) {
+        DeltaSnapshot.keepPrepared(scan);
         if (!Settings.enabled(conf()) || (joinKeys.isEmpty() && Filters.of(scan).isEmpty())) {
             return scan;
         }

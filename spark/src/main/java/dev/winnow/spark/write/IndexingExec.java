@@ -1,5 +1,6 @@
 package dev.winnow.spark.write;
 
+import dev.winnow.spark.tree.Scala;
 import dev.winnow.spark.tree.WrapperExec;
 import dev.winnow.spi.IndexDefinition;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import scala.collection.Iterator;
 
 /** Runs a write, puts back the definitions that it deleted, and indexes its files. Only the write itself can fail. */
 public final class IndexingExec extends WrapperExec {
@@ -22,6 +24,7 @@ public final class IndexingExec extends WrapperExec {
     private static final Logger LOG = LoggerFactory.getLogger(IndexingExec.class);
 
     private final transient SessionIndexes indexes;
+    private final transient Runnable afterWrite;
     private boolean done;
 
     @FunctionalInterface
@@ -29,19 +32,26 @@ public final class IndexingExec extends WrapperExec {
         void run() throws IOException;
     }
 
-    public IndexingExec(SparkPlan write, SessionIndexes indexes) {
+    /** The last argument is run at once after the write, even if its files are indexed later. */
+    public IndexingExec(SparkPlan write, SessionIndexes indexes, Runnable afterWrite) {
         super(write);
         this.indexes = indexes;
+        this.afterWrite = afterWrite;
     }
 
     @Override
     public List<Object> arguments() {
-        return List.of(child(), indexes);
+        return List.of(child(), indexes, afterWrite);
     }
 
     @Override
     public SparkPlan withNewChildInternal(SparkPlan write) {
-        return new IndexingExec(write, indexes);
+        return new IndexingExec(write, indexes, afterWrite);
+    }
+
+    @Override
+    public Iterator<Object> stringArgs() {
+        return Scala.<Object>seq(List.of(indexes)).iterator();
     }
 
     @Override
@@ -77,6 +87,7 @@ public final class IndexingExec extends WrapperExec {
             attempt(() -> indexes.restore(definitions));
         }
         done = true;
+        attempt(afterWrite::run);
         Runnable build = () -> attempt(() -> indexes.refresh(path -> !waiting.contains(path)));
         if (Boolean.parseBoolean(conf().getConfString(ASYNC, "false").strip())) {
             attempt(() -> Background.submit(session(), build));

@@ -2,7 +2,7 @@ package dev.winnow.spark.write;
 
 import dev.winnow.spark.lake.DeltaTables;
 import dev.winnow.spark.lake.IcebergObjects;
-import dev.winnow.spark.lake.IcebergTable;
+import dev.winnow.spark.lake.IcebergWrite;
 import dev.winnow.spark.lake.LoggedFiles;
 import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spark.tree.Scala;
@@ -45,8 +45,11 @@ public final class WriteRule extends ColumnarRule {
             @Override
             public SparkPlan apply(SparkPlan plan) {
                 try {
-                    SessionIndexes indexes = indexesWrittenBy(plan);
-                    return indexes == null ? plan : new IndexingExec(plan, indexes);
+                    if (plan instanceof V2ExistingTableWriteExec exec && IcebergObjects.isWrite(exec.write())) {
+                        IcebergWrite write = new IcebergWrite(exec.write());
+                        return wrap(plan, indexed(write.root(), write::list), write::noteStagedFiles);
+                    }
+                    return wrap(plan, indexesWrittenBy(plan), () -> {});
                 } catch (AnalysisException e) {
                     return plan; // There is no such table, which the command itself reports.
                 } catch (IOException | RuntimeException | LinkageError e) {
@@ -55,6 +58,10 @@ public final class WriteRule extends ColumnarRule {
                 }
             }
         };
+    }
+
+    private static SparkPlan wrap(SparkPlan write, @Nullable SessionIndexes indexes, Runnable afterWrite) {
+        return indexes == null ? write : new IndexingExec(write, indexes, afterWrite);
     }
 
     private @Nullable SessionIndexes indexesWrittenBy(SparkPlan plan) throws IOException, AnalysisException {
@@ -82,10 +89,7 @@ public final class WriteRule extends ColumnarRule {
             CatalogTable table = session.sessionState().catalog().getTableMetadata(truncate.tableName());
             return indexed(new Path(table.location()), Scala.map(Map.of()), table.identifier());
         }
-        if (plan instanceof V2ExistingTableWriteExec write && IcebergObjects.isWrite(write.write())) {
-            IcebergTable table = IcebergTable.of(write.write());
-            return indexed(table.root(), table::list);
-        }
+
         Path delta = DeltaTables.writtenBy(plan);
         return delta == null ? null : indexed(delta, () -> DeltaTables.list(session, delta));
     }

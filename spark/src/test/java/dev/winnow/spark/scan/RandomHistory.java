@@ -1,18 +1,37 @@
 package dev.winnow.spark.scan;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
+import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.spark.Spark3Util;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 
 /** An Iceberg or Delta table that Spark changes at random. Its second column is a key that follows no order. */
 final class RandomHistory {
+    static final int DELTA = 0;
+
     private final SparkSession spark;
+    private final int version;
     private final Random random;
     private final boolean iceberg;
     private final String name;
@@ -24,19 +43,21 @@ final class RandomHistory {
     private boolean bucketed;
     private int rows;
 
-    RandomHistory(SparkSession spark, Random random, String format, Path folder) {
+    /** The version is that of Iceberg's format, or {@link #DELTA}. */
+    RandomHistory(SparkSession spark, Random random, int version, String fileFormat, Path folder) {
         this.spark = spark;
         this.random = random;
-        iceberg = format.equals("iceberg");
+        this.version = version;
+        iceberg = version != DELTA;
         name = iceberg ? "ice." + folder.getFileName() : "delta.`" + folder + "`";
-        String mode = pick("merge-on-read", "merge-on-read", "copy-on-write");
+        String mode = version == 1 ? "copy-on-write" : pick("merge-on-read", "merge-on-read", "copy-on-write");
         String properties = iceberg
                 ? "'format-version' = %s, 'write.format.default' = '%s', 'write.delete.mode' = '%3$s', 'write.update.mode' = '%3$s', 'write.merge.mode' = '%3$s'"
-                        .formatted(pick("2", "3"), pick("parquet", "orc"), mode)
+                        .formatted(version, fileFormat, mode)
                 : "'delta.columnMapping.mode' = '%s', 'delta.enableDeletionVectors' = %s, 'delta.enableTypeWidening' = true, 'delta.checkpointInterval' = 4, 'delta.checkpointPolicy' = '%s'"
                         .formatted(pick("name", "id"), mode.equals("merge-on-read"), pick("classic", "v2"));
-        run("CREATE TABLE %s (id INT, k STRING, day DATE, part STRING, price DECIMAL(9, 2)) USING " + format
-                + " PARTITIONED BY (part) TBLPROPERTIES (" + properties + ")");
+        run("CREATE TABLE %s (id INT, k STRING, day DATE, part STRING, price DECIMAL(9, 2)) USING "
+                + (iceberg ? "iceberg" : "delta") + " PARTITIONED BY (part) TBLPROPERTIES (" + properties + ")");
         append();
     }
 
@@ -67,6 +88,11 @@ final class RandomHistory {
                 .toList();
     }
 
+    /** So many steps make each kind of change. */
+    int kindsOfChange() {
+        return version >= 2 ? 9 : 8;
+    }
+
     /** Every kind of change comes once before any comes again. */
     void step() {
         if (pending.isEmpty()) {
@@ -79,6 +105,9 @@ final class RandomHistory {
                     this::reshape,
                     this::compact,
                     this::goBack));
+            if (version >= 2) {
+                changes.add(this::deleteEqual);
+            }
             Collections.shuffle(changes, random);
             pending.addAll(changes);
         }
@@ -99,6 +128,46 @@ final class RandomHistory {
 
     private void delete() {
         run("DELETE FROM %s WHERE " + key + " IN ('" + String.join("', '", someKeys()) + "')");
+    }
+
+    /** Spark writes no equality deletes, so Iceberg's own writer does, in some of the partitions. */
+    private void deleteEqual() {
+        List<String> keys = someKeys();
+        statements.add("-- equality deletes of " + keys);
+        try {
+            Table table = Spark3Util.loadIcebergTable(spark, name);
+            RowDelta commit = table.newRowDelta();
+            try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
+                // Iceberg lists its manifests in no fixed order.
+                Map<String, FileScanTask> partitions = new TreeMap<>();
+                tasks.forEach(task -> partitions.put(task.spec().partitionToPath(task.partition()), task));
+                for (FileScanTask task : partitions.values()) {
+                    if (random.nextInt(3) > 0) {
+                        commit.addDeletes(writeDeletes(table, task, keys));
+                    }
+                }
+            }
+            commit.commit();
+        } catch (IOException | AnalysisException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private DeleteFile writeDeletes(Table table, FileScanTask partition, List<String> keys) throws IOException {
+        Schema schema = table.schema().select(key);
+        EqualityDeleteWriter<GenericRecord> writer = Parquet.writeDeletes(table.io()
+                        .newOutputFile(table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet")))
+                .withSpec(partition.spec())
+                .withPartition(partition.partition())
+                .rowSchema(schema)
+                .equalityFieldIds(schema.findField(key).fieldId())
+                .createWriterFunc(GenericParquetWriter::create)
+                .buildEqualityWriter();
+        try (writer) {
+            keys.forEach(value ->
+                    writer.write((GenericRecord) GenericRecord.create(schema).copy(key, value)));
+        }
+        return writer.toDeleteFile();
     }
 
     private void update() {

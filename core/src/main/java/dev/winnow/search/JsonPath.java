@@ -102,10 +102,12 @@ public record JsonPath(List<Object> steps) {
     /**
      * Adds every value on this path. There are several where an object repeats a name.
      *
-     * @param loosely whether the position 0 and the name "0" stand for each other, as they do in Trino
+     * @param loosely whether the position 0 and the name "0" stand for each other, as they do in Trino. A number or a name
+     *     that is too long for the engines then also breaks the document
      */
     State find(byte[] document, int start, int end, boolean loosely, List<Found> into) {
-        try (JsonParser parser = Jackson.FACTORY.createParser(document, start, end - start)) {
+        try (JsonParser parser =
+                (loosely ? Jackson.AS_IN_ENGINES : Jackson.FACTORY).createParser(document, start, end - start)) {
             if (parser.nextToken() != null) {
                 walk(parser, 0, loosely, into);
             }
@@ -176,6 +178,15 @@ public record JsonPath(List<Object> steps) {
                         .maxStringLength(Integer.MAX_VALUE)
                         .maxNameLength(Integer.MAX_VALUE)
                         .maxNumberLength(Integer.MAX_VALUE)
+                        .build())
+                .build();
+
+        /** Spark's {@code from_json} goes on after such a number or name, from wherever it has stopped. */
+        static final JsonFactory AS_IN_ENGINES = FACTORY.rebuild()
+                .streamReadConstraints(FACTORY.streamReadConstraints()
+                        .rebuild()
+                        .maxNumberLength(1000)
+                        .maxNameLength(50_000)
                         .build())
                 .build();
     }

@@ -59,6 +59,7 @@ record Searches(Columns columns) {
 
     private static boolean isJson(Expression expression) {
         return expression instanceof GetJsonObject
+                || ParsedJson.isField(expression)
                 // By name, since Spark 3.5 has no such class.
                 || expression
                         .getClass()
@@ -143,13 +144,19 @@ record Searches(Columns columns) {
     }
 
     private ColumnPath json(Expression expression) throws NotUnderstood {
-        String path = expression instanceof GetStructField field
-                ? metadata(field).getMetadata(VARIANT_METADATA).getString("path")
-                : string(Filters.constant(expression.children().last()));
+        ParsedJson parsed = ParsedJson.isField(expression) ? ParsedJson.of(expression) : null;
+        String path = parsed != null
+                ? parsed.path()
+                : expression instanceof GetStructField field
+                        ? metadata(field).getMetadata(VARIANT_METADATA).getString("path")
+                        : string(Filters.constant(expression.children().last()));
         if (!JSON_PATH.matcher(path).matches()) {
             throw new NotUnderstood("its JSON path has a wildcard or an unusual name");
         }
         Call call = new Call(Call.Function.GET_JSON_OBJECT, path);
+        if (parsed != null) {
+            return text(parsed.document()).then(call);
+        }
         if (expression instanceof GetJsonObject) {
             return text(expression.children().head()).then(call);
         }

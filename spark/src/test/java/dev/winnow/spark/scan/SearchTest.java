@@ -176,6 +176,27 @@ class SearchTest extends ScanTestBase {
     }
 
     @Test
+    void fieldsOfFromJson() {
+        List<String> documents = new ArrayList<>(DOCUMENTS);
+        documents.addAll(List.of(
+                "{\"o\":{\"n\":\"bad\",\"a\":\"y1\",\"o\":{\"n\":5}}}",
+                "{\"o\":{\"n\":5}}",
+                "{\"a\":{\"n\":[" + "1".repeat(1001) + "],\"a\":\"y2\"}}"));
+        write(documents.stream().map(SearchTest::literal).toList());
+        index("get_json_object(s, '$.a')", "get_json_object(s, '$.o.n')");
+        findsEach("from_json(s, 'a STRING, b ARRAY<INT>').a", image -> "@ = " + literal(image), documents.size() - 3);
+        assertThat(where("from_json(s, 'a INT').a = 7", 1).filesRead()).isLessThan(documents.size() - 3);
+        String nested = "from_json(s, 'o STRUCT<n: BIGINT>').o.n = 5";
+        assertThat(where(nested, 1).filesRead()).isLessThan(documents.size() / 2);
+        // Spark then takes the inner object for the outer one.
+        set("spark.sql.json.enablePartialResults=false");
+        assertThat(where(nested, 2).filesRead()).isEqualTo(documents.size());
+        assertThat(where("from_json(s, 'a INT', map('allowComments', 'true')).a = 7", 1)
+                        .filesRead())
+                .isEqualTo(documents.size());
+    }
+
+    @Test
     @Tag(SparkTestBase.EVERY_LINE)
     void unchangedSqlPrunes() {
         spark.sql("""

@@ -22,6 +22,16 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Neither Iceberg nor Delta is built for this line. -->
+          <testExcludes>
+            <testExclude>**/LakesTest.java</testExclude>
+            <testExclude>**/RandomHistory.java</testExclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
       </plugin>

@@ -12,6 +12,7 @@ import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.command.ExecutedCommandExec;
@@ -61,6 +62,16 @@ public final class DeltaTables {
     /** Whether Delta takes the numbers of deleted rows from the Parquet reader. Otherwise it counts the rows, and none may be skipped. */
     public static boolean toleratesSkipping(FileFormat format) {
         return isFormat(format) && (Boolean) follow(format, List.of("optimizationsEnabled"));
+    }
+
+    /** Whether these are files that one of Delta's commands has chosen for a query of its own. */
+    public static boolean isChosenByCommand(FileIndex files) {
+        return files.getClass().getName().equals(PACKAGE + "files.TahoeBatchFileIndex");
+    }
+
+    /** Whether this gives the value of its child, and adds to one of a command's metrics. */
+    public static boolean isCounter(Expression expression) {
+        return expression.getClass().getName().equals(PACKAGE + "metric.IncrementMetric");
     }
 
     /** The version of the Delta table whose files these are, if they are. */

@@ -46,7 +46,8 @@ final class IcebergPruning implements Pruning {
     private final List<Expression> filters;
     private final Set<String> tested = new HashSet<>();
     private final Set<String> notes = new LinkedHashSet<>();
-    private final DataBytes bytes; private final Duration time;
+    private final DataBytes bytes;
+    private final Duration time;
     private @Nullable ScanPlan plan;
     private @Nullable List<Double> costs;
     private long files;
@@ -55,7 +56,8 @@ final class IcebergPruning implements Pruning {
     /** One of Iceberg's input partitions, in one of Spark's. */
     private record Input(int task, IcebergPartition partition) {}
 
-    IcebergPruning(BatchScanExec scan, List<Expression> filters, DataBytes bytes) { this.bytes = bytes;
+    IcebergPruning(BatchScanExec scan, List<Expression> filters, DataBytes bytes) {
+        this.bytes = bytes;
         this.scan = scan;
         this.filters = new ArrayList<>(filters);
         Scala.list(scan.runtimeFilters()).stream()
@@ -196,9 +198,12 @@ final class IcebergPruning implements Pruning {
         return costs;
     }
 
-    DataBytes bytes() { return bytes; }
+    DataBytes bytes() {
+        return bytes;
+    }
 
-@Override public Duration time() {
+    @Override
+    public Duration time() {
         return time;
     }
 

@@ -32,18 +32,25 @@ final class IcebergReaders implements PartitionReaderFactory {
     private final PartitionReaderFactory iceberg;
     private final RemoteTable table;
     private final List<Predicate> predicates;
-    private final IcebergRows few; private final DataBytes bytes;
+    private final IcebergRows few;
+    private final DataBytes bytes;
 
     /** Each of Spark's tasks has its own copy of this factory. */
     private transient @Nullable RowFinder finder;
 
     private record Count(String name, long value) implements CustomTaskMetric {}
 
-    IcebergReaders(PartitionReaderFactory iceberg, RemoteTable table, List<Predicate> predicates, IcebergRows few, DataBytes bytes) {
+    IcebergReaders(
+            PartitionReaderFactory iceberg,
+            RemoteTable table,
+            List<Predicate> predicates,
+            IcebergRows few,
+            DataBytes bytes) {
         this.iceberg = iceberg;
         this.table = table;
         this.predicates = predicates;
-        this.few = few; this.bytes = bytes;
+        this.few = few;
+        this.bytes = bytes;
     }
 
     @Override

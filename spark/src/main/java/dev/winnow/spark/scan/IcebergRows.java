@@ -44,15 +44,15 @@ final class IcebergRows implements Serializable {
     private final List<List<Integer>> positions = new ArrayList<>();
 
     /**
- * Where the values of a task's rows come from.
- *
- * @param shared a row of those that all have
- * @param columns the others, which are read
- * @param positions where the file has each of them
- */
-private record Sources(@Nullable Object[] shared, List<Integer> columns, List<Integer> positions) {}
+     * Where the values of a task's rows come from.
+     *
+     * @param shared a row of those that all have
+     * @param columns the others, which are read
+     * @param positions where the file has each of them
+     */
+    private record Sources(@Nullable Object[] shared, List<Integer> columns, List<Integer> positions) {}
 
-IcebergRows(Schema projection, StructType types, long limit) {
+    IcebergRows(Schema projection, StructType types, long limit) {
         this.projection = projection;
         this.types = types.asNullable();
         this.limit = limit;
@@ -94,63 +94,68 @@ IcebergRows(Schema projection, StructType types, long limit) {
         return types;
     }
 
-/** The task's rows that may match, in their order; null if Iceberg has to read them. */
-@Nullable
-List<InternalRow> read(RowFinder finder, DataBytes bytes, RowGroupTask task, Supplier<IcebergReader> iceberg) throws ReflectiveOperationException {
-    Sources sources = sources(task, iceberg);
-    if (sources == null) {
-        return bytes.of(finder, used -> used.rows(task.plan(), task.rows())).isEmpty() ? List.of() : null;
-    }
-    RowFinder.Found found = bytes.of(finder, used -> used.find(task.plan(), task.rows(), sources.positions, limit));
-    if (found.values().isEmpty()) {
-        return null;
-    }
-    RowRanges deleted = task.deletes().isEmpty() || found.rows().isEmpty() ? RowRanges.NONE : iceberg.get().deleted(task, found.rows());
-    List<InternalRow> rows = new ArrayList<>();
-    RowRanges.Cursor cursor = found.rows().cursor();
-    try {
-        for (RowFinder.Batch batch : found.values().get()) {
-            for (int slot = 0; slot < batch.size(); slot++) {
-                if (cursor.take(1).intersect(deleted).isEmpty()) {
-                    rows.add(row(batch, slot, sources));
+    /** The task's rows that may match, in their order; null if Iceberg has to read them. */
+    @Nullable
+    List<InternalRow> read(RowFinder finder, DataBytes bytes, RowGroupTask task, Supplier<IcebergReader> iceberg)
+            throws ReflectiveOperationException {
+        Sources sources = sources(task, iceberg);
+        if (sources == null) {
+            return bytes.of(finder, used -> used.rows(task.plan(), task.rows())).isEmpty() ? List.of() : null;
+        }
+        RowFinder.Found found = bytes.of(finder, used -> used.find(task.plan(), task.rows(), sources.positions, limit));
+        if (found.values().isEmpty()) {
+            return null;
+        }
+        RowRanges deleted = task.deletes().isEmpty() || found.rows().isEmpty()
+                ? RowRanges.NONE
+                : iceberg.get().deleted(task, found.rows());
+        List<InternalRow> rows = new ArrayList<>();
+        RowRanges.Cursor cursor = found.rows().cursor();
+        try {
+            for (RowFinder.Batch batch : found.values().get()) {
+                for (int slot = 0; slot < batch.size(); slot++) {
+                    if (cursor.take(1).intersect(deleted).isEmpty()) {
+                        rows.add(row(batch, slot, sources));
+                    }
                 }
             }
-        }
-    } catch (NotUnderstood e) {
-        return null;
-    }
-    return rows;
-}
-
-/** Null unless the task's rows can be made here. */
-private @Nullable Sources sources(RowGroupTask task, Supplier<IcebergReader> iceberg) throws ReflectiveOperationException {
-    if (projection.columns().stream().anyMatch(column -> column.fieldId() > LAST_FIELD_ID)
-            || task.deletes().stream().anyMatch(file -> file.content() != FileContent.POSITION_DELETES)) {
-        return null;
-    }
-    Map<Integer, ?> constants = task.spec().isUnpartitioned() ? Map.of() : iceberg.get().constants(task, projection);
-    Sources sources = new Sources(new Object[types.size()], new ArrayList<>(), new ArrayList<>());
-    for (int i = 0; i < types.size(); i++) {
-        int id = projection.columns().get(i).fieldId();
-        int position = positions.get(task.plan().predicate()).get(i);
-        if (constants.containsKey(id)) {
-            sources.shared[i] = constants.get(id);
-        } else if (position == UNKNOWN) {
+        } catch (NotUnderstood e) {
             return null;
-        } else if (position != ALWAYS_NULL) {
-            sources.columns.add(i);
-            sources.positions.add(position);
         }
+        return rows;
     }
-    return sources.columns.isEmpty() ? null : sources;
-}
 
-private InternalRow row(RowFinder.Batch batch, int slot, Sources sources) throws NotUnderstood {
-    @Nullable Object[] values = sources.shared.clone();
-    for (int i = 0; i < sources.columns.size(); i++) {
-        int column = sources.columns.get(i);
-        values[column] = CatalystValues.of(batch, i, slot, types.fields()[column].dataType());
+    /** Null unless the task's rows can be made here. */
+    private @Nullable Sources sources(RowGroupTask task, Supplier<IcebergReader> iceberg)
+            throws ReflectiveOperationException {
+        if (projection.columns().stream().anyMatch(column -> column.fieldId() > LAST_FIELD_ID)
+                || task.deletes().stream().anyMatch(file -> file.content() != FileContent.POSITION_DELETES)) {
+            return null;
+        }
+        Map<Integer, ?> constants =
+                task.spec().isUnpartitioned() ? Map.of() : iceberg.get().constants(task, projection);
+        Sources sources = new Sources(new Object[types.size()], new ArrayList<>(), new ArrayList<>());
+        for (int i = 0; i < types.size(); i++) {
+            int id = projection.columns().get(i).fieldId();
+            int position = positions.get(task.plan().predicate()).get(i);
+            if (constants.containsKey(id)) {
+                sources.shared[i] = constants.get(id);
+            } else if (position == UNKNOWN) {
+                return null;
+            } else if (position != ALWAYS_NULL) {
+                sources.columns.add(i);
+                sources.positions.add(position);
+            }
+        }
+        return sources.columns.isEmpty() ? null : sources;
     }
-    return new GenericInternalRow(values);
-}
+
+    private InternalRow row(RowFinder.Batch batch, int slot, Sources sources) throws NotUnderstood {
+        @Nullable Object[] values = sources.shared.clone();
+        for (int i = 0; i < sources.columns.size(); i++) {
+            int column = sources.columns.get(i);
+            values[column] = CatalystValues.of(batch, i, slot, types.fields()[column].dataType());
+        }
+        return new GenericInternalRow(values);
+    }
 }

@@ -73,7 +73,10 @@ public final class IcebergScanExec extends PruningExec<IcebergPruning> {
     /** By now the scan has its join keys and its partitions, and no task has been sent. */
     private <T> RDD<T> pruned(RDD<T> rows) {
         if (child() instanceof BatchScanExec scan) {
-            return pruneOnce(() -> new IcebergPruning(scan, Scala.list(filters), new DataBytes(longMetric(ScanMetrics.DATA_BYTES)))).bytes().counting(rows);
+            return pruneOnce(() -> new IcebergPruning(
+                            scan, Scala.list(filters), new DataBytes(longMetric(ScanMetrics.DATA_BYTES))))
+                    .bytes()
+                    .counting(rows);
         }
         return rows;
     }

@@ -46,6 +46,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
@@ -160,13 +161,15 @@ final class JoinPruning extends Rule<LogicalPlan> {
         LogicalPlan left = join.left();
         LogicalPlan right = join.right();
         if (inner || type instanceof LeftSemi$ || type instanceof RightOuter$) {
-            Source source = source(right, rightKeys, join.hint().rightHint(), unmarked, query);
+            Source source = source(
+                    RowChanges.withoutCounters(right), rightKeys, join.hint().rightHint(), unmarked, query);
             left = mark(left, leftKeys, source, streams(join, true));
         }
         // Only one side is marked, since the other must stay as it was copied for its broadcast to be reused.
         if (left.fastEquals(join.left())
                 && (inner || type instanceof LeftSemi$ || type instanceof LeftOuter$ || type instanceof LeftAnti$)) {
-            Source source = source(left, leftKeys, join.hint().leftHint(), unmarked, query);
+            Source source = source(
+                    RowChanges.withoutCounters(left), leftKeys, join.hint().leftHint(), unmarked, query);
             right = mark(right, rightKeys, source, streams(join, false));
         }
         return join.withNewChildren(Scala.seq(List.of(left, right)));
@@ -237,6 +240,7 @@ final class JoinPruning extends Rule<LogicalPlan> {
                 || node instanceof LocalRelation
                 || node instanceof OneRowRelation
                 || node instanceof Range
+                || (node instanceof LogicalRDD rows && rows.rdd().isCheckpointed())
                 || (node instanceof DataSourceV2ScanRelation v2 && IcebergObjects.isQuery(v2.scan()))
                 || (node instanceof LogicalRelation table && table.relation() instanceof HadoopFsRelation);
         return known

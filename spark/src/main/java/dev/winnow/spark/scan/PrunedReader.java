@@ -36,7 +36,8 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
     private final ScanFormat format;
     private final RemoteTable table;
     private final List<Predicate> predicates;
-    private final FewRows few; private final boolean seesThroughDelta;
+    private final FewRows few;
+    private final boolean seesThroughDelta;
     private final DataBytes bytes;
 
     /** Each task has its own copy of this function. */
@@ -49,13 +50,15 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
             RemoteTable table,
             List<Predicate> predicates,
             FewRows few,
-            DataBytes bytes, boolean seesThroughDelta) {
+            DataBytes bytes,
+            boolean seesThroughDelta) {
         this.bytes = bytes;
         this.read = read;
         this.format = format;
         this.table = table;
         this.predicates = predicates;
-        this.few = few; this.seesThroughDelta = seesThroughDelta;
+        this.few = few;
+        this.seesThroughDelta = seesThroughDelta;
     }
 
     /** Makes a file's plan travel with its split, so that a task receives only its own. */
@@ -166,12 +169,16 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
         return rows;
     }
 
-/** Null if anything that may count the rows stands between the reader and the scan. */
-private @Nullable Object readerOf(Iterator<InternalRow> rows) throws IllegalAccessException {
-    // Delta maps the reader's batches to ones that say which rows are deleted.
-    Object source = seesThroughDelta && !(rows instanceof RecordReaderIterator) ? FieldUtils.readField(rows, "$outer", true) : rows;
-    return source.getClass().equals(RecordReaderIterator.class) ? FieldUtils.readField(source, "rowReader", true) : null;
-}
+    /** Null if anything that may count the rows stands between the reader and the scan. */
+    private @Nullable Object readerOf(Iterator<InternalRow> rows) throws IllegalAccessException {
+        // Delta maps the reader's batches to ones that say which rows are deleted.
+        Object source = seesThroughDelta && !(rows instanceof RecordReaderIterator)
+                ? FieldUtils.readField(rows, "$outer", true)
+                : rows;
+        return source.getClass().equals(RecordReaderIterator.class)
+                ? FieldUtils.readField(source, "rowReader", true)
+                : null;
+    }
 
     /** Rows that were found before Spark opened the file hold only if it has not changed in between. */
     private boolean isCurrent(FilePlan plan) {

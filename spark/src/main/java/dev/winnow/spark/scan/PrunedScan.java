@@ -117,10 +117,11 @@ final class PrunedScan implements Pruning {
         PrunedReader read = new PrunedReader(
                 whole.org$apache$spark$sql$execution$datasources$FileScanRDD$$readFunction,
                 reader.format(),
-new RemoteTable(table, session, () -> IndexedTable.configuration(relation)),
-exact ? planned.predicates() : List.of(),
-new FewRows(scan, exact ? Settings.maxFetchedRows(conf, reader.format()) : 0, positions), bytes,
-DeltaTables.toleratesSkipping(relation.fileFormat()));
+                new RemoteTable(table, session, () -> IndexedTable.configuration(relation)),
+                exact ? planned.predicates() : List.of(),
+                new FewRows(scan, exact ? Settings.maxFetchedRows(conf, reader.format()) : 0, positions),
+                bytes,
+                DeltaTables.toleratesSkipping(relation.fileFormat()));
         FileScanRDD left = new FileScanRDD(
                 session,
                 read,

@@ -1,9 +1,5 @@
 package dev.winnow.spark.scan;
 
-import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.sql.SparkSession;
-import java.util.function.Supplier;
-
 import dev.winnow.Predicate;
 import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spi.RowFinder;
@@ -12,10 +8,12 @@ import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +31,7 @@ final class RemoteTable implements Serializable {
         // A local table saves the broadcast.
         configuration = isLocal(root) && isLocal(index)
                 ? null
-                : new JavaSparkContext(session.sparkContext())
-                        .broadcast(new SerializableConfiguration(settings.get()));
+                : new JavaSparkContext(session.sparkContext()).broadcast(new SerializableConfiguration(settings.get()));
     }
 
     RowFinder finder(List<Predicate> predicates) throws IOException {

@@ -103,7 +103,6 @@ class LakesTest extends ScanTestBase {
     }
 
     @Test
-    @Tag(EVERY_LINE)
     void deletionVectorsAndColumnMapping() throws IOException {
         spark.sql("SELECT id, xxhash64(id) AS k, -id AS other FROM range(0, 8000, 1, 4)")
                 .write()
@@ -350,8 +349,10 @@ class LakesTest extends ScanTestBase {
             @Override
             public void onFailure(String action, QueryExecution query, Exception failure) {}
         });
-        for (String statement :
-                List.of("DELETE FROM %s WHERE k = xxhash64(1L)", "UPDATE %s SET id = -id WHERE k = xxhash64(1000L)")) {
+        for (String statement : List.of(
+                "DELETE FROM %s WHERE k = xxhash64(1L)",
+                "UPDATE %s SET id = -id WHERE k = xxhash64(1000L)",
+                "MERGE INTO %s t USING (SELECT -id AS id, xxhash64(id) AS k FROM VALUES (2000L), (4001L) AS v(id)) s ON t.k = s.k WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *")) {
             scans.clear();
             sql(statement.formatted(delta));
             assertThatCode(() -> spark.sparkContext().listenerBus().waitUntilEmpty())
@@ -364,7 +365,12 @@ class LakesTest extends ScanTestBase {
         }
         assertThat(plain.sql("SELECT count(*), sum(id) FILTER (WHERE id < 0) FROM " + delta)
                         .first())
-                .hasToString("[3999,-1000]");
+                .hasToString("[4000,-7001]");
+        assertThat(sql("DESCRIBE HISTORY " + delta + " LIMIT 1")
+                        .get(0)
+                        .<scala.collection.Map<String, String>>getAs("operationMetrics")
+                        .apply("numSourceRows"))
+                .isEqualTo("2");
         assertConflictIsSeen(delta, "ConcurrentAppendException");
         sql("REPLACE TABLE " + delta + " USING delta AS SELECT 1L AS id, 2L AS k");
         assertIsCurrent(delta);

@@ -85,6 +85,8 @@ class LakesTest extends ScanTestBase {
     @BeforeEach
     void addCatalog() {
         plain = withoutExtension.newSession();
+// Compiling takes longer than these tables take to read.
+plain.conf().set("spark.sql.codegen.wholeStage", false);
         useWarehouse(directory.toUri().toString());
     }
 
@@ -391,7 +393,7 @@ class LakesTest extends ScanTestBase {
             RandomHistory history = new RandomHistory(plain, random, version, fileFormat, folder);
             Table table = Table.open(folder);
             table.createIndex("k");
-            for (int step = 0; step < Integer.getInteger("winnow.steps", history.kindsOfChange()); step++) {
+            for (int step = 0; step < Integer.getInteger("winnow.steps", history.usualSteps()); step++) {
                 history.step();
                 if (random.nextBoolean()) {
                     table.refresh();

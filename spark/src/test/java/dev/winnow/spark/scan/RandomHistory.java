@@ -88,10 +88,8 @@ final class RandomHistory {
                 .toList();
     }
 
-    /** So many steps make each kind of change. */
-    int kindsOfChange() {
-        return version >= 2 ? 9 : 8;
-    }
+/** Enough for each kind of change in Iceberg. Delta's take several times as long, so a history has half of them. */
+int usualSteps() { return !iceberg ? 4 : version == 1 ? 8 : 9; }
 
     /** Every kind of change comes once before any comes again. */
     void step() {

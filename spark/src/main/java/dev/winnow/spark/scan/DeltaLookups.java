@@ -12,6 +12,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -60,12 +61,10 @@ final class DeltaLookups extends Rule<LogicalPlan> {
     /** Puts the rule before Delta's, whichever extension was named first. */
     static void register(SparkSessionExtensions extensions) {
         try {
-            @SuppressWarnings("unchecked")
-            scala.collection.mutable.Buffer<Function1<SparkSession, Rule<LogicalPlan>>> rules =
-                    (scala.collection.mutable.Buffer<Function1<SparkSession, Rule<LogicalPlan>>>)
-                            FieldUtils.readField(extensions, "preCBORules", true);
-            rules.$plus$eq$colon((Function1<SparkSession, Rule<LogicalPlan>>) session -> new DeltaLookups());
-        } catch (IllegalAccessException | RuntimeException e) {
+            Function1<SparkSession, Rule<LogicalPlan>> rule = session -> new DeltaLookups();
+            // Java links Scala 2.12's "+=:" to a method that does not exist.
+            MethodUtils.invokeMethod(FieldUtils.readField(extensions, "preCBORules", true), "$plus$eq$colon", rule);
+        } catch (ReflectiveOperationException | RuntimeException e) {
             LOG.debug("Delta will choose the files of each lookup with a job: {}", e.toString());
         }
     }

@@ -193,6 +193,8 @@
                   <exclude>dev.winnow.Table$Opener</exclude>
                   <!-- Results, which programs read and do not make. -->
                   <exclude>dev.winnow.Explanation#Explanation(java.util.List,java.util.List,long,java.util.List)</exclude>
+                  <exclude>dev.winnow.IndexEstimate#IndexEstimate(java.lang.String,long,java.time.Duration)</exclude>
+                  <exclude>dev.winnow.Advice#Advice(java.util.List,long,long,long)</exclude>
                   <exclude>dev.winnow.TableStatus#TableStatus(long,long,long,long,long,java.util.List)</exclude>
                 </excludes>
                 <!-- Only Winnow implements the interfaces that it returns, so they may gain methods. -->

@@ -20,6 +20,8 @@ class Explanation:
 
     def _sentences(self) -> list[str]:
         summary = "Reads {rows_read:,} of {rows:,} rows in {files_read:,} of {files:,} files.".format(**self.report)
+        if self.report.get("filter_bytes"):
+            summary += f" Asking the files' own filters and dictionaries reads {self.report['filter_bytes']:,} bytes."
         return [summary, *self.report["notes"]]
 
     def __repr__(self) -> str:

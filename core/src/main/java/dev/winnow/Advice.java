@@ -11,8 +11,11 @@ import java.util.OptionalDouble;
  * @param queries the queries that the advice rests on; with none, it is only about upkeep
  * @param bytesPerQuery what the mean query is expected to read now, to find its rows
  * @param indexBytes the size of the Bloom indexes once all steps are taken
+ * @param seekPointBytes that of the seek points then, which count towards a budget too
+ * @param notes sentences on the queries that no index can help
  */
-public record Advice(List<Step> steps, long queries, long bytesPerQuery, long indexBytes) {
+public record Advice(
+        List<Step> steps, long queries, long bytesPerQuery, long indexBytes, long seekPointBytes, List<String> notes) {
     public enum Action {
         CREATE,
         DROP,

@@ -10,6 +10,8 @@ import java.util.List;
  * @param indexBytesRead the bytes of index files that were fetched for the snapshot and the plan
  * @param dataBytes about how much of the data files a query for whole rows fetches, with one match in each run of rows
  *     that an index names
+ * @param filterBytes the part of that which is read only to rule rows out: the files' own filters, dictionaries and
+ *     page statistics
  * @param tiles a map of the table in file order, with at most 1,000 tiles and 4,000 cells
  * @param keptFiles the paths of the files that the last stage keeps, or of the first 1,000 of them
  */
@@ -18,6 +20,7 @@ public record Explanation(
         List<String> notes,
         long indexBytesRead,
         long dataBytes,
+        long filterBytes,
         List<Tile> tiles,
         List<String> keptFiles) {
     /**

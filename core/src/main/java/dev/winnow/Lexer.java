@@ -81,8 +81,11 @@ final class Lexer {
     }
 
     UsageException error(int position, String problem) {
-        return new UsageException("Cannot parse the predicate at position " + (sql.codePointCount(0, position) + 1)
-                + ": " + problem + ".");
+        return new UsageException(
+                "Cannot parse the predicate at position " + (sql.codePointCount(0, position) + 1) + ": " + problem + "."
+                        + SyntaxRemedies.at(sql, position)
+                                .map(remedy -> " " + remedy + ".")
+                                .orElse(""));
     }
 
     private void advance() {

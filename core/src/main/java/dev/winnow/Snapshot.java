@@ -31,4 +31,10 @@ public interface Snapshot {
 
     /** The files that were left out because of {@link TableOptions#withoutUnfinishedFiles}. */
     List<String> unfinishedFiles();
+
+    /**
+     * Why the table is read without an index that seems to be meant for it, and what to do: the table is a copy or a
+     * folder of an indexed one, or the index directory that was named is empty or another table's.
+     */
+    Optional<String> whyUnindexed();
 }

@@ -3,6 +3,7 @@ package dev.winnow;
 import dev.winnow.advice.Advisor;
 import dev.winnow.advice.ColumnChooser;
 import dev.winnow.advice.Ledger;
+import dev.winnow.advice.SeekPointEstimate;
 import dev.winnow.advice.SizeEstimator;
 import dev.winnow.build.Definitions;
 import dev.winnow.build.Job;
@@ -17,12 +18,14 @@ import dev.winnow.spi.source.TableSource;
 import dev.winnow.table.TableLocation;
 import dev.winnow.table.TableSnapshot;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A source and its index. Each method is a thin call to the planner, the upkeep or the advisor. */
 final class SourcedTable implements Table {
@@ -40,7 +43,7 @@ final class SourcedTable implements Table {
 
     @Override
     public TableSnapshot snapshot() {
-        return (TableSnapshot) index.snapshot(source);
+        return ((TableSnapshot) index.snapshot(source)).foundAt(location);
     }
 
     @Override
@@ -61,10 +64,21 @@ final class SourcedTable implements Table {
 
     @Override
     public List<IndexEstimate> estimate(List<IndexSpec> indexes, BuildOptions build) {
-        Manifest manifest = snapshot().manifest();
-        return Definitions.of(indexes, manifest.requireSchema(), List.of()).stream()
-                .map(definition -> new SizeEstimator(manifest, job(build)).estimate(definition))
-                .toList();
+        TableSnapshot snapshot = snapshot();
+        Manifest manifest = snapshot.manifest();
+        List<IndexEstimate> estimates = new ArrayList<>();
+        boolean hasPoints = false;
+        List<Definition> existing = snapshot.index().use(IndexView::definitions);
+        for (Definition definition : Definitions.of(indexes, manifest.requireSchema(), existing)) {
+            IndexEstimate estimate = new SizeEstimator(manifest, job(build)).estimate(definition);
+            if (!hasPoints && definition.seeksIn(source.storage())) {
+                hasPoints = true;
+                estimate = SeekPointEstimate.of(manifest, snapshot.index(), job(build))
+                        .addTo(estimate);
+            }
+            estimates.add(estimate);
+        }
+        return estimates;
     }
 
     @Override
@@ -87,7 +101,7 @@ final class SourcedTable implements Table {
     @Override
     public BuildReport refresh(BuildOptions build) {
         location.checkOwner(false);
-        return index.refresh(source, build, null);
+        return onIndex(() -> index.refresh(source, build, null));
     }
 
     @Override
@@ -118,7 +132,7 @@ final class SourcedTable implements Table {
     public BuildReport rebuild(List<String> names, OptionalDouble fpp, BuildOptions build) {
         fpp.ifPresent(IndexSpec::checkedFpp);
         location.checkOwner(false);
-        return index.rebuild(source, names, fpp, build, null);
+        return onIndex(() -> index.rebuild(source, names, fpp, build, null));
     }
 
     @Override
@@ -140,7 +154,7 @@ final class SourcedTable implements Table {
 
     @Override
     public List<String> verify(boolean deep, BuildOptions build) {
-        return index.verify(source, deep, build);
+        return onIndex(() -> index.verify(source, deep, build));
     }
 
     @Override
@@ -168,6 +182,18 @@ final class SourcedTable implements Table {
             inside = inside.withSetting(setting.getKey(), setting.getValue());
         }
         return inside;
+    }
+
+    /** "Create an index" is poor advice to a user who has one, and has only named the wrong place. */
+    private <T> T onIndex(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (WinnowException e) {
+            Optional<String> hint = String.valueOf(e.getMessage()).endsWith(Remedy.CREATE_INDEX.toString())
+                    ? location.whereElse().get()
+                    : Optional.empty();
+            throw hint.isPresent() ? new WinnowException(hint.get(), e) : e;
+        }
     }
 
     private Job job(BuildOptions build) {

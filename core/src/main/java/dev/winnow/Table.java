@@ -28,7 +28,7 @@ public interface Table {
 
     /** Opens the table that a source supplies, with its index in this directory. See {@link dev.winnow.spi}. */
     static Table open(TableSource source, Storage indexDirectory, TableOptions options) {
-        return new SourcedTable(new TableLocation(source, indexDirectory, null), options);
+        return new SourcedTable(new TableLocation(source, indexDirectory), options);
     }
 
     /** Lists the table's files as they are now. */

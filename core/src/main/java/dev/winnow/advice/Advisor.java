@@ -11,12 +11,14 @@ import dev.winnow.build.Statuses;
 import dev.winnow.index.Definition;
 import dev.winnow.index.FileNames;
 import dev.winnow.index.IndexStore;
+import dev.winnow.index.KeySpec;
 import dev.winnow.log.Entry;
 import dev.winnow.log.QueryLog.History;
 import dev.winnow.log.Shape;
 import dev.winnow.manifest.IndexFiles;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.predicate.Binder;
+import dev.winnow.spi.storage.Storage;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Comparator;
@@ -24,6 +26,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -49,6 +52,7 @@ public final class Advisor {
     private static final Duration SPAN_FOR_A_DROP = Duration.ofDays(7);
 
     private final Manifest manifest;
+    private final IndexFiles indexFiles;
     private final IndexFiles zoneMaps;
     private final Binder binder;
     private final Job job;
@@ -57,6 +61,7 @@ public final class Advisor {
     public Advisor(Manifest manifest, IndexFiles index, IndexStore store, ZoneId zone, Job job) {
         this.manifest = manifest;
         this.job = job;
+        indexFiles = index;
         binder = new Binder(manifest.requireSchema(), zone);
         zoneMaps = new IndexFiles(store, name -> FileNames.indexOf(name).isEmpty(), reportedAlready -> {});
         indexes = index.use(view -> {
@@ -74,14 +79,26 @@ public final class Advisor {
         List<Predicate> workload = options.workload().orElse(null);
         int count = workload == null ? logged.size() : workload.size();
         if (count == 0) {
-            return Steps.ofUpkeep(List.copyOf(indexes.values()));
+            return Steps.ofUpkeep(List.copyOf(indexes.values()), seekPointBytes(false));
         }
         Study study = workload == null ? studyLog(logged) : studyWorkload(workload);
         Set<String> pinned = pinned(history, workload != null);
         List<Candidate> useful =
                 useful(study, pinned, workload == null ? Math.min(RARE_SHARE, RARE_QUERIES / count) : 0);
-        List<Held> chosen = choose(study, useful, pinned, options.budget());
-        return new Steps(study, useful, chosen, count).advice();
+        long points = seekPointBytes(useful.stream().anyMatch(candidate -> candidate.existing() == null));
+        long budget = options.budget() == Long.MAX_VALUE ? Long.MAX_VALUE : Math.max(0, options.budget() - points);
+        List<Held> chosen = choose(study, useful, pinned, budget);
+        return new Steps(study, useful, chosen, count, points).advice();
+    }
+
+    /** Those that the table has, and those that a refresh or a new index will add. */
+    private long seekPointBytes(boolean mayCreate) {
+        Storage data = manifest.data().storage();
+        Definition usual = new Definition("", KeySpec.of(List.of(List.of(""))), OptionalDouble.empty(), Map.of());
+        boolean wanted =
+                (mayCreate && usual.seeksIn(data)) || indexes.keySet().stream().anyMatch(each -> each.seeksIn(data));
+        return indexFiles.use(view -> Statuses.ofTable(manifest, view)).seekPointBytes()
+                + (wanted ? SeekPointEstimate.of(manifest, indexFiles, job).bytes() : 0);
     }
 
     private Study studyLog(List<Entry.Query> logged) {

@@ -65,12 +65,14 @@ record CostModel(Size table, Map<List<String>, KeyProfile> columns, ColumnWidths
         double floor = Math.max(query.fewest(), 1 / table.zones);
         double rows = Math.min(ceiling, Math.max(found, floor) + wasted);
 
-        double left = Math.min(kept, unaided * rows / Math.max(ceiling, Double.MIN_NORMAL));
-        double files = query.files() * table.files * inFiles(Math.max(left, query.fewest())) / inFiles(unaided);
+        // Where the files rule out all their rows themselves, each is still opened unless an index answers for it.
+        double opened = ceiling > 0 ? unaided * rows / ceiling : scale > 0 ? (found + wasted) / scale : kept;
+        double left = Math.min(kept, opened);
+        double shareOpened = Math.min(1, inFiles(Math.max(left, query.fewest())) / inFiles(unaided));
         return new Cost(
                 rows,
                 rows * table.rows * widthOf(shape)
-                        + Math.min(files, query.files() * table.files) * BYTES_PER_FILE
+                        + shareOpened * (query.files() * table.files * BYTES_PER_FILE + query.filterBytes())
                         + real.indexBytes);
     }
 

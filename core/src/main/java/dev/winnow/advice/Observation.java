@@ -14,8 +14,17 @@ import java.util.List;
  * @param matches the share of the rows that match; NaN if unknown
  * @param fewest the zones that hold a match are at least this share of the rows, so no index can leave less
  * @param most and they are at most this share
+ * @param filterBytes what is read of the files' own filters and dictionaries to rule the other rows out
  */
-record Observation(Shape shape, double weight, double rows, double files, double matches, double fewest, double most) {
+record Observation(
+        Shape shape,
+        double weight,
+        double rows,
+        double files,
+        double matches,
+        double fewest,
+        double most,
+        double filterBytes) {
     private static final double HALF_LIFE_MILLIS = (double) Duration.ofDays(7).toMillis();
     private static final double HALF_LIFE_QUERIES = 2_000;
 
@@ -40,9 +49,10 @@ record Observation(Shape shape, double weight, double rows, double files, double
         double zones = now.zones();
         double rows = Math.min(1, (double) query.unaided().rows() / all);
         double files = Math.min(1, (double) query.unaided().files() / allFiles);
+        double filterBytes = (double) Math.max(0, query.outcome().filterBytes());
         double matched = (double) query.outcome().rowsMatched();
         if (query.outcome().rowsMatched() == Entry.UNKNOWN) {
-            return new Observation(query.shape(), weight, rows, files, Double.NaN, 0, rows);
+            return new Observation(query.shape(), weight, rows, files, Double.NaN, 0, rows, filterBytes);
         }
         // The matches lie side by side at best, and are scattered over the zones that were read at worst.
         double fewest = matched / all;
@@ -52,11 +62,11 @@ record Observation(Shape shape, double weight, double rows, double files, double
             fewest = Math.max(fewest, (double) exact.rows() / all - (double) exact.falseZones() / zones);
             most = fewest;
         }
-        return new Observation(query.shape(), weight, rows, files, matched / all, fewest, most);
+        return new Observation(query.shape(), weight, rows, files, matched / all, fewest, most, filterBytes);
     }
 
     Observation with(Shape otherShape, double otherWeight) {
-        return new Observation(otherShape, otherWeight, rows, files, matches, fewest, most);
+        return new Observation(otherShape, otherWeight, rows, files, matches, fewest, most, filterBytes);
     }
 
     /** The lists of the two may differ a little in length; the heavier one's are kept. */
@@ -72,7 +82,8 @@ record Observation(Shape shape, double weight, double rows, double files, double
                 files + part * (other.files - files),
                 meanMatches,
                 fewest + part * (other.fewest - fewest),
-                most + part * (other.most - most));
+                most + part * (other.most - most),
+                filterBytes + part * (other.filterBytes - filterBytes));
     }
 
     /** Equal for shapes that differ only by less than a factor of two in the lengths of their lists. */

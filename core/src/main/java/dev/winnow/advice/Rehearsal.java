@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Tries a workload's predicates on parts of the table, to learn what the log would say of them.
@@ -70,7 +71,8 @@ record Rehearsal(Manifest manifest, IndexFiles zoneMaps, Binder binder, Job job)
         Collections.shuffle(files, random);
         List<FileRows> sampled = files.subList(0, Math.min(files.size(), FILES_PER_SHAPE / examples));
         List<TableFile.Slice> left = new ArrayList<>();
-        Workers.mapUnchecked(sampled, file -> narrow(plan, file)).forEach(left::addAll);
+        LongAdder filterBytes = new LongAdder();
+        Workers.mapUnchecked(sampled, file -> narrow(plan, file, filterBytes)).forEach(left::addAll);
         double tableRows = (double) Math.max(1, manifest.rowCount());
         double rows = (double) TableFile.Slice.rowCount(left) * files.size() / Math.max(1, sampled.size()) / tableRows;
 
@@ -86,18 +88,20 @@ record Rehearsal(Manifest manifest, IndexFiles zoneMaps, Binder binder, Job job)
                         .sum()
                 / tried;
         double opened = (double) files.size() / manifest.files().size();
-        return new Observation(shapeOf(condition), weight, rows, opened, rows * matches, rows * hit, rows * hit);
+        return new Observation(
+                shapeOf(condition),
+                weight,
+                rows,
+                opened,
+                rows * matches,
+                rows * hit,
+                rows * hit,
+                (double) filterBytes.sum() * files.size() / Math.max(1, sampled.size()));
     }
 
-    private List<TableFile.Slice> narrow(ReadPlan plan, FileRows planned) {
+    private List<TableFile.Slice> narrow(ReadPlan plan, FileRows planned, LongAdder filterBytes) {
         job.checkCancelled();
-        return manifest.data().read(planned.file(), (source, footer) -> {
-            List<TableFile.Slice> left = new ArrayList<>();
-            for (TableFile.Slice slice : planned.file().slices(planned.rows())) {
-                left.addAll(planned.file().slices(plan.byFile(slice, source, footer, true)));
-            }
-            return left;
-        });
+        return planned.file().slices(plan.byFile(planned, true, filterBytes).rows());
     }
 
     private Tried tryOn(Condition condition, TableFile.Slice zone) {

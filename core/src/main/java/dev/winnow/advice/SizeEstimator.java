@@ -102,7 +102,7 @@ public record SizeEstimator(Manifest manifest, Job job) {
         double encoding =
                 Math.scalb((double) postings.size(), thinning) * NANOS_PER_POSTING * ENCODINGS / Workers.count();
         return new IndexEstimate(
-                index.name(), Math.round(bytes), Duration.ofNanos((long) ((readNanos + encoding) * scale)));
+                index.name(), Math.round(bytes), Duration.ofNanos((long) ((readNanos + encoding) * scale)), 0);
     }
 
     /**

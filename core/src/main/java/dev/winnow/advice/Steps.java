@@ -6,12 +6,16 @@ import dev.winnow.Advice.Step;
 import dev.winnow.IndexStatus;
 import dev.winnow.advice.Candidate.Form;
 import dev.winnow.advice.CostModel.Held;
+import dev.winnow.log.Shape;
+import dev.winnow.spi.text.Names;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -22,9 +26,11 @@ import java.util.stream.Stream;
  *
  * @param useful the candidates that would be chosen, but for the budget or each other
  */
-record Steps(Study study, List<Candidate> useful, List<Held> chosen, long queries) {
+record Steps(Study study, List<Candidate> useful, List<Held> chosen, long queries, long seekPointBytes) {
+    private static final int MAX_NOTES = 5;
+
     /** What can be said without knowing any query. */
-    static Advice ofUpkeep(List<IndexStatus> indexes) {
+    static Advice ofUpkeep(List<IndexStatus> indexes, long seekPointBytes) {
         List<Step> steps = new ArrayList<>();
         for (IndexStatus index : indexes) {
             if (index.upkeep() != IndexStatus.Upkeep.NONE) {
@@ -32,7 +38,7 @@ record Steps(Study study, List<Candidate> useful, List<Held> chosen, long querie
             }
         }
         return new Advice(
-                steps, 0, 0, indexes.stream().mapToLong(IndexStatus::bytes).sum());
+                steps, 0, 0, indexes.stream().mapToLong(IndexStatus::bytes).sum(), seekPointBytes, List.of());
     }
 
     Advice advice() {
@@ -55,7 +61,43 @@ record Steps(Study study, List<Candidate> useful, List<Held> chosen, long querie
         steps.sort(Comparator.comparingLong(Step::savedBytesPerQuery).reversed());
         spare.forEach(index -> steps.add(drop(index)));
         return new Advice(
-                steps, queries, Math.round(study.bytesPerQuery(asTheyAre(study.candidates()))), Advisor.sizeOf(kept));
+                steps,
+                queries,
+                Math.round(study.bytesPerQuery(asTheyAre(study.candidates()))),
+                Advisor.sizeOf(kept),
+                kept.isEmpty() ? 0 : seekPointBytes,
+                notes());
+    }
+
+    /** Without these, advice that has nothing to create would leave it open why the queries are slow. */
+    private List<String> notes() {
+        Map<String, Double> shares = new LinkedHashMap<>();
+        for (Observation query : study.queries()) {
+            if (study.candidates().stream().noneMatch(index -> study.model().uses(query.shape(), index))) {
+                query.shape().predicates().stream()
+                        .filter(test -> !study.model().schema().isOnPartition(test))
+                        .flatMap(test -> whyUnserved(test).stream())
+                        .distinct()
+                        .forEach(why -> shares.merge(why, query.weight(), Double::sum));
+            }
+        }
+        return shares.entrySet().stream()
+                .limit(MAX_NOTES)
+                .map(why -> "No index can help the " + percent(why.getValue()) + " of the queries that " + why.getKey())
+                .toList();
+    }
+
+    private static Optional<String> whyUnserved(Shape test) {
+        String column = Names.excerpt(String.join(".", test.column()));
+        return switch (test.operator()) {
+            case LIKE ->
+                Optional.of(
+                        "search " + column
+                                + " for too little text: one on ngrams needs 5 characters in a row, and one on tokens a whole word.");
+            case NOT ->
+                Optional.of("exclude values of " + column + ": an index only finds the rows that have a value.");
+            default -> Optional.empty();
+        };
     }
 
     private boolean needsZoneMaps(Observation query) {
@@ -150,7 +192,7 @@ record Steps(Study study, List<Candidate> useful, List<Held> chosen, long querie
         double to = rowsRead(index, after);
         return to < 0.9 * from
                 ? "they read " + percent(to) + " of the rows instead of " + percent(from) + "."
-                : "they open fewer files to ask the files' own filters and statistics.";
+                : "they open fewer files to ask the files' own filters, dictionaries and statistics.";
     }
 
     /** The share of the table that the queries which can use an index read. */

@@ -34,7 +34,7 @@ public final class FileNames {
         return (authority.replace(':', '_') + "/" + path.replaceFirst("^/+", "")).replaceFirst("^/", "");
     }
 
-    static boolean isOwn(String name) {
+    public static boolean isOwn(String name) {
         return OWN.matcher(name).matches();
     }
 

@@ -52,10 +52,19 @@ public sealed interface Entry {
         }
     }
 
-    /** What reading a plan came to. */
-    record Outcome(long rowsRead, long bytesRead, long rowsMatched, long zonesInVain) {
+    /**
+     * What reading a plan came to.
+     *
+     * @param filterBytes what was read of the files' own filters, dictionaries and page statistics to rule slices out
+     */
+    record Outcome(long rowsRead, long bytesRead, long rowsMatched, long zonesInVain, long filterBytes) {
         /** Another program reads the rows. */
         public static final Outcome UNSEEN = new Outcome(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN);
+
+        /** From an engine, which does not tell filters from rows. */
+        public Outcome(long rowsRead, long bytesRead, long rowsMatched, long zonesInVain) {
+            this(rowsRead, bytesRead, rowsMatched, zonesInVain, UNKNOWN);
+        }
     }
 
     /**
@@ -82,7 +91,7 @@ public sealed interface Entry {
             return "query time=" + time + " shape=" + shape + " table=" + table + " unaided=" + unaided + " planned="
                     + planned + " rows_read=" + outcome.rowsRead + " bytes_read=" + outcome.bytesRead + " rows_matched="
                     + outcome.rowsMatched + " zones_in_vain=" + outcome.zonesInVain + " probes=" + answers
-                    + " index_bytes=" + indexBytes;
+                    + " index_bytes=" + indexBytes + " filter_bytes=" + outcome.filterBytes;
         }
     }
 
@@ -153,7 +162,8 @@ public sealed interface Entry {
                         countOrUnknown(field(fields, "rows_read")),
                         countOrUnknown(field(fields, "bytes_read")),
                         countOrUnknown(field(fields, "rows_matched")),
-                        countOrUnknown(field(fields, "zones_in_vain"))),
+                        countOrUnknown(field(fields, "zones_in_vain")),
+                        countOrUnknown(fields.getOrDefault("filter_bytes", "-1"))),
                 count(field(fields, "index_bytes")),
                 probes);
     }

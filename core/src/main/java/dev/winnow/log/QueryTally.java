@@ -26,6 +26,7 @@ final class QueryTally extends Tally {
     private long rowsSeen;
     private long rowsRead;
     private long rowsMatched;
+    private long filterBytes;
     private long zonesInVain;
     private long zonesConfirmed;
     private boolean ended;
@@ -53,6 +54,11 @@ final class QueryTally extends Tally {
                 zonesConfirmed += matches.slice(zone.start(0), zone.end(0)).isEmpty() ? 0 : 1;
             }
         }
+    }
+
+    @Override
+    protected synchronized void ruledOut(long bytes) {
+        filterBytes += bytes;
     }
 
     @Override
@@ -86,7 +92,7 @@ final class QueryTally extends Tally {
         return query(
                 planned,
                 whole && plan.wasProbed() ? unaided(planned) : read,
-                new Outcome(rowsRead, bytesRead(), whole ? rowsMatched : Entry.UNKNOWN, zonesInVain),
+                new Outcome(rowsRead, bytesRead(), whole ? rowsMatched : Entry.UNKNOWN, zonesInVain, filterBytes),
                 falseZones);
     }
 

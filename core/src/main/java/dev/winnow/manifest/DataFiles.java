@@ -192,7 +192,8 @@ public final class DataFiles {
         FileIdentity identity = file.identity();
         Source source = null;
         try {
-            source = new CountingSource(storage.open(identity), meter);
+            LongAdder fetched = new LongAdder();
+            source = new CountingSource(new CountingSource(storage.open(identity), meter), fetched);
             // This only fails early. The check that counts follows each read.
             if (storage.isLocalDisk()) {
                 checkUnchanged(identity);
@@ -206,7 +207,7 @@ public final class DataFiles {
                 throw new WinnowException("The index's record of " + storage.locate(identity.path())
                         + " differs from the file. " + Remedy.REBUILD);
             }
-            return new Open(identity, source, footer.withSeekPoints(recorded::seekPoints));
+            return new Open(identity, source, footer.withSeekPoints(recorded::seekPoints), fetched);
         } catch (IOException | RuntimeException e) {
             close(source);
             throw failure(identity, e);
@@ -308,11 +309,18 @@ public final class DataFiles {
         private final FileIdentity identity;
         private final Source source;
         private final DataFile footer;
+        private final LongAdder fetched;
 
-        private Open(FileIdentity identity, Source source, DataFile footer) {
+        private Open(FileIdentity identity, Source source, DataFile footer, LongAdder fetched) {
+            this.fetched = fetched;
             this.identity = identity;
             this.source = source;
             this.footer = footer;
+        }
+
+        /** The bytes that were read of it so far. */
+        public long bytesRead() {
+            return fetched.sum();
         }
 
         /** Returns the work's result only if the file is still the listed version afterwards. */

@@ -6,6 +6,7 @@ import dev.winnow.Remedy;
 import dev.winnow.index.KeySpec;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.index.Zones;
+import dev.winnow.key.KeyScheme;
 import dev.winnow.key.Probe;
 import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
@@ -14,6 +15,7 @@ import dev.winnow.plan.ReadPlan.FileRows;
 import dev.winnow.predicate.BoundPredicate;
 import dev.winnow.predicate.Condition;
 import dev.winnow.predicate.Reference;
+import dev.winnow.predicate.ValueSet;
 import dev.winnow.spi.data.RowRanges;
 import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.text.Names;
@@ -23,7 +25,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Puts a plan into figures and words. Each stage is worked out anew with the ones before it. */
 public final class Explainer {
@@ -35,10 +39,12 @@ public final class Explainer {
 
     private Explainer() {}
 
-    public static Explanation explain(ReadPlan plan, boolean indexEnabled) {
+    /** If there is a reason why no index is at work at all, it takes the place of the notes on indexes. */
+    public static Explanation explain(ReadPlan plan, Optional<String> whyUnindexed) {
         Manifest manifest = plan.manifest();
         List<FileRows> table = FileRows.allOf(manifest);
-        List<FileRows> last = plan.byAllStages();
+        LongAdder filterBytes = new LongAdder();
+        List<FileRows> last = plan.byFiles(true, filterBytes);
         // Taken now, since a query does not fetch the blocks that showing the stages apart needs.
         long indexBytes = plan.indexBytesRead();
         List<List<FileRows>> kept = List.of(
@@ -46,21 +52,27 @@ public final class Explainer {
                 ReadPlan.byPartitions(manifest, plan.condition()),
                 plan.byZoneMaps(),
                 plan.files(),
-                plan.byFiles(false),
+                plan.byFiles(false, new LongAdder()),
                 last);
         List<Stage> stages = new ArrayList<>();
         for (String name : STAGES) {
             stages.add(stage(name, kept.get(stages.size())));
         }
-        List<String> notes =
-                new ArrayList<>(indexEnabled ? notes(plan) : List.of("The index is turned off for this query."));
+        List<String> notes = new ArrayList<>(whyUnindexed.map(List::of).orElseGet(() -> notes(plan)));
         FetchEstimate fetch = new FetchEstimate(plan, last);
         fetch.note().ifPresent(notes::add);
         List<String> paths = last.stream()
                 .limit(MAX_NAMED_FILES)
                 .map(planned -> planned.file().identity().path())
                 .toList();
-        return new Explanation(stages, notes, indexBytes, fetch.bytes(), Tiles.of(manifest.files(), kept), paths);
+        return new Explanation(
+                stages,
+                notes,
+                indexBytes,
+                fetch.bytes() + filterBytes.sum(),
+                filterBytes.sum(),
+                Tiles.of(manifest.files(), kept),
+                paths);
     }
 
     private static Stage stage(String name, List<FileRows> files) {
@@ -91,7 +103,11 @@ public final class Explainer {
         long mapped = manifest.files().stream()
                 .filter(file -> zoneMaps.containsKey(file.identity()))
                 .count();
-        if (mapped < manifest.files().size()) {
+        // Zone maps do nothing for a search inside strings.
+        boolean inVain = !plan.condition().predicates().isEmpty()
+                && plan.condition().predicates().stream()
+                        .allMatch(test -> test.isPattern() && !test.isOnPartition() && !couldBeProbed(test));
+        if (mapped < manifest.files().size() && !inVain) {
             notes.add(
                     mapped == 0 && plan.index().files().isEmpty()
                             ? "The table has no index, so every file's footer is read. " + Remedy.CREATE_INDEX
@@ -128,8 +144,12 @@ public final class Explainer {
         for (BoundPredicate predicate : plan.condition().predicates()) {
             if (!predicate.isOnPartition()
                     && !indexed.contains(predicate.reference().names())) {
-                notes.add(predicate.reference()
-                        + " has no index, so only the files' own statistics and filters can rule rows out.");
+                notes.add(
+                        couldBeProbed(predicate)
+                                ? predicate.reference()
+                                        + " has no index, so only the files' own statistics and filters can rule rows out."
+                                : "No Bloom index can serve this test of " + predicate.reference()
+                                        + ", so only zone maps and the files' own statistics can rule rows out.");
             }
             int prefix = plan.probes().of(predicate).isEmpty() ? fixedPrefix(predicate) : 0;
             if (prefix > 0) {
@@ -145,6 +165,16 @@ public final class Explainer {
         }
         List<String> list = new ArrayList<>(notes);
         return list.subList(0, Math.min(list.size(), MAX_NOTES));
+    }
+
+    /** Whether some kind of index on the predicate's column could answer it. */
+    private static boolean couldBeProbed(BoundPredicate predicate) {
+        ValueSet values = predicate.typicalValues();
+        return !predicate.matchesNull()
+                && (values == null
+                        || values.keyedCodes() != null
+                        || values.commonPrefixLength(1) > 0
+                        || !KeyScheme.searching(values, predicate.isTokenTest()).isEmpty());
     }
 
     /** The leading bytes that a pattern or a range of strings fixes in every file; 0 if an index could not use any. */

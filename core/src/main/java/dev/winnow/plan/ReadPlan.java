@@ -261,13 +261,13 @@ public final class ReadPlan {
 
     /** What all stages leave. Opens the planned files, but reads no data pages. */
     public List<FileRows> byAllStages() {
-        return byFiles(true);
+        return byFiles(true, new LongAdder());
     }
 
-    List<FileRows> byFiles(boolean withFilters) {
+    List<FileRows> byFiles(boolean withFilters, LongAdder filterBytes) {
         try {
-            List<FileRows> kept =
-                    new ArrayList<>(manifest.data().storage().map(files, file -> byFile(file, withFilters)));
+            List<FileRows> kept = new ArrayList<>(
+                    manifest.data().storage().map(files, file -> byFile(file, withFilters, filterBytes)));
             kept.removeIf(file -> file.rows.isEmpty());
             return kept;
         } catch (IOException e) {
@@ -275,12 +275,20 @@ public final class ReadPlan {
         }
     }
 
-    private FileRows byFile(FileRows planned, boolean withFilters) {
+    /**
+     * The last stages for one planned file.
+     *
+     * @param filterBytes gains what was read to rule whole slices out. What the others need is part of reading their rows
+     */
+    public FileRows byFile(FileRows planned, boolean withFilters, LongAdder filterBytes) {
         try (DataFiles.Open open = open(planned.file, planned.rows, new LongAdder())) {
             return open.read((source, footer) -> {
                 RowRanges.Builder kept = new RowRanges.Builder();
                 for (TableFile.Slice slice : planned.file.slices(planned.rows)) {
-                    kept.addAll(byFile(slice, source, footer, withFilters));
+                    long before = open.bytesRead();
+                    RowRanges rows = byFile(slice, source, footer, withFilters);
+                    filterBytes.add(rows.isEmpty() ? open.bytesRead() - before : 0);
+                    kept.addAll(rows);
                 }
                 return new FileRows(planned.file, kept.build());
             });

@@ -71,7 +71,11 @@ final class OpenSlice implements AutoCloseable {
         RowFilter filter = new RowFilter(plan.condition(), slice.file());
         boolean fetched = source.prefetches() && plan.expectsMatchIn(slice.file()) && fetchAll(source, footer, filter);
         // With the pages on their way, asking the file's own filters could only add round trips.
+        long before = file.bytesRead();
         RowRanges planned = plan.byFile(slice, source, footer, !fetched);
+        if (planned.isEmpty()) {
+            tally.ruledOut(file.bytesRead() - before);
+        }
         SliceScan scan = new SliceScan(new TableFile.Slice(slice.file(), slice.group(), planned), source, footer);
         matches = scan.filter(filter, stop);
         cursor = matches.cursor();

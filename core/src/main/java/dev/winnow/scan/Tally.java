@@ -28,6 +28,9 @@ public class Tally {
     /** The predicate was evaluated on these rows of a slice; the file's own statistics ruled the others out. */
     protected void filtered(TableFile.Slice slice, RowRanges read, RowRanges matches) {}
 
+    /** A file's own filters, dictionaries or page statistics ruled a whole slice out, for reading so many bytes. */
+    protected void ruledOut(long bytes) {}
+
     /** The scan has finished, failed or been closed. This may be said more than once. */
     protected void end() {}
 }

@@ -6,6 +6,8 @@ import dev.winnow.UsageException;
 import dev.winnow.index.FileNames;
 import dev.winnow.index.IndexStore;
 import dev.winnow.manifest.DataFiles;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.Manifest;
 import dev.winnow.rewrite.Rewriter;
 import dev.winnow.spi.source.DirectorySource;
 import dev.winnow.spi.source.TableFormat;
@@ -13,6 +15,7 @@ import dev.winnow.spi.source.TableSource;
 import dev.winnow.spi.storage.Storage;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +23,13 @@ import org.jspecify.annotations.Nullable;
  * Where a table's data and index are.
  *
  * @param ownership null if the index directory can be no other table's
+ * @param whereElse if the index directory is empty, where the index that was meant may be
  */
 public record TableLocation(
-        TableSource source, Storage index, @Nullable Ownership ownership) {
+        TableSource source, Storage index, @Nullable Ownership ownership, Supplier<Optional<String>> whereElse) {
+    public TableLocation(TableSource source, Storage index) {
+        this(source, index, null, Optional::empty);
+    }
 
     public static TableLocation of(String location, TableOptions options) {
         if (!options.catalog().isEmpty()) {
@@ -66,12 +73,22 @@ public record TableLocation(
             return new TableLocation(
                     data,
                     chosen.storage(),
-                    Ownership.isSame(chosen, inside) ? null : new Ownership(table, chosen, options));
+                    Ownership.isSame(chosen, inside) ? null : new Ownership(table, chosen, options),
+                    () -> Optional.of(IndexWhereabouts.ofEmptyDirectory(table, chosen)));
         }
-        TableRoot index = options.indexRoot().isEmpty()
-                ? inside
-                : within(TableRoot.of(options.indexRoot().get(), options).resolve(directory.underRoot()), folder);
-        return new TableLocation(data, index.storage(), null);
+        return new TableLocation(
+                data,
+                within(usualIndex(directory, options), folder).storage(),
+                null,
+                () -> data.mayHaveStrayFiles()
+                        ? IndexWhereabouts.ofFolder(table, above -> usualIndex(above, options))
+                        : Optional.empty());
+    }
+
+    private static TableRoot usualIndex(TableRoot directory, TableOptions options) {
+        return options.indexRoot().isEmpty()
+                ? directory.resolve(FileNames.DIRECTORY)
+                : TableRoot.of(options.indexRoot().get(), options).resolve(directory.underRoot());
     }
 
     private static TableRoot within(TableRoot directory, @Nullable String folder) {
@@ -84,6 +101,15 @@ public record TableLocation(
 
     public static void refusePartOfTable(String directory, Map<String, String> settings) {
         ManagedTables.refusePartOfOne(TableRoot.of(directory, settings), false);
+    }
+
+    Optional<String> whyUnindexed(Manifest manifest, IndexFiles files) {
+        if (!files.problems().isEmpty()) {
+            return Optional.empty(); // Those have said why.
+        }
+        return files.files().isEmpty()
+                ? whereElse.get()
+                : files.use(view -> IndexWhereabouts.ofStranger(manifest, view, id()));
     }
 
     /** What the index's definitions record as their table. */

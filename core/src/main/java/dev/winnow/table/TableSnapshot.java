@@ -33,8 +33,13 @@ public final class TableSnapshot implements Snapshot {
     private final Projection allColumns;
     private final Recorder recorder;
 
+    private volatile @Nullable TableLocation location;
+    private volatile @Nullable Diagnosis diagnosis;
+
     /** Null if the manifest has every file. */
     private final @Nullable UnopenedFiles unopened;
+
+    private record Diagnosis(Optional<String> whyUnindexed) {}
 
     TableSnapshot(
             Manifest manifest,
@@ -130,7 +135,11 @@ public final class TableSnapshot implements Snapshot {
             public Explanation explain() {
                 // Its totals count the row groups of all files.
                 return unopened == null
-                        ? Explainer.explain(plan, options.usesIndex())
+                        ? Explainer.explain(
+                                plan,
+                                options.usesIndex()
+                                        ? whyUnindexed()
+                                        : Optional.of("The index is turned off for this query."))
                         : unopened.withAll().plan(predicate).explain();
             }
         };
@@ -139,6 +148,24 @@ public final class TableSnapshot implements Snapshot {
     @Override
     public List<String> unfinishedFiles() {
         return manifest.data().leftOut();
+    }
+
+    /** Only a table that was named by its location can have been named wrongly. */
+    public TableSnapshot foundAt(TableLocation place) {
+        location = place;
+        return this;
+    }
+
+    @Override
+    public Optional<String> whyUnindexed() {
+        TableLocation place = location;
+        Diagnosis made = diagnosis;
+        if (made == null) {
+            made = new Diagnosis(
+                    place == null || !options.usesIndex() ? Optional.empty() : place.whyUnindexed(manifest, index));
+            diagnosis = made;
+        }
+        return made.whyUnindexed;
     }
 
     private Binder binder() {

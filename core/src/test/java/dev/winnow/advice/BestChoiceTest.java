@@ -43,6 +43,7 @@ class BestChoiceTest {
 
     private static Path data;
     private static List<Kind> kinds;
+    private static long seekPointBytes;
     private static final List<Built> BUILT = new ArrayList<>();
     private static final Map<List<Object>, Long> MEASURED = new HashMap<>();
 
@@ -67,6 +68,7 @@ class BestChoiceTest {
                             List.of(spec), BuildOptions.defaults().withPartitions(Predicate.less("part", end)));
                 }
                 long bytes = table.status().indexes().get(0).bytes();
+                seekPointBytes = table.status().seekPointBytes();
                 BUILT.add(new Built(key, fpp, directory, bytes));
             }
         }
@@ -114,7 +116,8 @@ class BestChoiceTest {
             }
         }
         Table table = open(own.resolve("index"), own.resolve("log"));
-        AdviceOptions options = AdviceOptions.defaults().withBudget(budget);
+        // Every choice has the same seek points, so the budgets above are what is left for the indexes.
+        AdviceOptions options = AdviceOptions.defaults().withBudget(budget + seekPointBytes);
         if (fromLog) {
             workload.forEach(query -> table.snapshot().plan(query).count());
         }

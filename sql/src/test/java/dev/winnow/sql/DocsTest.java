@@ -87,7 +87,9 @@ class DocsTest {
     void fromMaxCompute() throws Exception {
         assertThat(Sql.run(block("docs/spark-sql.md", "SET odps").text())).endsWith("manager", "Gregory Altman");
 
-        assertThat(Sql.failure("setproject odps.schema.evolution.enable=true")).containsIgnoringCase("syntax error");
+        assertThat(Sql.failure("setproject odps.schema.evolution.enable=true")).contains("Delete the statement");
+        assertThat(Sql.failure("SELECT * FROM bigdata_public_dataset.TPCDS_10G.call_center"))
+                .contains("as in tpcds.sf10.call_center");
         assertThat(run("""
                 SET odps.namespace.schema=true;
                 SET odps.sql.validate.orderby.limit=false;

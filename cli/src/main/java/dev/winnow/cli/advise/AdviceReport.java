@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.stream.Collectors;
 
 /** Advice in words or JSON, with the command for each step. */
 public record AdviceReport(Advice advice, TableArguments table, boolean fromLog) {
@@ -25,6 +26,11 @@ public record AdviceReport(Advice advice, TableArguments table, boolean fromLog)
             out.line("   " + step.reason());
             out.line("   " + command(step, table));
         }
+        if (!advice.steps().isEmpty() && advice.seekPointBytes() > 0) {
+            out.line("");
+            out.line("The indexes then take " + Amounts.bytes(advice.indexBytes()) + ", and their seek points "
+                    + Amounts.bytes(advice.seekPointBytes()) + ".");
+        }
     }
 
     public JsonObject json() {
@@ -33,6 +39,7 @@ public record AdviceReport(Advice advice, TableArguments table, boolean fromLog)
                 .with("queries", advice.queries())
                 .with("bytes_per_query", advice.bytesPerQuery())
                 .with("index_bytes", advice.indexBytes())
+                .with("seek_point_bytes", advice.seekPointBytes())
                 .with("summary", summary());
     }
 
@@ -61,7 +68,8 @@ public record AdviceReport(Advice advice, TableArguments table, boolean fromLog)
         return "From " + Amounts.count(advice.queries()) + (advice.queries() == 1 ? " query" : " queries")
                 + (fromLog ? " in the log" : " in the workload") + ". The mean query reads about "
                 + Amounts.bytes(advice.bytesPerQuery()) + " to find its rows."
-                + (advice.steps().isEmpty() ? " There is nothing to change." : "");
+                + (advice.steps().isEmpty() ? " There is nothing to change." : "")
+                + advice.notes().stream().map(note -> " " + note).collect(Collectors.joining());
     }
 
     private String figures(Step step) {

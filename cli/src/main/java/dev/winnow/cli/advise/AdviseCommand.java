@@ -48,7 +48,7 @@ public final class AdviseCommand implements Action {
             names = "--budget",
             paramLabel = "SIZE",
             order = 2,
-            description = "The most that all Bloom indexes may take: 500MB, 2GiB, or 5%% of the data.")
+            description = "The most that all Bloom indexes and seek points may take: 500MB, 2GiB, or 5%% of the data.")
     @Nullable
     String budgetText;
 
@@ -95,6 +95,7 @@ public final class AdviseCommand implements Action {
         // The advice counts on its drops, which are the user's to make. Until then their bytes are still taken.
         long spare = budget
                 - advice.indexBytes()
+                - advice.seekPointBytes()
                 - bytesOf(advice, Advice.Action.DROP)
                 + bytesOf(advice, Advice.Action.CREATE);
         for (Step step : advice.steps()) {

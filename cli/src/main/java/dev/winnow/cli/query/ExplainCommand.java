@@ -53,7 +53,12 @@ public final class ExplainCommand implements Action {
         out.line("Reads " + Amounts.count(planned.rows()) + " of " + Amounts.count(table.rows(), "row") + " in "
                 + Amounts.count(planned.files()) + " of " + Amounts.count(table.files(), "file") + ", after "
                 + Amounts.bytes(explanation.indexBytesRead()) + " of the index.");
-        out.line("Whole rows take about " + Amounts.bytes(explanation.dataBytes()) + " of the data files.");
+        out.line(
+                "Whole rows take about " + Amounts.bytes(explanation.dataBytes()) + " of the data files"
+                        + (explanation.filterBytes() == 0
+                                ? "."
+                                : ", of which " + Amounts.bytes(explanation.filterBytes())
+                                        + " is read to rule rows out by the files' own filters, dictionaries and page statistics."));
         explanation.notes().forEach(note -> out.line(Remedies.asCommands(note)));
     }
 
@@ -67,6 +72,7 @@ public final class ExplainCommand implements Action {
                 .with("rows_read", planned.rows())
                 .with("index_bytes_read", explanation.indexBytesRead())
                 .with("data_bytes", explanation.dataBytes())
+                .with("filter_bytes", explanation.filterBytes())
                 .with(
                         "stages",
                         explanation.stages().stream().map(ExplainCommand::json).toList())

@@ -34,9 +34,7 @@ final class OtherSql {
             return new UsageException(
                     "A predicate has no ORDER BY or LIMIT. Give find --order-by \"ts DESC\" and --limit N.");
         }
-        return has(words, "^\\s*WHERE\\s")
-                ? new UsageException("Leave out the word WHERE, as in \"id = 7\".")
-                : problem;
+        return problem;
     }
 
     private static boolean has(String words, String pattern) {

@@ -21,6 +21,7 @@ import java.time.ZoneId;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -84,7 +85,12 @@ public final class Query {
         byte[] keyBytes = keyFile == null ? new byte[0] : KeyFile.bytes(keyFile, console.in());
         for (int attempt = 1; ; attempt++) {
             try {
-                printer.accept(plan(console, opened, condition, keyBytes));
+                Snapshot snapshot = opened.snapshot();
+                Optional<String> whyUnindexed = snapshot.whyUnindexed();
+                if (attempt == 1 && whyUnindexed.isPresent()) {
+                    console.messages().warning(whyUnindexed.get());
+                }
+                printer.accept(plan(console, snapshot, condition, keyBytes));
                 return;
             } catch (TableChangedException e) {
                 if (attempt == ATTEMPTS || !console.out().retract()) {
@@ -109,12 +115,11 @@ public final class Query {
         keyReadings.print(found::get, false, out);
     }
 
-    private Plan plan(Console console, Table opened, Predicate condition, byte[] keyBytes) {
+    private Plan plan(Console console, Snapshot snapshot, Predicate condition, byte[] keyBytes) {
         String column = keyColumn;
         if (keyFile == null || column == null) {
-            return opened.plan(condition);
+            return snapshot.plan(condition);
         }
-        Snapshot snapshot = opened.snapshot();
         return KeyFile.read(
                 keyFile,
                 new ByteArrayInputStream(keyBytes),

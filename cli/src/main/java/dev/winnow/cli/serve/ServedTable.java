@@ -24,6 +24,7 @@ import dev.winnow.cli.query.KeyOptions;
 import dev.winnow.cli.query.Query;
 import dev.winnow.cli.upkeep.StatusReport;
 import dev.winnow.log.QueryLog;
+import dev.winnow.manifest.DistinctWarnings;
 import dev.winnow.scan.Scan;
 import dev.winnow.scan.SortKey;
 import java.time.ZoneId;
@@ -55,13 +56,18 @@ final class ServedTable {
     ServedTable(TableArguments arguments, KeptSnapshots kept, Consumer<String> warnings) {
         this.arguments = arguments;
         this.kept = kept;
+        Consumer<String> once = new DistinctWarnings(warnings);
         open = Caffeine.newBuilder()
                 .maximumSize(MAX_OPEN)
                 .executor(Runnable::run)
                 .build(how -> {
                     TableOptions options = TableOptions.defaults().withTimeZone(how.zone);
                     Table table = arguments.open(warnings, how.logged ? TableArguments.logged(options) : options);
-                    return new Opened(table, new SharedListing(table::snapshot));
+                    return new Opened(table, new SharedListing(() -> {
+                        Snapshot snapshot = table.snapshot();
+                        snapshot.whyUnindexed().ifPresent(once);
+                        return snapshot;
+                    }));
                 });
         // A wrong path fails the command, and the first request finds the listing ready.
         table(ZoneOffset.UTC, true).snapshot().plan(new Predicate.Constant(false));

@@ -150,6 +150,15 @@ public final class IndexCommand implements Action {
                     List.of(estimate.name(), Amounts.bytes(estimate.bytes()), Amounts.time(estimate.buildTime()))));
             costs.finish();
             out.line("");
+            long points =
+                    estimates.stream().mapToLong(IndexEstimate::seekPointBytes).sum();
+            if (points > 0) {
+                out.line("Seek points add " + Amounts.bytes(points) + ", which makes "
+                        + Amounts.bytes(points
+                                + estimates.stream()
+                                        .mapToLong(IndexEstimate::bytes)
+                                        .sum()) + " in all.");
+            }
             out.line("These are estimates. Nothing was written.");
         }
     }
@@ -175,6 +184,7 @@ public final class IndexCommand implements Action {
         return new JsonObject()
                 .with("name", estimate.name())
                 .with("bytes", estimate.bytes())
+                .with("seek_point_bytes", estimate.seekPointBytes())
                 .with("build_seconds", estimate.buildTime().toMillis() / 1000.0);
     }
 }

@@ -1,6 +1,7 @@
 package dev.winnow.cli.upkeep;
 
 import dev.winnow.Table;
+import dev.winnow.TableStatus;
 import dev.winnow.UsageException;
 import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
@@ -56,7 +57,11 @@ public final class StatusCommand implements Action {
 
     private Optional<String> report(TableArguments table, Lag lag, Console console) {
         Table opened = table.open(console);
-        StatusReport report = new StatusReport(opened.status(), opened.usage(), table);
+        TableStatus status = opened.status();
+        if (status.zoneMapFiles() == 0) {
+            opened.snapshot().whyUnindexed().ifPresent(console.messages()::warning);
+        }
+        StatusReport report = new StatusReport(status, opened.usage(), table);
         Optional<String> problem = check ? report.problem(lag) : Optional.empty();
         if (format.isJson()) {
             JsonObject json = report.json().with("table", table.name());

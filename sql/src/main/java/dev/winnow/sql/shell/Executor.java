@@ -55,7 +55,10 @@ final class Executor {
             if (cancelled) {
                 throw new CancellationException();
             }
-            throw new WinnowException(place(statement, source, e) + SparkFailures.describe(e), e);
+            String remedy = MaxComputeRemedies.of(statement.text())
+                    .map(sentence -> " " + sentence)
+                    .orElse("");
+            throw new WinnowException(place(statement, source, e) + SparkFailures.describe(e) + remedy, e);
         } finally {
             request.screen().flush();
         }

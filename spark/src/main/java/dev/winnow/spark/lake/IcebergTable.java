@@ -1,5 +1,7 @@
 package dev.winnow.spark.lake;
 
+import org.apache.commons.lang3.reflect.MethodUtils;
+
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type;
 import java.io.IOException;
@@ -40,11 +42,11 @@ public final class IcebergTable {
                 .toList();
     }
 
-    /** The table behind one of Iceberg's Spark tables, scans or writes, which have no public way to ask for it. */
-    public static IcebergTable of(Object holder) {
-        try {
-            return new IcebergTable((Table) FieldUtils.readField(holder, "table", true));
-        } catch (IllegalAccessException e) {
+    /** The table behind one of Iceberg's Spark tables, scans or writes. Only the first have a public way to ask for it. */
+public static IcebergTable of(Object holder) {
+try {
+return new IcebergTable((Table) (IcebergObjects.isTable(holder) ? MethodUtils.invokeMethod(holder, "table") : FieldUtils.readField(holder, "table", true)));
+} catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
     }

@@ -11,12 +11,14 @@ import dev.winnow.testing.DataWriter;
 import dev.winnow.testing.OrcCoreWriter;
 import dev.winnow.testing.ParquetJavaWriter;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,18 +86,45 @@ class MemoryTest {
         assertThat(run("180m", "v", "v LIKE '%<4000>%'")).isEqualTo("10000 2 2");
     }
 
+    /** A tenth of 200,000 files, in a tenth of 256 MB and of 128 MB and what does not shrink with the table. */
+    @Test
+    void manyTinyFiles() throws Exception {
+        Path table = Files.createDirectory(directory.resolve("table"));
+        new ParquetJavaWriter()
+                .writeParts(
+                        table,
+                        Data.numbered("v", STRING, List.of("common", "rare")).split(1));
+        List<Path> parts;
+        try (Stream<Path> files = Files.list(table)) {
+            parts = files.filter(file -> file.toString().endsWith(".parquet"))
+                    .sorted()
+                    .toList();
+        }
+        for (int file = 2; file < 20_000; file++) {
+            Files.createLink(table.resolve("events-of-one-row-" + file + ".parquet"), parts.get(0));
+        }
+
+        assertThat(run("36m", Builder.class, table.toString(), "v")).isEqualTo("20000");
+        assertThat(run("22m", Finder.class, table.toString(), "v = 'rare'", "n = 1", "v = 'common'"))
+                .isEqualTo("1 1 19999");
+    }
+
     private String run(String heap, String column, String predicate) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx" + heap,
-                        "-XX:+UseSerialGC",
-                        "-XX:ActiveProcessorCount=2",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Reader.class.getName(),
-                        directory.toString(),
-                        column,
-                        predicate)
+        return run(heap, Reader.class, directory.toString(), column, predicate);
+    }
+
+    private static String run(String heap, Class<?> program, String... arguments)
+            throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + heap,
+                "-XX:+UseSerialGC",
+                "-XX:ActiveProcessorCount=2",
+                "-cp",
+                System.getProperty("java.class.path"),
+                program.getName()));
+        command.addAll(List.of(arguments));
+        Process process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
@@ -118,6 +147,30 @@ class MemoryTest {
         private static long rows(Table table, String predicate) {
             try (Rows rows = table.snapshot().plan(predicate).rows()) {
                 return rows.stream().count();
+            }
+        }
+    }
+
+    static final class Builder {
+        private Builder() {}
+
+        public static void main(String[] arguments) {
+            System.out.println(
+                    Table.open(Path.of(arguments[0])).createIndex(arguments[1]).filesIndexed());
+        }
+    }
+
+    /** Prints any warnings, and the number of matches of each predicate. */
+    static final class Finder {
+        private Finder() {}
+
+        public static void main(String[] arguments) {
+            Snapshot snapshot = Table.open(arguments[0], TableOptions.defaults().withWarnings(System.out::println))
+                    .snapshot();
+            for (int i = 1; i < arguments.length; i++) {
+                try (Rows rows = snapshot.plan(arguments[i]).rows()) {
+                    System.out.print(rows.stream().count() + " ");
+                }
             }
         }
     }

@@ -104,11 +104,11 @@ record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) i
 
     @Override
     public boolean mergeZoneMaps(List<List<ZoneMapSegment.Entry>> inputs) throws IOException {
-        Map<String, Set<FileIdentity>> live = new LinkedHashMap<>();
+        Map<String, Set<Integer>> live = new LinkedHashMap<>();
         for (List<ZoneMapSegment.Entry> entries : inputs) {
             live.put(
                     entries.get(0).segment().file().name(),
-                    entries.stream().map(ZoneMapSegment.Entry::identity).collect(Collectors.toSet()));
+                    entries.stream().map(ZoneMapSegment.Entry::number).collect(Collectors.toSet()));
         }
         return merge("Merging zone maps", runner -> {
             Map<String, IndexStore.Stored> stored = runner.output().store.byName();
@@ -116,7 +116,7 @@ record ClusterRunner(Cluster cluster, Manifest manifest, SegmentOutput output) i
                 List<List<ZoneMapSegment.Entry>> entries = new ArrayList<>();
                 live.forEach((name, files) ->
                         entries.add(requireNonNull(stored.get(name)).zoneMap(new LongAdder()).entries().stream()
-                                .filter(entry -> files.contains(entry.identity()))
+                                .filter(entry -> files.contains(entry.number()))
                                 .toList()));
                 runner.mergeZoneMaps(entries);
             }

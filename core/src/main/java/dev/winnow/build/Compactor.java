@@ -1,8 +1,12 @@
 package dev.winnow.build;
 
+import dev.winnow.index.Definition;
+import dev.winnow.index.KeySegment;
 import dev.winnow.index.Postings;
 import dev.winnow.index.Segment;
 import dev.winnow.index.ZoneMapSegment;
+import dev.winnow.index.ZoneMapWriter;
+import dev.winnow.index.Zones;
 import dev.winnow.manifest.Coverage;
 import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
@@ -65,16 +69,16 @@ final class Compactor {
                         .add(part);
             }
         }
-        for (List<Coverage.Part> parts : byWidth.values()) {
+        List<List<Coverage.Part>> groups = new ArrayList<>();
+        byWidth.values().forEach(parts -> groups.addAll(thatFitOneSegment(parts)));
+        for (List<Coverage.Part> parts : groups) {
             // How a build's rows fell to its threads is chance, and must not decide the index's size or speed.
             boolean split = parts.stream().filter(this::isNew).count() > 1;
             List<Coverage.Part> chosen = choose(
                     parts,
                     part -> part.segment().file().size() * part.liveShare(),
                     part -> hasDecayed(part) || (split && isNew(part)));
-            while (!fitsOneSegment(chosen)) {
-                chosen.remove(0);
-            }
+
             boolean due = chosen.size() > 1 || chosen.stream().anyMatch(Compactor::hasDecayed);
             if (due && runner.mergeKeys(coverage.definition(), chosen)) {
                 deleteMerged(chosen.stream().map(Coverage.Part::segment).toList());
@@ -90,18 +94,31 @@ final class Compactor {
         return part.liveShare() < MIN_LIVE_SHARE;
     }
 
-    private boolean fitsOneSegment(List<Coverage.Part> parts) {
-        long bytes =
-                parts.stream().mapToLong(part -> part.segment().file().size()).sum();
-        if (bytes > output.store.storage().largestFile()) {
-            return false;
+    /** Cuts the parts, the smallest first, into groups that could each be merged. A large table has many. */
+    private List<List<Coverage.Part>> thatFitOneSegment(List<Coverage.Part> parts) {
+        parts.sort(Comparator.comparingLong(part -> part.segment().file().size()));
+        List<List<Coverage.Part>> groups = new ArrayList<>();
+        for (int first = 0, end = 0; first < parts.size(); first = end) {
+            long bytes = 0;
+            long zones = 0;
+            long files = 0;
+            int bits = Definition.MAX_BITS;
+            for (; end < parts.size(); end++) {
+                KeySegment next = parts.get(end).segment();
+                bytes += next.file().size();
+                zones += next.zones().count();
+                files += next.zones().fileCount();
+                bits = Math.min(bits, next.bits());
+                boolean fits = bytes <= output.store.storage().largestFile()
+                        && zones <= Postings.maxZones(bits)
+                        && files <= Zones.MAX_FILES;
+                if (!fits && end > first) {
+                    break;
+                }
+            }
+            groups.add(parts.subList(first, end));
         }
-        long zones =
-                parts.stream().mapToLong(part -> part.segment().zones().count()).sum();
-        return parts.isEmpty()
-                || parts.stream()
-                        .anyMatch(part ->
-                                zones <= Postings.maxZones(part.segment().bits()));
+        return groups;
     }
 
     void compactZoneMaps(IndexView view) throws IOException {
@@ -113,7 +130,8 @@ final class Compactor {
             if (live.entries.isEmpty()) {
                 delete(segment);
             } else if (segment.isCurrent()) { // A merge would pass an outdated segment's facts off as today's.
-                if (segment.file().size() < ZoneMapBuilder.FULL_SEGMENT_BYTES / 2) {
+                if (segment.file().size() < ZoneMapWriter.FULL_BYTES / 2
+                        && segment.entries().size() < ZoneMapWriter.FULL_FILES / 2) {
                     small.add(live);
                 } else if (live.share() < 1) {
                     mergeZoneMaps(List.of(live));

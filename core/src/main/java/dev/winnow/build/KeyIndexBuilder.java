@@ -108,7 +108,8 @@ final class KeyIndexBuilder {
 
         private boolean hasRoomFor(RowRanges zone) {
             return postings.size() + zone.rowCount() * sizing.keysPerRow() <= limit
-                    && number() < Postings.maxZones(bits);
+                    && number() < Postings.maxZones(bits)
+                    && zones.fileCount() < Zones.MAX_FILES;
         }
 
         /** Small zones are read together, since checking the file costs as much as reading one. */

@@ -8,6 +8,7 @@ import dev.winnow.index.Postings;
 import dev.winnow.index.Zones;
 import dev.winnow.key.Keys;
 import dev.winnow.manifest.Coverage;
+import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.work.Pipeline;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -61,10 +62,12 @@ final class KeyMerger {
             }
         }
         live.sort(Comparator.comparingInt(LiveZone::file).thenComparingLong(LiveZone::start));
+        List<List<FileIdentity>> files =
+                inputs.stream().map(part -> part.segment().files().identities()).toList();
         for (LiveZone next : live) {
             Zones old = inputs.get(next.input).segment().zones();
             renumbered[next.input][next.zone] =
-                    zones.add(old.files().get(old.file(next.zone)), next.start, old.end(next.zone));
+                    zones.add(files.get(next.input).get(old.file(next.zone)), next.start, old.end(next.zone));
         }
     }
 

@@ -23,7 +23,11 @@ record LocalRunner(Manifest manifest, SegmentOutput output, int cores, int posti
     }
 
     LocalRunner(Manifest manifest, SegmentOutput output) {
-        this(manifest, output, Workers.count(), Memory.postingsPerWorker());
+        this(
+                manifest,
+                output,
+                Workers.count(),
+                Memory.postingsPerWorker(manifest.files().size()));
     }
 
     @Override

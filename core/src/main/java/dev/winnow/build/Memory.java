@@ -12,7 +12,16 @@ final class Memory {
     /** More would only lose more work when a build is killed. */
     private static final long MAX_POSTINGS = 1 << 24;
 
+    /** What a build holds of each file: its listing, its slices, its measurements and what the index has of it. */
+    private static final int BYTES_PER_FILE = 800;
+
     private Memory() {}
+
+    /** The files of a very large table leave less room. */
+    static int postingsPerWorker(int files) {
+        double left = 1 - (double) files * BYTES_PER_FILE / Runtime.getRuntime().maxMemory();
+        return (int) Math.max(MIN_POSTINGS, postingsPerWorker() * left);
+    }
 
     static int postingsPerWorker() {
         return Workers.areSupplied() ? postingsPerTask(Workers.count()) : postingsPerShare(Workers.count());

@@ -161,7 +161,7 @@ public final class Upkeep {
             // Older snapshots' files are not indexed, but what is known of them must not count as dead.
 
             List<Storage.Entry> listing = new ArrayList<>(snapshot.files());
-            List<Storage.Entry> older = snapshot.retainedFiles(notIn(listing));
+            List<Storage.Entry> older = snapshot.retainedFiles(before.use(view -> view.unlisted(snapshot.files())));
             Set<FileIdentity> retained = older.isEmpty()
                     ? Set.of()
                     : before.use(view -> view.zoneMaps(older)).keySet();
@@ -191,16 +191,6 @@ public final class Upkeep {
                     output.skip(file, file.failure());
                 }
             }
-        }
-
-        private List<FileIdentity> notIn(List<Storage.Entry> listing) {
-            Set<String> paths =
-                    listing.stream().map(file -> file.identity().path()).collect(Collectors.toSet());
-            return before.use(IndexView::zoneMapSegments).stream()
-                    .flatMap(segment -> segment.entries().stream())
-                    .map(ZoneMapSegment.Entry::identity)
-                    .filter(file -> !paths.contains(file.path()))
-                    .toList();
         }
 
         List<Definition> requireDefinitions() {

@@ -13,6 +13,7 @@ import dev.winnow.manifest.TableFile;
 import dev.winnow.predicate.Reference;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type;
+import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.Range;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.work.Pipeline;
@@ -20,6 +21,7 @@ import dev.winnow.work.Workers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.LongAdder;
@@ -27,8 +29,6 @@ import java.util.stream.IntStream;
 
 /** Writes zone-map segments, from footers and measurements, or from other segments. */
 record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
-    /** A segment is held in memory while it is written, and its footer whenever it is used. */
-    static final long FULL_SEGMENT_BYTES = 32 << 20;
 
     private static final int FILES_PER_JOB = 16;
     private static final long BYTES_PER_JOB = 64 << 20;
@@ -71,12 +71,12 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
                 : new Pipeline<>(jobs.iterator(), manifest.data().storage().width())) {
             for (List<Facts> next = footers.next(); next != null; ) {
                 try (ZoneMapWriter writer = new ZoneMapWriter(output.store)) {
-                    for (; next != null && writer.size() < FULL_SEGMENT_BYTES; next = footers.next()) {
+                    for (; next != null && !writer.isFull(); next = footers.next()) {
                         for (Facts facts : next) {
                             writer.add(facts);
                         }
                     }
-                    if (writer.size() > 0) {
+                    if (!writer.isEmpty()) {
                         output.wrote(writer.publish());
                     }
                 }
@@ -156,30 +156,38 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
         return points;
     }
 
-    /** Copies entries, grouped by their segments, into one new segment. */
+    /** Copies entries, grouped by their segments, into as few new segments as hold them. */
     void merge(List<List<ZoneMapSegment.Entry>> inputs) throws IOException {
-        try (ZoneMapWriter writer = new ZoneMapWriter(output.store)) {
-            for (List<ZoneMapSegment.Entry> entries : inputs) {
-                try (IndexFile.Reader reader = entries.get(0).segment().file().reader(new LongAdder())) {
-                    entries.get(0).segment().expectAll(reader);
-                    for (ZoneMapSegment.Entry entry : entries) {
-                        output.job.checkCancelled();
-                        List<List<Bounds>> bounds = entry.schema().leaves().stream()
-                                .map(leaf -> entry.bounds(reader, leaf))
-                                .toList();
-                        writer.add(new Facts(
-                                entry.identity(),
-                                entry.schema(),
-                                entry.groupStarts(),
-                                bounds,
-                                entry.checks(),
-                                entry.metadataRanges(reader),
-                                entry.pageMap(reader),
-                                entry.seekPoints(reader)));
-                    }
+        for (Iterator<List<ZoneMapSegment.Entry>> left = inputs.iterator(); left.hasNext(); ) {
+            try (ZoneMapWriter writer = new ZoneMapWriter(output.store)) {
+                while (left.hasNext() && !writer.isFull()) {
+                    copy(left.next(), writer);
                 }
+                output.wrote(writer.publish());
             }
-            output.wrote(writer.publish());
+        }
+    }
+
+    private void copy(List<ZoneMapSegment.Entry> entries, ZoneMapWriter writer) throws IOException {
+        ZoneMapSegment segment = entries.get(0).segment();
+        List<FileIdentity> identities = segment.files().identities();
+        try (IndexFile.Reader reader = segment.file().reader(new LongAdder())) {
+            segment.expectAll(reader);
+            for (ZoneMapSegment.Entry entry : entries) {
+                output.job.checkCancelled();
+                List<List<Bounds>> bounds = entry.schema().leaves().stream()
+                        .map(leaf -> entry.bounds(reader, leaf))
+                        .toList();
+                writer.add(new Facts(
+                        identities.get(entry.number()),
+                        entry.schema(),
+                        entry.groupStarts(),
+                        bounds,
+                        entry.checks(),
+                        entry.metadataRanges(reader),
+                        entry.pageMap(reader),
+                        entry.seekPoints(reader)));
+            }
         }
     }
 }

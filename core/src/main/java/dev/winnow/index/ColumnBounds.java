@@ -52,6 +52,6 @@ record ColumnBounds(Bounds[] groups, long weight) implements BlockCache.Weighed 
                     (flags & MAY_HAVE_VALUES) != 0,
                     (flags & MAY_HAVE_NAN) != 0);
         }
-        return new ColumnBounds(groups, size + 64L * groupCount);
+        return new ColumnBounds(groups, size + 80L * groupCount);
     }
 }

@@ -22,7 +22,7 @@ public record Definition(
     public static final double DEFAULT_WASTED_ZONES = 0.05;
 
     /** Leaves seven bits of a posting for its zone. */
-    static final int MAX_BITS = 56;
+    public static final int MAX_BITS = 56;
 
     private static final int DEFAULT_MIN_BITS = 32;
 

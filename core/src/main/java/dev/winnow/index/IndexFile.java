@@ -18,6 +18,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
@@ -31,6 +32,12 @@ public final class IndexFile implements Paced {
 
     private static final int TAIL = 4 * Integer.BYTES;
     private static final AtomicLong NEXT_ID = new AtomicLong();
+
+    /** A remote index's footers are read side by side, and each is in memory twice until it has been parsed. */
+    private static final int FOOTER_BYTES =
+            (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 32);
+
+    private static final Semaphore FOOTER_ROOM = new Semaphore(FOOTER_BYTES);
 
     private final Storage storage;
     private final Storage.Entry entry;
@@ -150,7 +157,13 @@ public final class IndexFile implements Paced {
                 String formats = "has format " + version + ", and this Winnow reads up to " + VERSION;
                 throw failure(Fault.TOO_NEW, formats + ". Upgrade Winnow to use it.", null);
             }
-            return block(new Extent(size() - TAIL - length, length), parser);
+            int room = Math.max(0, Math.min(length, FOOTER_BYTES));
+            FOOTER_ROOM.acquireUninterruptibly(room);
+            try {
+                return block(new Extent(size() - TAIL - length, length), parser);
+            } finally {
+                FOOTER_ROOM.release(room);
+            }
         }
 
         /** Announces blocks, so that a remote storage fetches them together. */

@@ -58,6 +58,12 @@ final class IndexOutput {
         return this;
     }
 
+    IndexOutput append(IndexOutput other) {
+        reserve(other.size());
+        buffer.put(other.buffer.array(), 0, other.size());
+        return this;
+    }
+
     int size() {
         return buffer.position();
     }

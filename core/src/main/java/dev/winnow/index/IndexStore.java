@@ -78,6 +78,11 @@ public final class IndexStore {
         return files;
     }
 
+    /** Frees what has been read of the files. */
+    public synchronized void forget() {
+        known.values().forEach(Stored::forget);
+    }
+
     public Map<String, Stored> byName() throws IOException {
         return list().stream().collect(Collectors.toMap(Stored::name, file -> file));
     }
@@ -203,6 +208,10 @@ public final class IndexStore {
             if (failure.fault() == Fault.DAMAGED || failure.fault() == Fault.TOO_NEW) {
                 lastingFailure = failure;
             }
+        }
+
+        private synchronized void forget() {
+            content = null;
         }
 
         private synchronized boolean isVerified() {

@@ -1,6 +1,7 @@
 package dev.winnow.index;
 
 import dev.winnow.key.Keys;
+import dev.winnow.spi.storage.FileIdentity;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
@@ -32,6 +34,7 @@ public final class KeySegment implements Segment {
     private final int bits;
     private final long postings;
     private final Zones zones;
+    private final RecordedFiles files;
     private final Directory root;
 
     /** Kept once read: all of them together are a thousandth of the segment. */
@@ -44,12 +47,18 @@ public final class KeySegment implements Segment {
     }
 
     KeySegment(IndexFile file, IndexInput footer) {
+        this(file, footer, identity -> {});
+    }
+
+    private KeySegment(IndexFile file, IndexInput footer, Consumer<FileIdentity> named) {
         this.file = file;
+        files = new RecordedFiles(file, (again, listener) -> new KeySegment(file, again, listener));
         rules = ReaderRules.read(footer);
         definition = Definition.read(footer);
         bits = footer.atMost(Definition.MAX_BITS);
         postings = footer.number();
-        zones = Zones.read(footer);
+        zones = Zones.read(footer, named.andThen(files::add));
+        files.trim();
         root = Directory.read(footer);
         // A posting takes at least one bit.
         IndexInput.require(bits > 0
@@ -84,6 +93,11 @@ public final class KeySegment implements Segment {
 
     public long postings() {
         return postings;
+    }
+
+    @Override
+    public RecordedFiles files() {
+        return files;
     }
 
     public Zones zones() {

@@ -6,6 +6,9 @@ import java.io.IOException;
 public sealed interface Segment permits KeySegment, ZoneMapSegment {
     IndexFile file();
 
+    /** The data files that it speaks of. */
+    RecordedFiles files();
+
     /** Whether its facts come from today's {@link ReaderRules}. A refresh replaces any other, and never merges it. */
     boolean isCurrent();
 

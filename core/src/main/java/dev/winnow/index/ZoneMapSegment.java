@@ -8,12 +8,15 @@ import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.Range;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The schemas and row groups of some data files, and the bounds of every primitive field: from the values of a field
@@ -24,9 +27,18 @@ import java.util.function.Function;
  * block with each group's seek points.
  */
 public final class ZoneMapSegment implements Segment {
+    /** A page of S3's listing has 1,000 keys, so one that starts at a landmark reaches the next. */
+    private static final int LANDMARK_EVERY = 900;
+
     private final IndexFile file;
     private final int rules;
+    private final RecordedFiles files;
     private final List<Entry> entries = new ArrayList<>();
+    private final List<String> landmarks = new ArrayList<>();
+
+    /** For each file in turn, its page map and then any seek points. */
+    private final Extents extents = new Extents();
+
     private final List<Family> families = new ArrayList<>();
     private final List<Extent> blocks = new ArrayList<>();
 
@@ -39,56 +51,79 @@ public final class ZoneMapSegment implements Segment {
         }
     }
 
-    /** The files that share a schema, and so the blocks of bounds. */
-    private static final class Family {
+    /** Files that share a schema and the blocks of bounds. */
+    private final class Family {
         final Field schema;
         final Map<Integer, Extent> blockByOrdinal = new HashMap<>();
         Extent metadataRanges = Extent.NONE;
-        Checks lastChecks = Checks.NONE;
+
+        @Nullable
+        Entry last;
+
         int groups;
 
         Family(Field schema) {
             this.schema = schema;
         }
+
+        ZoneMapSegment segment() {
+            return ZoneMapSegment.this;
+        }
     }
 
     /** One data file's part of the segment. */
-    public final class Entry {
+    public static final class Entry {
         private final Family family;
-        private final FileIdentity identity;
+        private final int number;
         private final long[] groupStarts;
         private final int firstGroup;
-        private final Extent pageMap;
         private final Checks checks;
-        private final Extent[] seekPoints;
+        private final int firstExtent;
+        private final boolean hasSeekPoints;
 
         private Entry(Family family, IndexInput in) {
             this.family = family;
-            identity = in.identity();
-            groupStarts = new long[in.count() + 1];
-            for (int group = 1; group < groupStarts.length; group++) {
-                groupStarts[group] = Math.addExact(groupStarts[group - 1], in.number());
+            ZoneMapSegment segment = family.segment();
+            Entry last = family.last;
+            number = segment.entries.size();
+            long[] starts = new long[in.count() + 1];
+            for (int group = 1; group < starts.length; group++) {
+                starts[group] = Math.addExact(starts[group - 1], in.number());
             }
-            pageMap = in.extent();
-            checks = in.version() == 1 ? Checks.NONE : Checks.read(in, family.lastChecks);
-            family.lastChecks = checks;
-            seekPoints = new Extent[in.version() == 1 ? 0 : in.count()];
-            IndexInput.require(seekPoints.length == 0 || seekPoints.length == groupStarts.length - 1);
-            for (int group = 0; group < seekPoints.length; group++) {
+            groupStarts = last != null && Arrays.equals(starts, last.groupStarts) ? last.groupStarts : starts;
+            firstExtent = segment.extents.size();
+            segment.extents.add(in.extent());
+            checks = in.version() == 1 ? Checks.NONE : Checks.read(in, last == null ? Checks.NONE : last.checks);
+            int seekBlocks = in.version() == 1 ? 0 : in.count();
+            IndexInput.require(seekBlocks == 0 || seekBlocks == starts.length - 1);
+            hasSeekPoints = seekBlocks > 0;
+            for (int group = 0; group < seekBlocks; group++) {
                 Extent block = in.extent();
-                seekPoints[group] = block.length() == 0 ? Extent.NONE : block;
-                seekPointBytes += block.length();
+                segment.extents.add(block);
+                segment.seekPointBytes += block.length();
             }
             firstGroup = family.groups;
-            family.groups += groupStarts.length - 1;
+            family.groups += starts.length - 1;
         }
 
         public ZoneMapSegment segment() {
-            return ZoneMapSegment.this;
+            return family.segment();
         }
 
+        /** Its place among the segment's entries and {@link Segment#files}. */
+        public int number() {
+            return number;
+        }
+
+        /** May read the segment's footer again. */
         public FileIdentity identity() {
-            return identity;
+            return segment().files.identities().get(number);
+        }
+
+        private Extent seekBlock(int group) {
+            return hasSeekPoints && group < groupStarts.length - 1
+                    ? segment().extents.get(firstExtent + 1 + group)
+                    : Extent.NONE;
         }
 
         public Field schema() {
@@ -117,37 +152,50 @@ public final class ZoneMapSegment implements Segment {
 
         /** What {@link dev.winnow.format.DataFile#pageMap} gave. */
         public byte[] pageMap(IndexFile.Reader reader) {
-            return bytes(reader, pageMap);
+            return bytes(reader, segment().extents.get(firstExtent));
         }
 
         /** Another reader's rules may have put rows in other places, so their points are left out. */
         public LayoutBlocks layoutBlocks() {
-            return new LayoutBlocks(file, pageMap, isCurrent() ? seekPoints : new Extent[0]);
+            Extent[] points = new Extent[hasSeekPoints && segment().isCurrent() ? groupStarts.length - 1 : 0];
+            Arrays.setAll(points, this::seekBlock);
+            return new LayoutBlocks(segment().file, segment().extents.get(firstExtent), points);
         }
 
         /** Whether the file was searched for seek points, whatever that found. */
         public boolean hasSeekPoints() {
-            return seekPoints.length > 0;
+            return hasSeekPoints;
         }
 
         /** What {@link dev.winnow.format.DataFile#seekPoints} gave for each row group, without filling the cache. */
         public List<byte[]> seekPoints(IndexFile.Reader reader) {
-            return Arrays.stream(seekPoints).map(block -> bytes(reader, block)).toList();
+            return IntStream.range(0, hasSeekPoints ? groupStarts.length - 1 : 0)
+                    .mapToObj(group -> bytes(reader, seekBlock(group)))
+                    .toList();
         }
 
         /** The same for one group, through the cache. */
         public byte[] seekPoints(IndexFile.Reader reader, int group) {
-            return group >= seekPoints.length || seekPoints[group].length() == 0
+            Extent block = seekBlock(group);
+            return block.length() == 0
                     ? new byte[0]
-                    : reader.cachedBlock(seekPoints[group], SeekBlock.class, in -> new SeekBlock(in.bytes())).bytes;
+                    : reader.cachedBlock(block, SeekBlock.class, in -> new SeekBlock(in.bytes())).bytes;
         }
     }
 
     ZoneMapSegment(IndexFile file, IndexInput footer) {
+        this(file, footer, identity -> {});
+    }
+
+    private ZoneMapSegment(IndexFile file, IndexInput footer, Consumer<FileIdentity> named) {
         this.file = file;
+        files = new RecordedFiles(file, (again, listener) -> new ZoneMapSegment(file, again, listener));
         rules = ReaderRules.read(footer);
         for (int left = footer.count(); left > 0; left--) {
-            Family family = new Family(Schemas.read(footer));
+            Field schema = Schemas.read(footer);
+            // The families of one schema follow each other, and share its object.
+            Field earlier = families.isEmpty() ? schema : families.get(families.size() - 1).schema;
+            Family family = new Family(earlier.equals(schema) ? earlier : schema);
             for (Field leaf : family.schema.leaves()) {
                 Extent block = footer.extent();
                 family.blockByOrdinal.put(leaf.ordinal(), block);
@@ -156,8 +204,19 @@ public final class ZoneMapSegment implements Segment {
             family.metadataRanges = footer.extent();
             blocks.add(family.metadataRanges);
             families.add(family);
-            entries.addAll(footer.list(() -> new Entry(family, footer)));
+            for (int members = footer.count(); members > 0; members--) {
+                FileIdentity identity = footer.identity();
+                named.accept(identity);
+                files.add(identity);
+                if (entries.size() % LANDMARK_EVERY == LANDMARK_EVERY / 3) {
+                    landmarks.add(identity.path());
+                }
+                family.last = new Entry(family, footer);
+                entries.add(family.last);
+            }
         }
+        files.trim();
+        extents.trim();
     }
 
     private static byte[] bytes(IndexFile.Reader reader, Extent block) {
@@ -181,12 +240,14 @@ public final class ZoneMapSegment implements Segment {
     /**
      * Brings into the cache, in one round trip, what planning and opening files will ask for.
      *
+     * @param some entries of this segment
      * @param tested for a schema, the primitive fields whose bounds are wanted
      */
-    public void prefetch(Function<Field, List<Field>> tested, LongAdder meter) {
+    public void prefetch(List<Entry> some, Function<Field, List<Field>> tested, LongAdder meter) {
         try (IndexFile.Reader reader = file.reader(meter)) {
             Map<Extent, Runnable> reads = new HashMap<>();
-            for (Family family : families) {
+            for (Family family :
+                    some.stream().map(entry -> entry.family).distinct().toList()) {
                 reads.put(family.metadataRanges, () -> readMetadataRanges(reader, family));
                 for (Field leaf : tested.apply(family.schema)) {
                     Extent block = requireNonNull(family.blockByOrdinal.get(leaf.ordinal()));
@@ -199,12 +260,29 @@ public final class ZoneMapSegment implements Segment {
         }
     }
 
+    /** One entry for each set of blocks, so that prefetching for these serves all. */
+    public List<Entry> representatives() {
+        return families.stream()
+                .map(family -> family.last)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** The paths of a few of the files, evenly spread. */
+    public List<String> landmarks() {
+        return landmarks;
+    }
+
+    @Override
+    public RecordedFiles files() {
+        return files;
+    }
+
     /** Announces that the whole segment will be read. */
     public void expectAll(IndexFile.Reader reader) {
         List<Extent> all = new ArrayList<>(blocks);
-        for (Entry entry : entries) {
-            all.add(entry.pageMap);
-            Collections.addAll(all, entry.seekPoints);
+        for (int i = 0; i < extents.size(); i++) {
+            all.add(extents.get(i));
         }
         reader.expect(all);
     }

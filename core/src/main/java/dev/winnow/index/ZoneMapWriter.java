@@ -13,9 +13,19 @@ import java.util.Map;
 
 /** Writes a {@link ZoneMapSegment}. The bounds wait in memory until the end, so callers keep segments small. */
 public final class ZoneMapWriter implements Closeable {
+    /** A segment is held in memory while it is written. */
+    public static final long FULL_BYTES = 32 << 20;
+
+    /** Its footer is read in one piece. */
+    public static final int FULL_FILES = 60_000;
+
+    /** A lookup reads whole blocks of bounds, so a family ends at this many row groups. */
+    private static final int FAMILY_GROUPS = 4096;
+
     private final IndexFileWriter out;
-    private final Map<Field, Family> families = new LinkedHashMap<>();
+    private final Map<Field, List<Family>> families = new LinkedHashMap<>();
     private long size;
+    private int files;
 
     /**
      * What a segment records of one data file.
@@ -34,25 +44,31 @@ public final class ZoneMapWriter implements Closeable {
             byte[] pageMap,
             List<byte[]> seekPoints) {}
 
-    private record Family(
-            List<Field> leaves, List<IndexOutput> columns, IndexOutput metadataRanges, List<Member> files) {}
+    /** Files that share a schema and the blocks of bounds. */
+    private static final class Family {
+        final List<Field> leaves;
+        final List<IndexOutput> columns;
+        final IndexOutput metadataRanges = new IndexOutput();
+        final IndexOutput members = new IndexOutput();
+        int memberCount;
+        int groups;
 
-    private record Member(
-            FileIdentity identity, long[] groupStarts, Checks checks, Extent pageMap, List<Extent> seekPoints) {}
+        Family(Field schema) {
+            leaves = schema.leaves();
+            columns = leaves.stream().map(leaf -> new IndexOutput()).toList();
+        }
+    }
 
     public ZoneMapWriter(IndexStore store) throws IOException {
         out = new IndexFileWriter(store.storage(), FileNames.newZoneMapSegment());
     }
 
     public void add(Facts file) throws IOException {
-        Family family = families.computeIfAbsent(file.schema, schema -> {
-            List<Field> leaves = schema.leaves();
-            return new Family(
-                    leaves,
-                    leaves.stream().map(leaf -> new IndexOutput()).toList(),
-                    new IndexOutput(),
-                    new ArrayList<>());
-        });
+        List<Family> alike = families.computeIfAbsent(file.schema, schema -> new ArrayList<>());
+        if (alike.isEmpty() || alike.get(alike.size() - 1).groups >= FAMILY_GROUPS) {
+            alike.add(new Family(file.schema));
+        }
+        Family family = alike.get(alike.size() - 1);
         for (int i = 0; i < family.leaves.size(); i++) {
             IndexOutput column = family.columns.get(i);
             size -= column.size();
@@ -64,12 +80,19 @@ public final class ZoneMapWriter implements Closeable {
         size -= family.metadataRanges.size();
         file.metadataRanges.forEach(ofGroup -> MetadataRanges.write(ofGroup, family.metadataRanges));
         size += family.metadataRanges.size();
-        Extent pageMap = block(file.pageMap);
-        List<Extent> seekPoints = new ArrayList<>();
-        for (byte[] ofGroup : file.seekPoints) {
-            seekPoints.add(block(ofGroup));
+        int groups = file.groupStarts.length - 1;
+        IndexOutput member = family.members.identity(file.identity).number(groups);
+        for (int group = 0; group < groups; group++) {
+            member.number(file.groupStarts[group + 1] - file.groupStarts[group]);
         }
-        family.files.add(new Member(file.identity, file.groupStarts, file.checks, pageMap, seekPoints));
+        file.checks.write(member.extent(block(file.pageMap)));
+        member.number(file.seekPoints.size());
+        for (byte[] ofGroup : file.seekPoints) {
+            member.extent(block(ofGroup));
+        }
+        family.memberCount++;
+        family.groups += groups;
+        files++;
         size += file.identity.path().length() + 32;
     }
 
@@ -81,28 +104,28 @@ public final class ZoneMapWriter implements Closeable {
         return block;
     }
 
-    /** Roughly the bytes that the segment has so far. */
-    public long size() {
-        return size;
+    public boolean isEmpty() {
+        return files == 0;
+    }
+
+    public boolean isFull() {
+        return size >= FULL_BYTES || files >= FULL_FILES;
     }
 
     /** Returns the segment's name. */
     public String publish() throws IOException {
-        IndexOutput footer = new IndexOutput().number(ReaderRules.CURRENT).number(families.size());
-        for (Map.Entry<Field, Family> family : families.entrySet()) {
-            Schemas.write(family.getKey(), footer);
-            for (IndexOutput column : family.getValue().columns) {
-                footer.extent(out.block(column.toBytes()));
-            }
-            footer.extent(out.block(family.getValue().metadataRanges.toBytes()));
-            footer.list(family.getValue().files, file -> {
-                footer.identity(file.identity).number(file.groupStarts.length - 1);
-                for (int group = 1; group < file.groupStarts.length; group++) {
-                    footer.number(file.groupStarts[group] - file.groupStarts[group - 1]);
+        IndexOutput footer = new IndexOutput()
+                .number(ReaderRules.CURRENT)
+                .number(families.values().stream().mapToInt(List::size).sum());
+        for (Map.Entry<Field, List<Family>> alike : families.entrySet()) {
+            for (Family family : alike.getValue()) {
+                Schemas.write(alike.getKey(), footer);
+                for (IndexOutput column : family.columns) {
+                    footer.extent(out.block(column.toBytes()));
                 }
-                file.checks.write(footer.extent(file.pageMap));
-                footer.list(file.seekPoints, footer::extent);
-            });
+                footer.extent(out.block(family.metadataRanges.toBytes()));
+                footer.number(family.memberCount).append(family.members);
+            }
         }
         return out.publish(footer, false);
     }

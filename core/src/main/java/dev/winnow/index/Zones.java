@@ -3,8 +3,10 @@ package dev.winnow.index;
 import dev.winnow.spi.data.RowRanges;
 import dev.winnow.spi.storage.FileIdentity;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * The runs of rows that a key segment covers, numbered from 0. A file may come up more than once. Neighbours of equal
@@ -20,16 +22,21 @@ public final class Zones {
     /** The most rows of a zone that seek points lead to. Each halving costs a bit a key. */
     public static final long SMALL_ROWS = 1_280;
 
-    private final List<FileIdentity> files = new ArrayList<>();
-    private final List<Series> series = new ArrayList<>();
-    private int count;
+    /** The most files of a segment, whose footer names them all and is read in one piece. */
+    public static final int MAX_FILES = 250_000;
 
-    /** Zones of {@code rows} each that follow each other. */
-    private record Series(int file, int firstZone, int zones, long start, long rows) {
-        long end() {
-            return start + zones * rows;
-        }
-    }
+    /** One entry for each stretch of zones that rise within one file. Empty if the zones were read. */
+    private final List<FileIdentity> added = new ArrayList<>();
+
+    // For each series: its file, the number of its first zone, its first row, and the rows of each zone.
+    private int[] files = new int[4];
+    private int[] firstZones = new int[4];
+    private long[] starts = new long[4];
+    private int[] zoneRows = new int[4];
+
+    private int seriesCount;
+    private int fileCount;
+    private int count;
 
     /** Cuts the rows from {@code start} up to {@code end} evenly into as few zones as can hold them. */
     public static List<RowRanges> split(long start, long end) {
@@ -44,35 +51,46 @@ public final class Zones {
 
     /** Adds a zone, and returns its number. Only while the segment is being built. */
     public int add(FileIdentity file, long start, long end) {
-        add(file, start, end - start, 1);
+        if (fileCount == 0 || !added.get(fileCount - 1).equals(file) || start < seriesEnd(seriesCount - 1)) {
+            added.add(file);
+            fileCount++;
+        }
+        addToLastFile(start, Math.toIntExact(end - start), 1);
         return count - 1;
     }
 
-    private void add(FileIdentity file, long start, long rows, int zones) {
-        Series last = series.isEmpty() ? null : series.get(series.size() - 1);
-        if (last == null || !files.get(last.file).equals(file) || start < last.end()) {
-            files.add(file);
-        }
-        if (last != null && last.file == files.size() - 1 && start == last.end() && rows == last.rows) {
-            series.set(series.size() - 1, new Series(last.file, last.firstZone, last.zones + zones, last.start, rows));
-        } else {
-            series.add(new Series(files.size() - 1, count, zones, start, rows));
+    private void addToLastFile(long start, int rows, int zones) {
+        int last = seriesCount - 1;
+        if (last < 0 || files[last] != fileCount - 1 || start != seriesEnd(last) || rows != zoneRows[last]) {
+            if (seriesCount == files.length) {
+                resize(2 * seriesCount);
+            }
+            files[seriesCount] = fileCount - 1;
+            firstZones[seriesCount] = count;
+            starts[seriesCount] = start;
+            zoneRows[seriesCount++] = rows;
         }
         count = Math.addExact(count, zones);
     }
 
-    private Series seriesOf(int zone) {
-        Objects.checkIndex(zone, count);
-        int low = 0;
-        for (int high = series.size() - 1; low < high; ) {
-            int middle = (low + high + 1) >>> 1;
-            if (series.get(middle).firstZone <= zone) {
-                low = middle;
-            } else {
-                high = middle - 1;
-            }
-        }
-        return series.get(low);
+    private void resize(int capacity) {
+        files = Arrays.copyOf(files, capacity);
+        firstZones = Arrays.copyOf(firstZones, capacity);
+        starts = Arrays.copyOf(starts, capacity);
+        zoneRows = Arrays.copyOf(zoneRows, capacity);
+    }
+
+    private int zonesIn(int series) {
+        return (series + 1 < seriesCount ? firstZones[series + 1] : count) - firstZones[series];
+    }
+
+    private long seriesEnd(int series) {
+        return starts[series] + (long) zonesIn(series) * zoneRows[series];
+    }
+
+    private int seriesOf(int zone) {
+        int found = Arrays.binarySearch(firstZones, 0, seriesCount, Objects.checkIndex(zone, count));
+        return found < 0 ? -found - 2 : found;
     }
 
     public int count() {
@@ -80,78 +98,72 @@ public final class Zones {
     }
 
     public int seriesCount() {
-        return series.size();
+        return seriesCount;
     }
 
-    /** One entry for each stretch of zones that rise within one file. */
-    public List<FileIdentity> files() {
-        return files;
+    /** A file counts once for each stretch of zones that rise within it. */
+    public int fileCount() {
+        return fileCount;
     }
 
-    /** The zone's position in {@link #files}. */
+    /** The zone's number among its segment's {@link Segment#files}. */
     public int file(int zone) {
-        return seriesOf(zone).file;
+        return files[seriesOf(zone)];
     }
 
     public long start(int zone) {
-        Series found = seriesOf(zone);
-        return found.start + (zone - found.firstZone) * found.rows;
+        int series = seriesOf(zone);
+        return starts[series] + (long) (zone - firstZones[series]) * zoneRows[series];
     }
 
     public long end(int zone) {
-        Series found = seriesOf(zone);
-        return found.start + (zone - found.firstZone + 1) * found.rows;
+        int series = seriesOf(zone);
+        return starts[series] + (zone - firstZones[series] + 1L) * zoneRows[series];
     }
 
-    /** The rows of each entry of {@link #files}. */
+    /** The rows of each file, by its number. */
     public List<RowRanges> rowsByFile() {
-        List<RowRanges> rows = new ArrayList<>(files.size());
-        for (List<Series> ofFile : seriesByFile()) {
+        List<RowRanges> rows = new ArrayList<>(fileCount);
+        for (int file = 0, series = 0; file < fileCount; file++) {
             RowRanges.Builder ranges = new RowRanges.Builder();
-            for (Series next : ofFile) {
-                ranges.add(next.start, next.end());
+            for (; series < seriesCount && files[series] == file; series++) {
+                ranges.add(starts[series], seriesEnd(series));
             }
             rows.add(ranges.build());
         }
         return rows;
     }
 
-    private List<List<Series>> seriesByFile() {
-        List<List<Series>> byFile = new ArrayList<>(files.size());
-        for (int first = 0, end = 1; first < series.size(); end++) {
-            if (end == series.size() || series.get(end).file != series.get(first).file) {
-                byFile.add(series.subList(first, end));
-                first = end;
+    void write(IndexOutput out) {
+        out.number(fileCount);
+        for (int file = 0, series = 0; file < fileCount; file++) {
+            int end = series;
+            while (end < seriesCount && files[end] == file) {
+                end++;
+            }
+            out.identity(added.get(file)).number(end - series);
+            for (long row = 0; series < end; row = seriesEnd(series++)) {
+                out.number(starts[series] - row).number(zoneRows[series]).number(zonesIn(series));
             }
         }
-        return byFile;
     }
 
-    void write(IndexOutput out) {
-        out.list(seriesByFile(), ofFile -> {
-            out.identity(files.get(ofFile.get(0).file)).number(ofFile.size());
-            long row = 0;
-            for (Series next : ofFile) {
-                out.number(next.start - row).number(next.rows).number(next.zones);
-                row = next.end();
-            }
-        });
-    }
-
-    static Zones read(IndexInput in) {
+    static Zones read(IndexInput in, Consumer<FileIdentity> named) {
         Zones zones = new Zones();
         for (int files = in.count(); files > 0; files--) {
-            FileIdentity file = in.identity();
+            named.accept(in.identity());
+            zones.fileCount++;
             long row = 0;
             for (int left = in.count(); left > 0; left--) {
                 long start = Math.addExact(row, in.number());
-                long rows = in.number();
+                int rows = in.atMost(Integer.MAX_VALUE);
                 int count = in.version() == 1 ? 1 : in.atMost(Postings.maxZones(0) - zones.count);
                 IndexInput.require(count > 0);
-                row = Math.addExact(start, Math.multiplyExact(rows, count));
-                zones.add(file, start, rows, count);
+                row = Math.addExact(start, (long) rows * count);
+                zones.addToLastFile(start, rows, count);
             }
         }
+        zones.resize(zones.seriesCount);
         return zones;
     }
 }

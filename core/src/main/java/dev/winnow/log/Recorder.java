@@ -60,7 +60,10 @@ public final class Recorder {
     Extent table() {
         Extent whole = table;
         if (whole == null) {
-            whole = extent(FileRows.allOf(manifest), 1);
+            long bytes = manifest.files().stream()
+                    .mapToLong(file -> file.identity().size())
+                    .sum();
+            whole = new Extent(manifest.files().size(), manifest.rowCount(), bytes);
             table = whole;
         }
         return whole;

@@ -5,7 +5,6 @@ import dev.winnow.index.KeySegment;
 import dev.winnow.index.Zones;
 import dev.winnow.predicate.Reference;
 import dev.winnow.spi.data.RowRanges;
-import dev.winnow.spi.storage.FileIdentity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,7 +15,11 @@ public final class Coverage {
     /** A segment's file is gone or changed, or newer segments cover the same rows. */
     public static final int DEAD = -1;
 
+    /** Nearly every file is covered whole, and those share this object. */
+    private static final RowRanges WHOLE_FILE = RowRanges.of(0, Long.MAX_VALUE);
+
     private final Definition definition;
+    private final List<TableFile> files;
     private final List<Part> parts = new ArrayList<>();
     private final RowRanges[] covered;
     private final RowRanges[] upToDate;
@@ -43,6 +46,7 @@ public final class Coverage {
     /** The current segments come first, and the newest first among those. */
     Coverage(Definition definition, List<KeySegment> segments, Manifest manifest, FileMatcher matcher) {
         this.definition = definition;
+        files = manifest.files();
         covered = new RowRanges[manifest.files().size()];
         Arrays.fill(covered, RowRanges.NONE);
         RowRanges[] current = covered;
@@ -92,13 +96,13 @@ public final class Coverage {
             RowRanges rows = rowsByFile.get(i);
             total += (double) rows.rowCount();
             // A segment's facts hold only for the very version of the file that it was built from.
-            FileIdentity listed =
-                    segment.hasValidKeys() ? matcher.listed(zones.files().get(i), segment) : null;
-            TableFile file = listed == null ? null : manifest.file(listed);
+            int listed = segment.hasValidKeys() ? matcher.position(segment, i) : PathTable.NONE;
+            TableFile file = listed == PathTable.NONE ? null : manifest.file(matcher.listed(listed));
             numbers[i] = DEAD;
             if (file != null && !rows.isEmpty() && rows.end(rows.size() - 1) <= file.rowCount()) {
                 RowRanges before = covered[file.number()];
-                covered[file.number()] = before.union(rows);
+                RowRanges after = before.union(rows);
+                covered[file.number()] = after.rowCount() >= file.rowCount() ? WHOLE_FILE : after;
                 if (!covered[file.number()].equals(before)) {
                     numbers[i] = file.number();
                     live += (double) rows.rowCount();
@@ -110,6 +114,10 @@ public final class Coverage {
 
     public Definition definition() {
         return definition;
+    }
+
+    public long rowCount(int fileNumber) {
+        return files.get(fileNumber).rowCount();
     }
 
     public List<Part> parts() {

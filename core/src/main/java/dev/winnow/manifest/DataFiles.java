@@ -8,6 +8,7 @@ import dev.winnow.format.DataFile;
 import dev.winnow.format.UnfinishedFileException;
 import dev.winnow.spi.source.SourceSnapshot;
 import dev.winnow.spi.source.TableSource;
+import dev.winnow.spi.storage.ArchivedException;
 import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.IoFailures;
 import dev.winnow.spi.storage.Range;
@@ -27,6 +28,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A table's data files: lists them, opens the very version that was listed, and names the file in each failure. */
@@ -95,16 +97,20 @@ public final class DataFiles {
     }
 
     public SourceSnapshot snapshot() {
-        return snapshot(false);
+        return snapshot(List::of);
+    }
+
+    public SourceSnapshot snapshot(Supplier<List<String>> landmarks) {
+        return snapshot(false, landmarks);
     }
 
     public SourceSnapshot freshSnapshot() {
-        return snapshot(true);
+        return snapshot(true, List::of);
     }
 
-    private SourceSnapshot snapshot(boolean fresh) {
+    private SourceSnapshot snapshot(boolean fresh, Supplier<List<String>> landmarks) {
         try {
-            return fresh ? table.freshSnapshot() : table.snapshot();
+            return fresh ? table.freshSnapshot() : table.snapshot(landmarks);
         } catch (UnreachableException e) {
             throw new StoreFailure("list " + location(), e);
         } catch (ListingException e) {
@@ -264,6 +270,12 @@ public final class DataFiles {
         for (Throwable inner = cause; inner != null; inner = inner.getCause()) {
             if (inner instanceof UnreachableException unreachable) {
                 return new StoreFailure("read " + storage.locate(file.path()), unreachable);
+            }
+            if (inner instanceof ArchivedException) {
+                return new WinnowException(
+                        "Cannot read " + storage.locate(file.path())
+                                + ": it is archived. Restore it from its storage class, or leave its partition out of the query.",
+                        inner);
             }
         }
         try {

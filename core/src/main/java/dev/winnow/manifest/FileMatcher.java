@@ -12,41 +12,57 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a file that a segment names is the very file that is listed under that path now. For one thread. */
+/** Decides whether a file that a segment names is the very file that is listed under that path now. Only one thread at a time may match. */
 final class FileMatcher {
     private final List<Storage.Entry> listing;
     private final Supplier<List<FileIdentity>> recorded;
-    private final Map<String, Storage.Entry> byPath;
+    private final PathTable paths;
     private @Nullable Set<List<Long>> shared;
 
     /** The recorded files are all that the index knows of, whether or not they are still there. */
     FileMatcher(List<Storage.Entry> listing, Supplier<List<FileIdentity>> recorded) {
         this.listing = listing;
         this.recorded = recorded;
-        byPath = new HashMap<>(2 * listing.size());
-        for (Storage.Entry entry : listing) {
-            byPath.put(entry.identity().path(), entry);
-        }
+        paths = new PathTable(listing, entry -> entry.identity().path());
     }
 
-    /** The listed identity of a segment's file, or null unless it is sure to be the same file. */
-    @Nullable
-    FileIdentity listed(FileIdentity file, Segment segment) {
-        Storage.Entry entry = byPath.get(file.path());
-        if (entry == null) {
-            return null;
+    FileIdentity listed(int position) {
+        return listing.get(position).identity();
+    }
+
+    /** The place of a path in the listing, or {@link PathTable#NONE}. */
+    int position(String path) {
+        int at = paths.first(path.hashCode());
+        while (at != PathTable.NONE && !listed(at).path().equals(path)) {
+            at = paths.next(at);
         }
+        return at;
+    }
+
+    /** The place of one of a segment's files in the listing, or {@link PathTable#NONE} unless it is sure to be the same file. */
+    int position(Segment segment, int number) {
+        int hash = segment.files().pathHash(number);
+        int at = paths.first(hash);
+        while (at != PathTable.NONE
+                && !(listed(at).path().hashCode() == hash && isSame(segment, number, listing.get(at)))) {
+            at = paths.next(at);
+        }
+        return at;
+    }
+
+    private boolean isSame(Segment segment, int number, Storage.Entry entry) {
         FileIdentity now = entry.identity();
-        if (file.isUnique() && now.isUnique()) {
-            return file.equals(now) ? now : null;
+        if (segment.files().isUnique(number) && now.isUnique()) {
+            return segment.files().hasVersionOf(number, now);
         }
+        FileIdentity file = segment.files().identities().get(number);
         // Format 1 has no file ids, and some file systems give none. Size and times then identify a file only if no
         // other is known to share them, and nothing on the way to it has been renamed since.
         List<Long> stamp = stamp(file);
-        boolean sure = stamp.equals(stamp(now))
+        return file.path().equals(now.path())
+                && stamp.equals(stamp(now))
                 && entry.movedAt() < segment.file().writtenAt()
                 && !sharedStamps().contains(stamp);
-        return sure ? now : null;
     }
 
     private Set<List<Long>> sharedStamps() {

@@ -29,10 +29,17 @@ public final class IndexFiles {
     private final LongAdder meter = new LongAdder();
     private final Set<String> excluded = new HashSet<>();
     private final List<String> problems = new CopyOnWriteArrayList<>();
-    private volatile IndexView view;
+    private final IndexView empty = new IndexView(List.of(), meter);
+    private final boolean dispensable;
+    private volatile IndexView view = empty;
 
     /** Lists the store's files, of which only those with wanted names count. */
     public IndexFiles(IndexStore store, Predicate<String> wanted, Consumer<String> warnings) {
+        this(store, wanted, warnings, false);
+    }
+
+    private IndexFiles(IndexStore store, Predicate<String> wanted, Consumer<String> warnings, boolean dispensable) {
+        this.dispensable = dispensable;
         this.store = store;
         this.wanted = wanted;
         this.warnings = warnings;
@@ -43,12 +50,17 @@ public final class IndexFiles {
         this.store = store;
         wanted = name -> false;
         warnings = warning -> {};
-        view = new IndexView(List.of(), meter);
+        dispensable = false;
     }
 
     /** Lists all the store's files. */
     public static IndexFiles all(IndexStore store, Consumer<String> warnings) {
         return new IndexFiles(store, name -> true, warnings);
+    }
+
+    /** The same for queries, which go on without an index that does not fit the heap. */
+    public static IndexFiles forQueries(IndexStore store, Consumer<String> warnings) {
+        return new IndexFiles(store, name -> true, warnings, true);
     }
 
     /** No index at all. The store is not touched. */
@@ -64,8 +76,23 @@ public final class IndexFiles {
                 return work.apply(current);
             } catch (UnusableIndexException e) {
                 exclude(current, e);
+            } catch (OutOfMemoryError e) {
+                dispenseWith(current.files(), e);
             }
         }
+    }
+
+    /** What the failed work had allocated is garbage by now, and the index is all that a plain scan would not hold. */
+    private void dispenseWith(List<Stored> files, OutOfMemoryError failure) {
+        if (!dispensable || files.isEmpty()) {
+            throw failure;
+        }
+        IndexView abandoned = view;
+        view = empty;
+        abandoned.forget();
+        store.forget();
+        report("The index in " + store.storage().locate("")
+                + " does not fit in Java's heap, so the table is read without it. Raise the heap's limit, -Xmx.");
     }
 
     public IndexStore store() {
@@ -100,7 +127,7 @@ public final class IndexFiles {
             report(failure);
         }
         // Each other file would only wait for the same retries.
-        view = failure.getCause() instanceof UnreachableException ? new IndexView(List.of(), meter) : list();
+        view = failure.getCause() instanceof UnreachableException ? empty : list();
     }
 
     private IndexView list() {
@@ -114,6 +141,9 @@ public final class IndexFiles {
         } catch (IOException e) {
             report("Cannot list the index in " + store.storage().locate("") + ": " + IoFailures.reason(e)
                     + ". The table is read without it.");
+        } catch (OutOfMemoryError e) {
+            dispenseWith(files, e);
+            return empty;
         }
         return new IndexView(files, meter);
     }

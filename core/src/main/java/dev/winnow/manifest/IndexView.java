@@ -39,6 +39,12 @@ public final class IndexView {
         this.meter = meter;
     }
 
+    /** Frees what has been worked out. */
+    synchronized void forget() {
+        matched = null;
+        coverages.clear();
+    }
+
     public List<Stored> files() {
         return files;
     }
@@ -85,12 +91,35 @@ public final class IndexView {
         List<FileIdentity> recorded = new ArrayList<>();
         for (Stored file : files) {
             if (file.isZoneMap()) {
-                file.zoneMap(meter).entries().forEach(entry -> recorded.add(entry.identity()));
+                recorded.addAll(file.zoneMap(meter).files().identities());
             } else if (file.isKeySegment()) {
-                recorded.addAll(file.keySegment(meter).zones().files());
+                recorded.addAll(file.keySegment(meter).files().identities());
             }
         }
         return recorded;
+    }
+
+    /** The files of the zone maps under whose paths nothing is listed. */
+    public synchronized List<FileIdentity> unlisted(List<Storage.Entry> listing) {
+        FileMatcher matcher = new FileMatcher(listing, this::recordedFiles);
+        List<FileIdentity> unlisted = new ArrayList<>();
+        for (ZoneMapSegment segment : zoneMapSegments()) {
+            for (ZoneMapSegment.Entry entry : segment.entries()) {
+                // The first test spares a table that has only grown from reading its footers again.
+                if (matcher.position(segment, entry.number()) == PathTable.NONE
+                        && matcher.position(entry.identity().path()) == PathTable.NONE) {
+                    unlisted.add(entry.identity());
+                }
+            }
+        }
+        return unlisted;
+    }
+
+    /** See {@link Storage.Filter#landmarks}. */
+    public List<String> landmarks() {
+        return zoneMapSegments().stream()
+                .flatMap(segment -> segment.landmarks().stream())
+                .toList();
     }
 
     /** The newest entry for each of the listed files that has one, by its listed identity. */
@@ -106,16 +135,7 @@ public final class IndexView {
     private synchronized Matched match(List<Storage.Entry> listing) {
         if (matched == null || matched.listing != listing) {
             FileMatcher matcher = new FileMatcher(listing, this::recordedFiles);
-            Map<FileIdentity, ZoneMapSegment.Entry> entries = new HashMap<>(2 * listing.size());
-            for (ZoneMapSegment segment : zoneMapSegments()) {
-                for (ZoneMapSegment.Entry entry : segment.entries()) {
-                    FileIdentity listed = matcher.listed(entry.identity(), segment);
-                    if (listed != null) {
-                        entries.putIfAbsent(listed, entry);
-                    }
-                }
-            }
-            matched = new Matched(listing, matcher, entries);
+            matched = new Matched(listing, matcher, new ListedZoneMaps(matcher, listing.size(), zoneMapSegments()));
         }
         return matched;
     }

@@ -39,7 +39,7 @@ public final class Manifest {
     private final SourceSnapshot snapshot;
     private final List<Storage.Entry> listing;
     private final List<TableFile> files = new ArrayList<>();
-    private final Map<String, TableFile> byPath;
+    private final PathTable paths;
     private final BitSet unreadable = new BitSet();
     private final TableSchema schema;
     private final boolean settled;
@@ -91,7 +91,6 @@ public final class Manifest {
         this.data = data;
         this.snapshot = snapshot;
         this.listing = listing;
-        byPath = new HashMap<>(2 * listing.size());
         Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps = reach == Reach.NONE ? recorded : stillReadAlike(recorded);
         List<FileIdentity> unmapped = new ArrayList<>();
         for (Storage.Entry entry : listing) {
@@ -123,9 +122,9 @@ public final class Manifest {
                 unreadable.set(file.number(), shape.failure != null);
                 schemas.add(fileSchema);
                 files.add(file);
-                byPath.put(identity.path(), file);
             }
         }
+        paths = new PathTable(files, file -> file.identity().path());
         schema = snapshot.schema().isPresent()
                 ? new TableSchema(snapshot.schema().get(), List.copyOf(schemas), Map.of())
                 : TableSchema.of(schemas, partitions);
@@ -281,7 +280,12 @@ public final class Manifest {
     }
 
     public @Nullable TableFile file(String path) {
-        return byPath.get(path);
+        for (int at = paths.first(path.hashCode()); at != PathTable.NONE; at = paths.next(at)) {
+            if (files.get(at).identity().path().equals(path)) {
+                return files.get(at);
+            }
+        }
+        return null;
     }
 
     /** The numbers of the files whose footers cannot be read. */

@@ -17,6 +17,10 @@ import java.util.concurrent.atomic.LongAdder;
 final class Hits {
     private final Coverage coverage;
     private final Map<Integer, RowRanges> rowsByFile = new HashMap<>();
+
+    /** The files whose rows are all hit. A common key in many small files would otherwise fill the map. */
+    private final BitSet wholeFiles = new BitSet();
+
     private final List<Coverage.Part> live = new ArrayList<>();
     private final List<BitSet> hitZones;
 
@@ -46,14 +50,21 @@ final class Hits {
             for (; zone >= 0 && zones.file(zone) == entry; zone = hit.nextSetBit(zone + 1)) {
                 rows.add(zones.start(zone), zones.end(zone));
             }
-            if (part.fileNumbers()[entry] != Coverage.DEAD) {
-                rowsByFile.merge(part.fileNumbers()[entry], rows.build(), RowRanges::union);
+            int file = part.fileNumbers()[entry];
+            if (file != Coverage.DEAD
+                    && !wholeFiles.get(file)
+                    && rowsByFile.merge(file, rows.build(), RowRanges::union).rowCount() == coverage.rowCount(file)) {
+                rowsByFile.remove(file);
+                wholeFiles.set(file);
             }
         }
     }
 
     long rowsNamed() {
         long rows = 0;
+        for (int file = wholeFiles.nextSetBit(0); file >= 0; file = wholeFiles.nextSetBit(file + 1)) {
+            rows += coverage.rowCount(file);
+        }
         for (RowRanges named : rowsByFile.values()) {
             rows += named.rowCount();
         }
@@ -89,12 +100,15 @@ final class Hits {
     /** The numbers of the files that may hold a key. */
     BitSet files() {
         BitSet files = coverage.incompleteFiles();
+        files.or(wholeFiles);
         rowsByFile.keySet().forEach(files::set);
         return files;
     }
 
     /** A covered zone without a hit has no such fingerprint, and so no such key. */
     RowRanges rows(TableFile file) {
-        return rowsByFile.getOrDefault(file.number(), RowRanges.NONE).union(coverage.uncovered(file));
+        return wholeFiles.get(file.number())
+                ? file.allRows()
+                : rowsByFile.getOrDefault(file.number(), RowRanges.NONE).union(coverage.uncovered(file));
     }
 }

@@ -29,7 +29,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ReadPlan {
     private static final RowRanges ANY_ROW = RowRanges.of(0, 1);
+
+    /** The zone maps of more files are fetched after the probes, and only where those and the partitions leave a file. */
+    private static final int FEW_FILES = 50_000;
+
+    private static final int SHARED_SHAPES = 4096;
 
     private final Manifest manifest;
     private final IndexFiles index;
@@ -79,20 +86,41 @@ public final class ReadPlan {
         zoneMapsByFile = view.zoneMaps(manifest);
         // Probing comes first, so that a lookup does nothing for the files that it does not hit.
         Storage store = index.store().storage();
-        Runnable awaitZoneMaps = store.warmUp(() -> store.map(view.zoneMapSegments(), this::prefetch));
+        Runnable awaitZoneMaps = store.warmUp(() -> isSmall(view)
+                && prefetch(view.zoneMapSegments().stream().flatMap(segment -> segment.representatives().stream())));
         probes = new Probes(condition, manifest, view, prober, meter, store);
         awaitZoneMaps.run();
         BitSet candidates = probes.files(condition);
         narrowedByIndex = probes.narrows(condition);
         candidates.or(manifest.unreadable());
+        store.warmUp(() -> !isSmall(view) && prefetch(entriesOf(candidates))).run();
 
         try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(manifest), trust, meter)) {
             files = prune(manifest, condition, candidates, new Pruner(probes, zoneMaps));
         }
     }
 
-    private boolean prefetch(ZoneMapSegment segment) {
-        segment.prefetch(this::testedFields, meter);
+    private static boolean isSmall(IndexView view) {
+        return view.zoneMapSegments().stream()
+                        .mapToLong(segment -> segment.entries().size())
+                        .sum()
+                <= FEW_FILES;
+    }
+
+    private Stream<ZoneMapSegment.Entry> entriesOf(BitSet candidates) {
+        return prune(manifest, condition, candidates, new Pruner(null, Evidence.NONE)).stream()
+                .map(planned -> zoneMapsByFile.get(planned.file.identity()))
+                .filter(Objects::nonNull);
+    }
+
+    private boolean prefetch(Stream<ZoneMapSegment.Entry> entries) throws IOException {
+        List<List<ZoneMapSegment.Entry>> bySegment =
+                List.copyOf(entries.collect(Collectors.groupingBy(ZoneMapSegment.Entry::segment))
+                        .values());
+        index.store().storage().map(bySegment, some -> {
+            some.get(0).segment().prefetch(some, this::testedFields, meter);
+            return true;
+        });
         return true;
     }
 
@@ -135,6 +163,7 @@ public final class ReadPlan {
 
     private static List<FileRows> prune(Manifest manifest, Condition condition, BitSet candidates, Pruner pruner) {
         List<FileRows> kept = new ArrayList<>();
+        Map<RowRanges, RowRanges> shapes = new HashMap<>();
         LogEvidence log = manifest.snapshot().schema().isPresent() ? new LogEvidence(manifest.snapshot()) : null;
         try {
             for (int number = candidates.nextSetBit(0); number >= 0; number = candidates.nextSetBit(number + 1)) {
@@ -145,7 +174,11 @@ public final class ReadPlan {
                 if (file.failure() == null) {
                     RowRanges rows = pruner.narrow(condition, file, file.allRows());
                     if (!rows.isEmpty()) {
-                        kept.add(new FileRows(file, rows));
+                        // Very many files are mostly small, so many of them can share one object for their rows.
+                        if (shapes.size() < SHARED_SHAPES) {
+                            shapes.putIfAbsent(rows, rows);
+                        }
+                        kept.add(new FileRows(file, shapes.getOrDefault(rows, rows)));
                     }
                 } else if (!new Pruner(null, Evidence.NONE)
                         .narrow(condition, file, ANY_ROW)

@@ -130,7 +130,7 @@ public final class TableIndex {
 
     private static Set<Field> fileSchemas(IndexView view) {
         return view.zoneMapSegments().stream()
-                .flatMap(segment -> segment.entries().stream())
+                .flatMap(segment -> segment.representatives().stream())
                 .map(ZoneMapSegment.Entry::schema)
                 .collect(Collectors.toSet());
     }

@@ -26,6 +26,9 @@ public final class LocalStorage implements Storage {
     /** The JDK copies each read through a native buffer of its size, which the thread then keeps. */
     private static final int LARGEST_READ = 256 * 1024;
 
+    /** Bounds the memory that their real paths take. */
+    private static final int FILES_AT_ONCE = 20_000;
+
     private final Path root;
     private final ReadPermission permission;
 
@@ -152,6 +155,21 @@ public final class LocalStorage implements Storage {
             return listed;
         }
         // An access control list may shut out the file's group, or anyone by name, whatever the mode says.
+        for (int first = 0; first == 0 || first < files.size(); first += FILES_AT_ONCE) {
+            if (hasAccessList(
+                    files.subList(first, Math.min(files.size(), first + FILES_AT_ONCE)), listed, index, madeBefore)) {
+                return ReadPermission.OWNER;
+            }
+        }
+        return listed;
+    }
+
+    private boolean hasAccessList(
+            List<Entry> files,
+            ReadPermission listed,
+            @Nullable Path index,
+            Function<FileIdentity, Optional<Entry>> madeBefore)
+            throws IOException {
         Set<Path> ends = new HashSet<>();
         for (Entry file : files) {
             // Setting a list changes a file's identity, but not that of the files in a directory.
@@ -175,7 +193,7 @@ public final class LocalStorage implements Storage {
             // New files take over their directory's default list, whose users then count as the group.
             steps.add(index);
         }
-        return AccessLists.anyOn(List.copyOf(steps)) ? ReadPermission.OWNER : listed;
+        return AccessLists.anyOn(List.copyOf(steps));
     }
 
     /** The entry of a file that was named, and not listed, says nothing of the folders on the way to it. */

@@ -48,6 +48,18 @@ final class LocalWalk {
             boolean settled,
             @Nullable Node parent) {}
 
+    /** What lies in some directories. Of a file only the entry is kept, which takes a third of its node's memory. */
+    private record Found(List<Storage.Entry> files, List<Node> directories) {
+        Found() {
+            this(new ArrayList<>(), new ArrayList<>());
+        }
+
+        void add(Found more) {
+            files.addAll(more.files);
+            directories.addAll(more.directories);
+        }
+    }
+
     LocalWalk(Path root, Storage.Filter filter) {
         this.root = root;
         this.filter = filter;
@@ -58,23 +70,17 @@ final class LocalWalk {
         Node top = node(root, attributes, new Storage.Entry(attributes.identity(""), ReadPermission.EVERYONE), null);
         List<Node> directories = new ArrayList<>(List.of(top));
         List<Storage.Entry> files = new ArrayList<>();
-        List<Node> level = children(top);
-        for (int depth = 0; !level.isEmpty(); depth++) {
+        Found level = children(top);
+        for (int depth = 0; !level.files.isEmpty() || !level.directories.isEmpty(); depth++) {
             if (depth == MAX_DEPTH) {
                 throw new ListingException(
                         null, "its folders nest more than " + MAX_DEPTH + " deep", "Move the files nearer to the top");
             }
-            List<Node> below = new ArrayList<>();
-            for (Node node : level) {
-                if (node.attributes.isDirectory()) {
-                    below.add(node);
-                } else if (node.attributes.isFile()) {
-                    files.add(node.entry);
-                }
-            }
+            List<Node> below = level.directories;
+            files.addAll(level.files);
             directories.addAll(below);
-            level = new ArrayList<>();
-            Workers.map(below, this::childrenUnlessGone).forEach(level::addAll);
+            level = new Found();
+            Workers.map(below, this::childrenUnlessGone).forEach(level::add);
         }
         // Comparator.comparing is a lambda that a class-data archive cannot hold, which costs a new JVM milliseconds.
         files.sort((a, b) -> a.identity().path().compareTo(b.identity().path()));
@@ -102,41 +108,41 @@ final class LocalWalk {
         }
     }
 
-    private List<Node> childrenUnlessGone(Node directory) throws IOException {
+    private Found childrenUnlessGone(Node directory) throws IOException {
         try {
             return children(directory);
         } catch (NoSuchFileException e) {
             vanished.add(directory.entry.identity().path());
-            return List.of();
+            return new Found();
         }
     }
 
     /** Reading the names takes as long as examining them, so other cores begin with that while they are read. */
-    private List<Node> children(Node directory) throws IOException {
-        List<Node> nodes = new ArrayList<>();
+    private Found children(Node directory) throws IOException {
+        Found found = new Found();
         try (DirectoryStream<Path> stream = Files.newDirectoryStream(directory.file)) {
             Iterator<Path> names = stream.iterator();
-            Iterator<Callable<List<Node>>> jobs = new Iterator<>() {
+            Iterator<Callable<Found>> jobs = new Iterator<>() {
                 @Override
                 public boolean hasNext() {
                     return names.hasNext();
                 }
 
                 @Override
-                public Callable<List<Node>> next() {
+                public Callable<Found> next() {
                     List<Child> some = nextChildren(directory, names);
                     return () -> examineEach(some);
                 }
             };
-            try (Pipeline<List<Node>> examined = Pipeline.ofShortJobs(jobs, 1)) {
-                for (List<Node> some = examined.next(); some != null; some = examined.next()) {
-                    nodes.addAll(some);
+            try (Pipeline<Found> examined = Pipeline.ofShortJobs(jobs, 1)) {
+                for (Found some = examined.next(); some != null; some = examined.next()) {
+                    found.add(some);
                 }
             }
         } catch (DirectoryIteratorException e) {
             throw e.getCause();
         }
-        return nodes;
+        return found;
     }
 
     private List<Child> nextChildren(Node directory, Iterator<Path> names) {
@@ -164,19 +170,24 @@ final class LocalWalk {
         }
     }
 
-    private List<Node> examineEach(List<Child> children) throws IOException {
-        List<Node> nodes = new ArrayList<>(children.size());
+    private Found examineEach(List<Child> children) throws IOException {
+        Found found = new Found();
         // Sorted runs leave the last sort, which has only one core, little to do.
         children.sort((a, b) -> a.path.compareTo(b.path));
         for (Child child : children) {
             requireSpellable(child);
             try {
-                nodes.add(examine(child));
+                Node node = examine(child);
+                if (node.attributes.isDirectory()) {
+                    found.directories.add(node);
+                } else if (node.attributes.isFile()) {
+                    found.files.add(node.entry);
+                }
             } catch (NoSuchFileException e) {
                 vanished.add(child.path);
             }
         }
-        return nodes;
+        return found;
     }
 
     private Node examine(Child child) throws IOException {

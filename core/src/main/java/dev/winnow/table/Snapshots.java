@@ -5,6 +5,7 @@ import dev.winnow.index.IndexStore;
 import dev.winnow.log.QueryLog;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.spi.source.SourceSnapshot;
 import dev.winnow.spi.source.TableSource;
@@ -67,7 +68,8 @@ public final class Snapshots {
         }
         Manifest manifest = earlier != null && earlier.described().suitsAnyIndex()
                 ? earlier.described()
-                : describer.describe(data, now.data, now.index);
+                // Inside use, so that it starts again without an index that leaves it no room.
+                : now.index.use(view -> describer.describe(data, now.data, now.index));
         UnopenedFiles unopened = manifest.hasUnopenedFiles()
                 ? new UnopenedFiles(
                         manifest, now.index, (wider, rest) -> new TableSnapshot(wider, now.index, options, log, rest))
@@ -115,7 +117,7 @@ public final class Snapshots {
         Supplier<IndexFiles> index = store.storage()
                 .startEarly(() -> listIndex(
                         warning -> Objects.requireNonNull(listener.get()).accept(warning)));
-        SourceSnapshot files = data.snapshot();
+        SourceSnapshot files = data.snapshot(() -> index.get().use(IndexView::landmarks));
         Listings listings = new Listings(index.get(), files);
         listener.set(warnings);
         heldBack.forEach(warnings);
@@ -123,6 +125,6 @@ public final class Snapshots {
     }
 
     private IndexFiles listIndex(Consumer<String> listener) {
-        return options.usesIndex() ? IndexFiles.all(store, listener) : IndexFiles.none(store);
+        return options.usesIndex() ? IndexFiles.forQueries(store, listener) : IndexFiles.none(store);
     }
 }

@@ -44,7 +44,7 @@ public final class BoundedCache<K, V> {
     private synchronized void putEarly(K key, V value) {
         first.put(key, value);
         firstWeight += weigher.applyAsLong(value);
-        if (cache == null && first.size() <= FEW && firstWeight <= capacity) {
+        if (cache == null && first.size() <= FEW && firstWeight <= capacity / 8) {
             return;
         }
         Cache<K, V> started = cache != null
@@ -52,6 +52,8 @@ public final class BoundedCache<K, V> {
                 : Caffeine.newBuilder()
                         .executor(Runnable::run)
                         .maximumWeight(capacity)
+                        // A cache must not be why a query runs out of memory.
+                        .softValues()
                         .<K, V>weigher((unused, each) -> (int) Math.min(Integer.MAX_VALUE, weigher.applyAsLong(each)))
                         .build();
         started.putAll(first);

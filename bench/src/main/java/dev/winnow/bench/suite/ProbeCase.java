@@ -86,7 +86,10 @@ final class ProbeCase {
                 Zones own = segment.zones();
                 for (int zone = 0; zone < own.count(); zone++) {
                     Path file = events.table()
-                            .resolve(own.files().get(own.file(zone)).path());
+                            .resolve(segment.files()
+                                    .identities()
+                                    .get(own.file(zone))
+                                    .path());
                     long firstSeq = files.indexOf(file) * EVENTS.rowsPerFile();
                     zones.add(new Zone(firstSeq + own.start(zone), firstSeq + own.end(zone)));
                 }

@@ -47,6 +47,9 @@ public final class RowRanges implements Serializable {
 
     /** The rows from {@code start} up to {@code end}, found in logarithmic time. */
     public RowRanges slice(long start, long end) {
+        if (isEmpty() || (start <= start(0) && end(size() - 1) <= end)) {
+            return this;
+        }
         int found = Arrays.binarySearch(edges, start);
         Builder slice = new Builder();
         for (int i = (found < 0 ? -found - 1 : found) / 2; i < size() && start(i) < end; i++) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A directory tree as a table. This source alone lists, passes over hidden names, and reads values from folders. */
@@ -20,7 +21,12 @@ public record DirectorySource(Storage storage) implements TableSource {
 
     @Override
     public SourceSnapshot snapshot() throws IOException {
-        List<Storage.Entry> files = list();
+        return snapshot(List::of);
+    }
+
+    @Override
+    public SourceSnapshot snapshot(Supplier<List<String>> landmarks) throws IOException {
+        List<Storage.Entry> files = list(landmarks);
         Map<String, Partition> partitions = new ConcurrentHashMap<>();
         return new SourceSnapshot() {
             @Override
@@ -36,7 +42,7 @@ public record DirectorySource(Storage storage) implements TableSource {
     }
 
     /** The files that may be data. Only their first bytes can tell for sure. */
-    private List<Storage.Entry> list() throws IOException {
+    private List<Storage.Entry> list(Supplier<List<String>> landmarks) throws IOException {
         String table = storage.locate("");
         List<Storage.Entry> files = new ArrayList<>(storage.list(new Storage.Filter() {
             @Override
@@ -48,6 +54,11 @@ public record DirectorySource(Storage storage) implements TableSource {
             @Override
             public boolean mustMissNothing() {
                 return true;
+            }
+
+            @Override
+            public List<String> landmarks() {
+                return landmarks.get();
             }
         }));
         // Hive leaves empty files for empty buckets, and Spark passes over them too.

@@ -2,7 +2,9 @@ package dev.winnow.spi.source;
 
 import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Says which files a table has. Winnow's planner, scan and upkeep take their files from nowhere else. Thread-safe. */
 public interface TableSource {
@@ -16,6 +18,11 @@ public interface TableSource {
 
     /** The table as it is now. Winnow asks before each query, so this should be cheap while nothing changes. */
     SourceSnapshot snapshot() throws IOException;
+
+    /** The same, for a source that lists and can pass these on as its {@link Storage.Filter#landmarks}. */
+    default SourceSnapshot snapshot(Supplier<List<String>> landmarks) throws IOException {
+        return snapshot();
+    }
 
     /** The same for upkeep, which must also see what changes without a commit, such as a file's permissions. */
     default SourceSnapshot freshSnapshot() throws IOException {

@@ -39,6 +39,14 @@ public interface Storage extends Paced {
             return false;
         }
 
+        /**
+         * Paths that were in the tree earlier, about a page of a listing apart. A storage that lists page by page may start
+         * at all of them at once. They are only hints, and asking for them may take a few round trips.
+         */
+        default List<String> landmarks() {
+            return List.of();
+        }
+
         /** Directories under which all accepted files lie, for a storage that can only list whole trees. */
         default Set<String> directories() {
             return Set.of("");

@@ -25,7 +25,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -67,14 +66,15 @@ public final class HadoopStorage implements Storage {
 
     /** Opens a location by the Hadoop files on the class path, and by these settings before those. */
     public static Storage open(Location location, Map<String, String> settings) {
-        Configuration configuration = new Configuration();
-        settings.forEach(configuration::set);
+
         String scheme = location.scheme();
         try {
             Path path = new Path(
                     scheme, location.authority().isEmpty() ? null : location.authority(), "/" + location.path());
-            FileSystem files = path.getFileSystem(configuration);
+            FileSystem files = HadoopClients.of(path, settings);
             return new HadoopStorage(files, files.makeQualified(path));
+        } catch (UsageException e) {
+            throw e;
         } catch (IOException | RuntimeException e) {
             if (e instanceof UnsupportedFileSystemException || e.getCause() instanceof ClassNotFoundException) {
                 throw new UsageException("Cannot open " + location + ": nothing on the class path reads " + scheme

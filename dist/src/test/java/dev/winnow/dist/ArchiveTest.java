@@ -12,6 +12,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Installs the archive as docs/install.md says, into a read-only folder with a space in its name. */
 class ArchiveTest {
@@ -73,6 +75,18 @@ class ArchiveTest {
 
         assertThat(bash("! " + settings + " winnow status s3://bucket/table 2>&1"))
                 .contains("the store refuses the connection");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void carriesEachCredentialsProvider(AwsMock.Provider provider) throws Exception {
+        try (AwsMock aws = new AwsMock(provider)) {
+            assertThat(bash(aws.setUp(user()) + "! winnow find s3://bucket/table TRUE 2>&1"))
+                    .contains("permission denied");
+            assertThat(aws.signers()).containsExactly(provider.name());
+        } finally {
+            bash("rm -r ~/.aws");
+        }
     }
 
     @Test

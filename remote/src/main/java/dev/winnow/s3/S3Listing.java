@@ -2,18 +2,20 @@ package dev.winnow.s3;
 
 import dev.winnow.spi.storage.Location;
 import dev.winnow.spi.storage.Storage;
-import dev.winnow.spi.storage.UnreachableException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
-import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
@@ -23,19 +25,19 @@ import software.amazon.awssdk.services.s3.model.S3Object;
  */
 final class S3Listing {
     private final Storage storage;
-    private final S3Client client;
+    private final S3Pages pages;
     private final Location root;
     private final Storage.Filter filter;
     private final int rootLength;
     private final Map<String, Boolean> wantedDirectories = new ConcurrentHashMap<>();
     private volatile boolean exists;
 
-    S3Listing(Storage storage, S3Client client, Location root, Storage.Filter filter) {
+    S3Listing(Storage storage, S3Pages pages, Location root, Storage.Filter filter) {
         this.storage = storage;
-        this.client = client;
+        this.pages = pages;
         this.root = root;
         this.filter = filter;
-        rootLength = prefix("").length();
+        rootLength = pages.key("").length();
     }
 
     List<Storage.Entry> entries() throws IOException {
@@ -51,12 +53,18 @@ final class S3Listing {
         List<Storage.Entry> entries = new ArrayList<>();
         String token = null;
         do {
-            ListObjectsV2Response page = page(directory, null, token);
-            int unwanted = add(page, entries);
-            token = nextToken(page);
-            if (token != null && 2 * unwanted > page.contents().size()) {
+            ListObjectsV2Response page = pages.page(directory, null, token);
+            if (isMostlyUnwanted(page)) {
                 return byFolder(directory);
             }
+            boolean isLong =
+                    token == null && page.isTruncated() && directory.isEmpty() && !S3Storage.isDirectoryBucket(root);
+            List<String> landmarks = isLong ? filter.landmarks() : List.of();
+            if (landmarks.size() > 1) {
+                return new Stretches().list(page, landmarks);
+            }
+            page.contents().forEach(object -> add(pathOf(object), object, entries));
+            token = S3Pages.nextToken(page);
         } while (token != null);
         return entries;
     }
@@ -66,34 +74,47 @@ final class S3Listing {
         List<String> folders = new ArrayList<>();
         String token = null;
         do {
-            ListObjectsV2Response page = page(directory, "/", token);
-            add(page, entries);
+            ListObjectsV2Response page = pages.page(directory, "/", token);
+            page.contents().forEach(object -> add(pathOf(object), object, entries));
             for (CommonPrefix folder : page.commonPrefixes()) {
                 folders.add(folder.prefix().substring(rootLength));
             }
-            token = nextToken(page);
+            token = S3Pages.nextToken(page);
         } while (token != null);
         folders.removeIf(folder -> !isWanted(folder));
         storage.map(folders, this::flat).forEach(entries::addAll);
         return entries;
     }
 
-    /** Returns how many of the page's keys lie in folders that are not wanted. */
-    private int add(ListObjectsV2Response page, List<Storage.Entry> entries) {
-        int unwanted = 0;
-        for (S3Object object : page.contents()) {
+    private String pathOf(S3Object object) {
+        return object.key().substring(rootLength);
+    }
+
+    private boolean isMostlyUnwanted(ListObjectsV2Response page) {
+        if (!page.contents().isEmpty()) {
             exists = true;
-            String path = object.key().substring(rootLength);
-            int nameStart = path.lastIndexOf('/') + 1;
-            // A key that ends in a slash only marks a folder.
-            if (!isWanted(path.substring(0, nameStart))) {
-                unwanted++;
-            } else if (nameStart < path.length() && filter.accepts(path, path.substring(nameStart))) {
-                entries.add(new Storage.Entry(
-                        S3Storage.identity(path, object.size(), object.lastModified(), object.eTag())));
-            }
         }
-        return unwanted;
+        return page.isTruncated()
+                && 2
+                                * page.contents().stream()
+                                        .filter(object -> !isWanted(folderOf(pathOf(object))))
+                                        .count()
+                        > page.contents().size();
+    }
+
+    private static String folderOf(String path) {
+        return path.substring(0, path.lastIndexOf('/') + 1);
+    }
+
+    private void add(String path, S3Object object, Collection<Storage.Entry> entries) {
+        String folder = folderOf(path);
+        // A key that ends in a slash only marks a folder.
+        if (isWanted(folder)
+                && folder.length() < path.length()
+                && filter.accepts(path, path.substring(folder.length()))) {
+            entries.add(
+                    new Storage.Entry(S3Storage.identity(path, object.size(), object.lastModified(), object.eTag())));
+        }
     }
 
     /** Asks as a walk from the root would: never about what lies in an unwanted folder. Folders end in a slash. */
@@ -108,28 +129,54 @@ final class S3Listing {
         return wanted;
     }
 
-    private ListObjectsV2Response page(String directory, @Nullable String delimiter, @Nullable String token)
-            throws IOException {
-        ListObjectsV2Request request = ListObjectsV2Request.builder()
-                .bucket(root.authority())
-                .prefix(prefix(directory))
-                .delimiter(delimiter)
-                .continuationToken(token)
-                // No URL encoding is asked for: some stores then encode the token too, and skip keys on the next page.
-                .build();
-        ListObjectsV2Response page = Requests.send(root, () -> client.listObjectsV2(request));
-        // The SDK takes an empty answer for an empty page, which would silently lose files.
-        if (page.isTruncated() == null || (page.isTruncated() && page.nextContinuationToken() == null)) {
-            throw new UnreachableException("the store's listing is incomplete", null);
+    /** Where a page broke off. S3 may send one with no key at all. */
+    private record End(@Nullable S3Object last, String token) {}
+
+    /**
+     * A flat listing that also starts at each landmark. A stretch goes on until it ends on a key that another has gone
+     * past. So the keys form one chain from the first to the last, wherever the landmarks lie and however the store sorts.
+     */
+    private final class Stretches {
+        /** The keys whose successor some page has shown, or some stretch is fetching. */
+        private final Set<String> passed = ConcurrentHashMap.newKeySet();
+
+        private final Queue<Storage.Entry> entries = new ConcurrentLinkedQueue<>();
+        private volatile boolean metUnwantedFolder;
+
+        List<Storage.Entry> list(ListObjectsV2Response first, List<String> landmarks) throws IOException {
+            List<Optional<End>> ends = new ArrayList<>(List.of(take(first)));
+            ends.addAll(storage.map(landmarks, landmark -> take(pages.after(landmark))));
+            storage.map(ends, this::follow);
+            return metUnwantedFolder ? byFolder("") : new ArrayList<>(entries);
         }
-        return page;
-    }
 
-    private static @Nullable String nextToken(ListObjectsV2Response page) {
-        return page.isTruncated() ? page.nextContinuationToken() : null;
-    }
+        private boolean follow(Optional<End> start) throws IOException {
+            for (Optional<End> end = start; end.isPresent() && !metUnwantedFolder; ) {
+                S3Object last = end.get().last;
+                end = last == null || pass(last) ? take(pages.page("", null, end.get().token)) : Optional.empty();
+            }
+            return true;
+        }
 
-    private String prefix(String directory) {
-        return root.path().isEmpty() ? directory : root.path() + "/" + directory;
+        private Optional<End> take(ListObjectsV2Response page) {
+            if (isMostlyUnwanted(page)) {
+                metUnwantedFolder = true;
+            }
+            List<S3Object> objects = page.contents();
+            String token = S3Pages.nextToken(page);
+            S3Object last = token == null || objects.isEmpty() ? null : objects.get(objects.size() - 1);
+            objects.subList(0, objects.size() - (last == null ? 0 : 1)).forEach(this::pass);
+            return token == null ? Optional.empty() : Optional.of(new End(last, token));
+        }
+
+        /** Whether this stretch is the first to go past the object. */
+        private boolean pass(S3Object object) {
+            String path = pathOf(object);
+            boolean isFirst = passed.add(path);
+            if (isFirst) {
+                add(path, object, entries);
+            }
+            return isFirst;
+        }
     }
 }

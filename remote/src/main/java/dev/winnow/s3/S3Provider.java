@@ -5,14 +5,10 @@ import dev.winnow.spi.storage.Location;
 import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
-import software.amazon.awssdk.services.s3.S3Client;
 
 /** Opens {@code s3://} and {@code s3a://} locations. */
 public final class S3Provider implements Storage.Provider {
-    /** A table has no end of life, so tables with the same settings share one client and its connections. */
-    private static final Map<S3Settings, S3Client> CLIENTS = new ConcurrentHashMap<>();
 
     @Override
     public boolean opens(String scheme) {
@@ -29,6 +25,10 @@ public final class S3Provider implements Storage.Provider {
         try {
             Configuration hadoop = new Configuration(/* loadDefaults= */ false);
             hadoop.addResource("core-site.xml");
+            // Keys that a program or a catalog hands over count before the providers that the files name.
+            if (settings.containsKey(S3Settings.PREFIX + "access.key")) {
+                hadoop.set(S3Settings.PREFIX + S3Credentials.PROVIDERS, S3Credentials.KEYS);
+            }
             settings.forEach(hadoop::set);
             connection = S3Settings.of(root.authority(), hadoop);
             encryption = Encryption.of(root.authority(), hadoop);
@@ -39,6 +39,6 @@ public final class S3Provider implements Storage.Provider {
             throw new UsageException(
                     "Cannot read Hadoop's settings for S3. Check core-site.xml and the key stores that it names.");
         }
-        return new S3Storage(CLIENTS.computeIfAbsent(connection, S3Settings::newClient), encryption, root);
+        return new S3Storage(new Requests(connection), encryption, Uploads.of(connection), root);
     }
 }

@@ -7,19 +7,18 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import software.amazon.awssdk.core.exception.RetryableException;
-import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 
 /** One version of an object. Each answer names its version, so bytes of any other are never handed out. */
 final class S3Source extends RemoteSource {
-    private final S3Client client;
+    private final Requests requests;
     private final Encryption encryption;
     private final Location object;
     private final FileIdentity listed;
 
-    S3Source(S3Client client, Encryption encryption, Location object, FileIdentity listed) {
+    S3Source(Requests requests, Encryption encryption, Location object, FileIdentity listed) {
         super(listed.size());
-        this.client = client;
+        this.requests = requests;
         this.encryption = encryption;
         this.object = object;
         this.listed = listed;
@@ -29,26 +28,28 @@ final class S3Source extends RemoteSource {
     protected byte[] fetch(long position, int length) throws IOException {
         String range = position + "-" + (position + length - 1);
         byte[] bytes = new byte[length];
-        GetObjectResponse response = Requests.send(
+        GetObjectResponse response = requests.send(
                 object,
-                () -> encryption.read(key -> client.getObject(
-                        request -> key.addTo(request)
-                                .bucket(object.authority())
-                                .key(object.path())
-                                .range("bytes=" + range),
-                        (head, body) -> {
-                            if (!isListedVersion(head) || !isRange(head, range, length)) {
-                                body.abort();
-                                return head;
-                            }
-                            // Reading inside the request is what makes the SDK retry a connection that drops halfway.
-                            try {
-                                new DataInputStream(body).readFully(bytes);
-                            } catch (IOException e) {
-                                throw RetryableException.create("The answer broke off.", e);
-                            }
-                            return head;
-                        })));
+                () -> encryption.read(key -> requests.client()
+                        .getObject(
+                                request -> key.addTo(request)
+                                        .bucket(object.authority())
+                                        .key(object.path())
+                                        .range("bytes=" + range),
+                                (head, body) -> {
+                                    if (!isListedVersion(head) || !isRange(head, range, length)) {
+                                        body.abort();
+                                        return head;
+                                    }
+                                    // Reading inside the request is what makes the SDK retry a connection that drops
+                                    // halfway.
+                                    try {
+                                        new DataInputStream(body).readFully(bytes);
+                                    } catch (IOException e) {
+                                        throw RetryableException.create("The answer broke off.", e);
+                                    }
+                                    return head;
+                                })));
         if (!isListedVersion(response) || !isRange(response, range, length)) {
             throw new NoSuchFileException(object.toString());
         }

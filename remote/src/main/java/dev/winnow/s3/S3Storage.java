@@ -12,19 +12,26 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /** The objects under one prefix of a bucket. Who may read them is for the bucket's policy to say, not for Winnow. */
 final class S3Storage implements Storage {
-    private final S3Client client;
+    private final Requests requests;
     private final Encryption encryption;
+    private final Uploads uploads;
     private final Location root;
 
-    S3Storage(S3Client client, Encryption encryption, Location root) {
+    S3Storage(Requests requests, Encryption encryption, Uploads uploads, Location root) {
+        this.uploads = uploads;
         this.encryption = encryption;
-        this.client = client;
+        this.requests = requests;
         this.root = root;
+    }
+
+    /** Those of S3 Express list in no order, and have no MD5. */
+    static boolean isDirectoryBucket(Location location) {
+        return location.authority().endsWith("--x-s3");
     }
 
     static FileIdentity identity(String path, long size, @Nullable Instant modified, @Nullable String etag) {
@@ -38,17 +45,19 @@ final class S3Storage implements Storage {
 
     @Override
     public List<Entry> list(Filter filter) throws IOException {
-        return new S3Listing(this, client, root, filter).entries();
+        return new S3Listing(this, new S3Pages(requests, root), root, filter).entries();
     }
 
     @Override
     public @Nullable Entry stat(String path) throws IOException {
         Location object = root.resolve(path);
         try {
-            HeadObjectResponse head = Requests.send(
+            HeadObjectResponse head = requests.send(
                     object,
-                    () -> encryption.read(key -> client.headObject(request ->
-                            key.addTo(request).bucket(object.authority()).key(object.path()))));
+                    () -> encryption.read(key -> requests.client()
+                            .headObject(request -> key.addTo(request)
+                                    .bucket(object.authority())
+                                    .key(object.path()))));
             long size = Objects.requireNonNullElse(head.contentLength(), 0L);
             return new Entry(identity(path, size, head.lastModified(), head.eTag()));
         } catch (NoSuchFileException e) {
@@ -67,7 +76,7 @@ final class S3Storage implements Storage {
 
     @Override
     public Source open(FileIdentity file) {
-        return new S3Source(client, encryption, root.resolve(file.path()), file);
+        return new S3Source(requests, encryption, root.resolve(file.path()), file);
     }
 
     @Override
@@ -87,15 +96,19 @@ final class S3Storage implements Storage {
             @Override
             public void publish(String path) throws IOException {
                 Location object = root.resolve(path);
+                // A bucket with Object Lock takes no upload without a checksum, and this is the one that all stores
+                // know.
+                String md5 = isDirectoryBucket(root) ? null : Md5Utils.md5AsBase64(contents());
                 RequestBody body = RequestBody.fromContentProvider(this::contents, size(), "application/octet-stream");
-                Requests.send(
+                requests.send(
                         object,
-                        () -> client.putObject(
-                                request -> encryption
-                                        .addTo(request)
-                                        .bucket(object.authority())
-                                        .key(object.path()),
-                                body));
+                        () -> requests.client()
+                                .putObject(
+                                        request -> uploads.addTo(encryption.addTo(request))
+                                                .contentMD5(md5)
+                                                .bucket(object.authority())
+                                                .key(object.path()),
+                                        body));
             }
         };
     }
@@ -104,10 +117,11 @@ final class S3Storage implements Storage {
     public void delete(String path) throws IOException {
         Location object = root.resolve(path);
         try {
-            Requests.send(
+            requests.send(
                     object,
-                    () -> client.deleteObject(
-                            request -> request.bucket(object.authority()).key(object.path())));
+                    () -> requests.client()
+                            .deleteObject(request ->
+                                    request.bucket(object.authority()).key(object.path())));
         } catch (NoSuchFileException e) {
             // Amazon does not mind a missing key, but some stores do.
         }

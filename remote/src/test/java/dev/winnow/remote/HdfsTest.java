@@ -147,6 +147,34 @@ class HdfsTest extends StoreContract {
     }
 
     @Test
+    void keepsTheSettingsOfTwoTablesApart() throws IOException {
+        for (long blockSize : List.of(2L << 20, 4L << 20)) {
+            String folder = table + "/" + blockSize;
+            put(folder + "/a", Samples.DUCKDB.file(0, 10));
+            Table.open(location(folder), options().withSetting("dfs.blocksize", Long.toString(blockSize)))
+                    .createIndex("id");
+
+            assertThat(hdfs.listStatus(new Path("/" + folder + "/_winnow")))
+                    .extracting(FileStatus::getBlockSize)
+                    .containsOnly(blockSize);
+        }
+    }
+
+    @Test
+    void refusesKerberosForOneTable() throws IOException {
+        put(table + "/a", Samples.DUCKDB.file(0, 10));
+        String name = "hadoop.security.authentication";
+
+        assertThatThrownBy(() -> Table.open(location(table), options().withSetting(name, "kerberos")))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContainingAll(name, "core-site.xml");
+        assertThat(Table.open(location(table), options().withSetting(name, "simple"))
+                        .plan(byId(3))
+                        .count())
+                .isOne();
+    }
+
+    @Test
     void opensAnyFileSystemThatHadoopKnows() throws IOException {
         put(table + "/a", Samples.DUCKDB.file(0, 10));
         Table mounted = Table.open(

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.winnow.Predicate;
 import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.UsageException;
@@ -21,12 +22,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Protocol;
 import redis.clients.jedis.args.ClientPauseMode;
 
 /** Needs {@code redis-server} on the path, and is skipped without it. */
@@ -153,6 +156,50 @@ class RedisTest {
                 .asString()
                 .contains("cannot be reached")
                 .doesNotContain(LocalRedis.PASSWORD);
+    }
+
+    @Test
+    void sharesBlocksThroughACluster(@TempDir Path first, @TempDir Path second) throws Exception {
+        String bus = Integer.toString(LocalRedis.freePort());
+        try (LocalRedis a = new LocalRedis(first, "--cluster-enabled", "yes", "--cluster-port", bus);
+                LocalRedis b = new LocalRedis(
+                        second, "--cluster-enabled", "yes", "--cluster-port", Integer.toString(LocalRedis.freePort()));
+                Jedis nodeA = new Jedis(URI.create(a.uri()));
+                Jedis nodeB = new Jedis(URI.create(b.uri()))) {
+            nodeA.clusterAddSlotsRange(0, 8_191);
+            nodeB.clusterAddSlotsRange(8_192, 16_383);
+            nodeB.sendCommand(
+                    Protocol.Command.CLUSTER,
+                    "MEET",
+                    "127.0.0.1",
+                    Integer.toString(URI.create(a.uri()).getPort()),
+                    bus);
+            for (int wait = 0;
+                    wait < 600
+                            && !(nodeA.clusterInfo().contains("state:ok")
+                                    && nodeB.clusterInfo().contains("state:ok"));
+                    wait++) {
+                Thread.sleep(50);
+            }
+            uri = a.uri();
+            // So many keys need every block of the segment.
+            Predicate keys = byId(LongStream.range(0, 500).toArray());
+            assertThat(open().plan(keys).count()).isEqualTo(500);
+
+            Snapshot snapshot = open();
+            server.relay().resetCounts();
+            assertThat(snapshot.plan(keys).count()).isEqualTo(500);
+            assertThat(server.relay().requests()).noneMatch(request -> request.reads(".keys"));
+            assertThat(nodeA.dbSize() + nodeB.dbSize()).isGreaterThan(10);
+            assertThat(warnings).isEmpty();
+        }
+    }
+
+    @Test
+    void refusesOptionsThatItWouldNotFollow() {
+        uri += "?ssl=true";
+
+        assertThatThrownBy(this::open).isInstanceOf(UsageException.class).hasMessageContaining("rediss://");
     }
 
     @Test

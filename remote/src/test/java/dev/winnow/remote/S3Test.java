@@ -87,7 +87,9 @@ class S3Test extends StoreContract {
 
     /** Gives up sooner than by default, on a client of its own. */
     private Table impatient() {
-        return Table.open(location(table), options().withSetting("fs.s3a.attempts.maximum", "1"));
+        return Table.open(
+                location(table),
+                options().withSetting("fs.s3a.attempts.maximum", "1").withSetting("fs.s3a.retry.throttle.limit", "1"));
     }
 
     @ParameterizedTest
@@ -205,6 +207,43 @@ class S3Test extends StoreContract {
         assertThat(read(snapshot.plan("TRUE"))).hasSize(10);
         relay.decideBy(request -> Fate.STALL);
         assertThatThrownBy(() -> read(snapshot.plan("TRUE"))).hasMessageContaining("the store does not answer in time");
+    }
+
+    @Test
+    void waitsOutTwentyRefusalsToEachRequest() {
+        put(table + "/a", Samples.DUCKDB.file(0, 10));
+        Map<String, Integer> refusals = new ConcurrentHashMap<>();
+        relay.decideBy(request ->
+                refusals.merge(request.method() + request.target(), 1, Integer::sum) <= 20 ? Fate.THROTTLE : Fate.PASS);
+        Table patient = Table.open(
+                location(table),
+                options().withSetting("fs.s3a.retry.throttle.interval", "1ms").withoutIndex());
+
+        assertThat(read(patient.plan(byId(7)))).containsExactly(row(7));
+        assertThat(refusals.values()).allMatch(requests -> requests > 20);
+    }
+
+    @Test
+    void saysThatAnArchivedObjectMustBeRestored() {
+        put(table + "/day=1/a", Samples.DUCKDB.file(0, 10));
+        put(table + "/day=2/b", Samples.DUCKDB.file(10, 20));
+        relay.decideBy(request -> request.reads("/a") ? Fate.ARCHIVED : Fate.PASS);
+
+        assertThatThrownBy(() -> read(open().plan(byId(7))))
+                .hasMessageContaining("day=1/a: it is archived. Restore it");
+        assertThat(open().plan(Predicate.parse("day = 2")).count()).isEqualTo(10);
+    }
+
+    /** S3Proxy checks the sum against the bytes. */
+    @Test
+    void sendsTheChecksumThatObjectLockAsksFor() {
+        put(table + "/a", Samples.DUCKDB.file(0, 10));
+        relay.decideBy(
+                request -> request.method().equals("PUT") && !request.headers().containsKey("content-md5")
+                        ? Fate.REJECT
+                        : Fate.PASS);
+
+        assertThat(open().createIndex("id").rowsIndexed()).isEqualTo(10);
     }
 
     @Test

@@ -38,6 +38,10 @@ public final class RedisProvider implements SharedCache.Provider {
                     && uri.getHost() != null
                     && uri.getPath().matches("(/\\d{0,9})?")
                     && (uri.getUserInfo() == null || uri.getUserInfo().contains(":"))) {
+                if (uri.getQuery() != null) {
+                    throw new UsageException(
+                            "A cache takes no options after a question mark. Remove them, and write rediss:// for TLS.");
+                }
                 return uri;
             }
         } catch (URISyntaxException e) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -18,21 +19,26 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.AbstractPipeline;
+import redis.clients.jedis.ClusterPipeline;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.Pipeline;
+import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.Response;
+import redis.clients.jedis.exceptions.JedisAskDataException;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisMovedDataException;
 import redis.clients.jedis.params.SetParams;
+import redis.clients.jedis.providers.ClusterConnectionProvider;
 import redis.clients.jedis.util.JedisURIHelper;
 
-/** One Redis. After a failure it is left alone for a while, so that queries pay for an outage once. Thread-safe. */
+/** One Redis, or the cluster that it is a node of. After a failure it is left alone for a while, so that queries pay for an outage once. Thread-safe. */
 final class RedisServer {
     private static final Duration EXPIRY = Duration.ofDays(1);
     private static final Duration PATIENCE = Duration.ofSeconds(1);
@@ -51,7 +57,12 @@ final class RedisServer {
     });
 
     private final HostAndPort address;
+    private final URI uri;
     private final Future<RedisClient> client;
+
+    /** Null until the server has sent a key to another node. */
+    private volatile @Nullable ClusterConnectionProvider cluster;
+
     private final AtomicBoolean warned = new AtomicBoolean();
 
     // A full server still gives what it has, so reads and writes pause apart.
@@ -59,27 +70,32 @@ final class RedisServer {
     private final AtomicLong writesResume = new AtomicLong(System.nanoTime());
 
     RedisServer(URI uri) {
+        this.uri = uri;
         address = new HostAndPort(uri.getHost(), uri.getPort() < 0 ? Protocol.DEFAULT_PORT : uri.getPort());
-        client = CALLS.submit(() -> connect(uri, address));
+        client = CALLS.submit(() -> RedisClient.builder()
+                .hostAndPort(address)
+                .poolConfig(pool())
+                .clientConfig(settings(uri))
+                .build());
     }
 
-    private static RedisClient connect(URI uri, HostAndPort address) {
+    private static ConnectionPoolConfig pool() {
         ConnectionPoolConfig pool = new ConnectionPoolConfig();
         pool.setJmxEnabled(false);
         pool.setMaxTotal(CONNECTIONS);
         pool.setMaxIdle(CONNECTIONS);
         pool.setMaxWait(PATIENCE);
-        return RedisClient.builder()
-                .hostAndPort(address)
-                .poolConfig(pool)
-                .clientConfig(DefaultJedisClientConfig.builder()
-                        .user(JedisURIHelper.getUser(uri))
-                        .password(JedisURIHelper.getPassword(uri))
-                        .database(JedisURIHelper.getDBIndex(uri))
-                        .ssl(JedisURIHelper.isRedisSSLScheme(uri))
-                        .sslParameters(checkingHostName())
-                        .timeoutMillis((int) PATIENCE.toMillis())
-                        .build())
+        return pool;
+    }
+
+    private static JedisClientConfig settings(URI uri) {
+        return DefaultJedisClientConfig.builder()
+                .user(JedisURIHelper.getUser(uri))
+                .password(JedisURIHelper.getPassword(uri))
+                .database(JedisURIHelper.getDBIndex(uri))
+                .ssl(JedisURIHelper.isRedisSSLScheme(uri))
+                .sslParameters(checkingHostName())
+                .timeoutMillis((int) PATIENCE.toMillis())
                 .build();
     }
 
@@ -90,31 +106,78 @@ final class RedisServer {
     }
 
     List<byte @Nullable []> get(List<String> keys, Consumer<String> warnings) {
-        byte[][] names = keys.stream().map(key -> key.getBytes(UTF_8)).toArray(byte[][]::new);
-        List<byte @Nullable []> values = call(readsResume, redis -> redis.mget(names), warnings);
-        return values != null && values.size() == keys.size() ? values : Collections.nCopies(keys.size(), null);
+        // A cluster takes no MGET of keys in different slots.
+        List<byte @Nullable []> values = call(
+                readsResume,
+                batch ->
+                        keys.stream().map(key -> batch.get(key.getBytes(UTF_8))).toList(),
+                warnings);
+        return values != null ? values : Collections.nCopies(keys.size(), null);
     }
 
     void put(Map<String, byte[]> values, Consumer<String> warnings) {
+        SetParams expiring = SetParams.setParams().ex(EXPIRY.toSeconds());
         call(
                 writesResume,
-                redis -> {
-                    List<Response<String>> answers = new ArrayList<>();
-                    try (Pipeline batch = redis.pipelined()) {
-                        SetParams expiring = SetParams.setParams().ex(EXPIRY.toSeconds());
-                        values.forEach((key, value) -> answers.add(batch.set(key.getBytes(UTF_8), value, expiring)));
-                    }
-                    return answers.stream().map(Response::get).toList();
-                },
+                batch -> values.entrySet().stream()
+                        .map(value -> batch.set(value.getKey().getBytes(UTF_8), value.getValue(), expiring))
+                        .toList(),
                 warnings);
     }
 
-    private <T> @Nullable T call(AtomicLong resumes, Function<RedisClient, T> command, Consumer<String> warnings) {
+    /** Queues commands. */
+    @FunctionalInterface
+    private interface Commands<T> {
+        List<Response<T>> addTo(AbstractPipeline batch);
+    }
+
+    private <T> List<T> run(Commands<T> commands) throws ExecutionException, InterruptedException {
+        try {
+            return runOnce(commands);
+        } catch (JedisMovedDataException moved) {
+            findNodes();
+            return runOnce(commands);
+        } catch (JedisConnectionException | IllegalStateException lost) {
+            // A pipeline does not notice by itself that another node has taken over.
+            if (cluster != null) {
+                findNodes();
+            }
+            throw lost;
+        }
+    }
+
+    private <T> List<T> runOnce(Commands<T> commands) throws ExecutionException, InterruptedException {
+        ClusterConnectionProvider nodes = cluster;
+        List<Response<T>> answers;
+        try (AbstractPipeline batch = nodes == null ? client.get().pipelined() : new ClusterPipeline(nodes)) {
+            answers = commands.addTo(batch);
+        }
+        List<T> values = new ArrayList<>();
+        for (Response<T> answer : answers) {
+            try {
+                values.add(answer.get());
+            } catch (JedisAskDataException slotOnItsWay) {
+                values.add(null);
+            }
+        }
+        return values;
+    }
+
+    private synchronized void findNodes() {
+        ClusterConnectionProvider nodes = cluster;
+        if (nodes == null) {
+            cluster = new ClusterConnectionProvider(Set.of(address), settings(uri), pool());
+        } else {
+            nodes.renewSlotCache();
+        }
+    }
+
+    private <T> @Nullable List<T> call(AtomicLong resumes, Commands<T> commands, Consumer<String> warnings) {
         if (System.nanoTime() - resumes.get() < 0) {
             return null;
         }
         Duration patience = client.isDone() ? PATIENCE : FIRST_PATIENCE;
-        Future<T> call = CALLS.submit(() -> command.apply(client.get()));
+        Future<List<T>> call = CALLS.submit(() -> run(commands));
         try {
             return call.get(patience.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {

@@ -7,6 +7,8 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -22,20 +24,26 @@ public final class LocalRedis implements AutoCloseable {
                 .anyMatch(folder -> Files.isExecutable(Path.of(folder, "redis-server")));
     }
 
-    public LocalRedis(Path directory) throws IOException, InterruptedException {
+    public static int freePort() throws IOException {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
+            return free.getLocalPort();
         }
-        process = new ProcessBuilder(
-                        "redis-server",
-                        "--bind",
-                        "127.0.0.1",
-                        "--port",
-                        Integer.toString(port),
-                        "--save",
-                        "",
-                        "--requirepass",
-                        PASSWORD)
+    }
+
+    public LocalRedis(Path directory, String... options) throws IOException, InterruptedException {
+        port = freePort();
+        List<String> command = new ArrayList<>(List.of(
+                "redis-server",
+                "--bind",
+                "127.0.0.1",
+                "--port",
+                Integer.toString(port),
+                "--save",
+                "",
+                "--requirepass",
+                PASSWORD));
+        command.addAll(List.of(options));
+        process = new ProcessBuilder(command)
                 .directory(directory.toFile())
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();

@@ -37,6 +37,7 @@ public final class Relay implements Closeable {
         EMPTY(200, ""),
         REJECT(400, "InvalidRequest"),
         DENY(403, "AccessDenied"),
+        ARCHIVED(403, "InvalidObjectState"),
         /** Never answered. */
         STALL,
         /** The connection drops halfway through the request's body, or if it has none, the answer's. */
@@ -58,6 +59,7 @@ public final class Relay implements Closeable {
     private static final Pattern LENGTH = header("content-length");
     private static final Pattern RANGE = header("range");
     private static final Pattern ENCRYPTION = header("x-amz-server-side-encryption-?([\\w-]*)");
+    private static final Pattern ANY = header("([\\w-]+)");
     private static final int BLANK_LINE = 0x0D0A0D0A;
 
     private final int serverPort;
@@ -131,13 +133,14 @@ public final class Relay implements Closeable {
             while (true) {
                 String head = readHead(in);
                 String[] words = head.split(" ", 3);
-                Map<String, String> encryption = ENCRYPTION
-                        .matcher(head)
-                        .results()
-                        .collect(Collectors.toMap(
-                                found -> found.group(1).toLowerCase(Locale.ROOT), found -> found.group(2)));
-                Request request =
-                        new Request(words[0], words[1], value(RANGE, head, ""), encryption, roundTrips.get() + 1);
+                Map<String, String> encryption = headers(ENCRYPTION, head);
+                Request request = new Request(
+                        words[0],
+                        words[1],
+                        value(RANGE, head, ""),
+                        encryption,
+                        headers(ANY, head),
+                        roundTrips.get() + 1);
                 requests.add(request);
                 Thread.sleep(delay.toMillis());
                 Fate fate = policy.apply(request);
@@ -208,6 +211,13 @@ public final class Relay implements Closeable {
             to.getOutputStream().write(part);
             left -= part.length;
         }
+    }
+
+    private static Map<String, String> headers(Pattern names, String head) {
+        return names.matcher(head)
+                .results()
+                .collect(Collectors.toMap(
+                        found -> found.group(1).toLowerCase(Locale.ROOT), found -> found.group(2), (a, b) -> a));
     }
 
     private static Pattern header(String name) {

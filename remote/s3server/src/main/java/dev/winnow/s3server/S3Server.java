@@ -68,9 +68,13 @@ public final class S3Server implements AutoCloseable {
 
     /** Hadoop's settings for this server. With them no client looks for credentials or a region elsewhere. */
     public Map<String, String> settings() {
+        return settings(endpoint());
+    }
+
+    public static Map<String, String> settings(String endpoint) {
         return Map.of(
                 "fs.s3a.endpoint",
-                endpoint(),
+                endpoint,
                 "fs.s3a.endpoint.region",
                 "us-east-1",
                 "fs.s3a.path.style.access",
@@ -85,9 +89,13 @@ public final class S3Server implements AutoCloseable {
 
     /** The same as the AWS SDK's environment variables. */
     public Map<String, String> environment() {
+        return environment(endpoint());
+    }
+
+    public static Map<String, String> environment(String endpoint) {
         return Map.of(
                 "AWS_ENDPOINT_URL",
-                endpoint(),
+                endpoint,
                 "AWS_REGION",
                 "us-east-1",
                 "AWS_ACCESS_KEY_ID",

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -96,6 +97,23 @@ public record Winnow(Path table, Path index) {
                         .skip(1)
                         .map(Winnow::event)
                         .toList()));
+    }
+
+    /** {@code winnow find} on a table of {@code seq} and {@code event_id}, with these variables set. */
+    public static Contender findNarrow(
+            String name, Question question, Map<String, String> environment, Path launcher, String... table) {
+        return new Contender(name, question, Duration.ZERO, query -> {
+            List<String> command = new ArrayList<>(List.of("env"));
+            environment.forEach((variable, value) -> command.add(variable + "=" + value));
+            command.addAll(List.of(launcher.toString(), "find"));
+            command.addAll(List.of(table));
+            command.addAll(List.of(query.where(), "--columns", "seq,event_id", "--format", "csv"));
+            return Answer.time(() -> Processes.run(command)
+                    .lines()
+                    .skip(1)
+                    .map(line -> List.of(line.split(",", -1)))
+                    .toList());
+        });
     }
 
     /** {@code winnow index} from nothing, from the start of the process to its end. It answers with the rows covered. */

@@ -5,7 +5,10 @@ import static dev.winnow.bench.data.Workload.EVENTS;
 import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
+import dev.winnow.bench.data.Shape;
+import dev.winnow.bench.data.TinyFiles;
 import dev.winnow.bench.data.Workload;
+import dev.winnow.bench.engine.BucketStorage;
 import dev.winnow.bench.engine.Spark;
 import dev.winnow.bench.engine.Winnow;
 import dev.winnow.bench.measure.Answer;
@@ -19,7 +22,13 @@ import dev.winnow.s3server.LocalRedis;
 import dev.winnow.s3server.Relay;
 import dev.winnow.s3server.Request;
 import dev.winnow.s3server.S3Server;
+import dev.winnow.s3server.SortedBucket;
+import dev.winnow.spi.Storages;
+import dev.winnow.spi.source.DirectorySource;
+import java.io.File;
+import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,6 +40,7 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Lookups on events in an S3 server on loopback, with a delay added to each request. */
@@ -41,6 +51,8 @@ public final class RemoteSuite {
     private static final Duration COUNTING_DELAY = Duration.ofMillis(200);
 
     private static final String TABLE = "s3://" + EVENTS.directoryName();
+
+    private static final int OBJECTS = 100_000;
 
     private final Setup setup;
     private @Nullable String index;
@@ -66,6 +78,7 @@ public final class RemoteSuite {
                 new Case("one-key", this::oneKey),
                 new Case("spark", this::spark),
                 new Case("round-trips", this::roundTrips),
+                new Case("many-objects", this::manyObjects),
                 new Case("redis", this::redis));
     }
 
@@ -146,6 +159,59 @@ public final class RemoteSuite {
                         4));
             }
             return results;
+        }
+    }
+
+    /** New processes, each of which lists the whole table. */
+    private List<Result> manyObjects() throws Exception {
+        try (SortedBucket bucket = new SortedBucket()) {
+            fill(bucket);
+            bucket.relay().delayBy(DELAY);
+            Key inOneDay = new Key(
+                    "event_id",
+                    seq -> "day = " + TinyFiles.day(seq) + " AND "
+                            + Key.EVENT_ID.condition().apply(seq));
+            List<Result> results = new ArrayList<>();
+            for (Key key : List.of(Key.EVENT_ID, inOneDay)) {
+                List<Traffic> own = new ArrayList<>();
+                String name =
+                        "`winnow find` on " + OBJECTS + " objects" + (key.equals(inOneDay) ? ", in one partition" : "");
+                Question question = key.among(0, (long) OBJECTS * TinyFiles.ROWS, Shape.NARROW.rowAt());
+                Contender find = counted(
+                        Winnow.findNarrow(
+                                name,
+                                question,
+                                S3Server.environment(bucket.endpoint()),
+                                setup.root().resolve("winnow"),
+                                "s3://lake/t"),
+                        bucket.relay(),
+                        own);
+                results.add(Result.alone(setup.race().jobs(find).of(find)));
+                results.add(medians("Requests", own, List.of(), traffic -> traffic.requests.size(), "%.0f"));
+                results.add(medians(
+                        "Of them, listings",
+                        own,
+                        List.of(),
+                        traffic -> (double) traffic.requests.stream()
+                                .filter(Request::isListing)
+                                .count(),
+                        "%.0f"));
+            }
+            return results;
+        }
+    }
+
+    private void fill(SortedBucket bucket) throws IOException {
+        TinyFiles files = new TinyFiles(setup.workloads().scratch());
+        for (int file = 0; file < OBJECTS; file++) {
+            bucket.objects().put("t/" + TinyFiles.path(file), files.contents(file));
+        }
+        Path built = Files.createTempDirectory(setup.workloads().scratch(), "index-");
+        Table.open(new DirectorySource(new BucketStorage(bucket, "t/")), Storages.local(built), TableOptions.defaults())
+                .createIndex("event_id");
+        for (File file : FileUtils.listFiles(built.toFile(), null, false)) {
+            bucket.objects()
+                    .put("t/" + Storages.INDEX_FOLDER + "/" + file.getName(), Files.readAllBytes(file.toPath()));
         }
     }
 

@@ -5,10 +5,12 @@ import static dev.winnow.bench.data.Workload.EVENTS;
 import dev.winnow.Table;
 import dev.winnow.bench.data.Events;
 import dev.winnow.bench.data.Shape;
+import dev.winnow.bench.data.TinyFiles;
 import dev.winnow.bench.engine.Builder;
 import dev.winnow.bench.engine.Winnow;
 import dev.winnow.bench.measure.Case;
 import dev.winnow.bench.measure.Contender;
+import dev.winnow.bench.measure.Processes;
 import dev.winnow.bench.measure.Result;
 import dev.winnow.bench.measure.Timing;
 import dev.winnow.bench.measure.Timings;
@@ -18,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.FileUtils;
@@ -48,6 +51,7 @@ public final class ScaleSuite {
         return List.of(
                 onDisk("billion-keys", 20, () -> large(Shape.NARROW, 1000 / shrink, 1_000_000)),
                 onDisk("many-files", 3, () -> large(Shape.EVENTS, 100_000 / shrink, 100)),
+                onDisk("million-files", 6, this::millionFiles),
                 onDisk("refresh", 5, this::refresh),
                 onDisk("appends", 5, this::appends));
     }
@@ -97,6 +101,39 @@ public final class ScaleSuite {
         return List.of(
                 Result.within(build, wholeTime.per(rows), tenthTime.per(tenthRows), LINEAR),
                 Result.within("One key, open snapshot", timings.of(lookup), timings.of(events), 2));
+    }
+
+    private List<Result> millionFiles() throws Exception {
+        int files = 1_000_000 / shrink;
+        long rows = (long) files * TinyFiles.ROWS;
+        System.err.println("  Generating " + files + " files");
+        new TinyFiles(work).write(table, files);
+        Winnow winnow = new Winnow(table, work.resolve("index"));
+        Timing build;
+        try (Builder builder = new Builder(COLUMN, HEAP)) {
+            build = setup.race()
+                    .once(builder.building(
+                            "Indexing " + files + " files with `-Xmx" + HEAP + "`", winnow, Questions.rowCount(rows)));
+        }
+        Contender find = Winnow.findNarrow(
+                "`winnow find` among them with `-Xmx512m`",
+                Key.EVENT_ID.among(0, rows, Shape.NARROW.rowAt()),
+                Map.of("JAVA_OPTS", "-Xmx512m"),
+                setup.root().resolve("winnow"),
+                table.toString(),
+                "--index-dir",
+                winnow.index().toString());
+        // The launcher may have to build first.
+        Processes.run(List.of(setup.root().resolve("winnow").toString(), "--version"));
+        return List.of(
+                Result.alone(build),
+                Result.alone(setup.race().once(find)),
+                Result.share(
+                        "The index's size",
+                        FileUtils.sizeOfDirectory(winnow.index().toFile()),
+                        "the data",
+                        (long) files * Files.size(table.resolve(TinyFiles.path(0))),
+                        Double.NaN));
     }
 
     private List<Result> refresh() throws Exception {

@@ -84,9 +84,9 @@ public final class IndexDefinition {
                 .anyMatch(key -> key != null && key.column().name().equalsIgnoreCase(column));
     }
 
-    /** Whether the key has the field to which a table format gives this id. */
-    public boolean isOnField(int id) {
-        return definition.keys().fieldIds().stream().anyMatch(ids -> ids.contains(id));
+    /** Whether its keys are made from inside strings, by a function such as lower or tokens. */
+    public boolean looksInside() {
+        return !definition.keys().scheme().calls().isEmpty();
     }
 
     /** The key scheme's name, and then its arguments. */

@@ -18,6 +18,7 @@ import dev.winnow.spi.storage.Source;
 import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -110,11 +111,9 @@ public final class RowFinder {
     public Found find(FilePlan file, RowRanges within, List<Integer> positions, long maxRows) {
         return read(file, (source, footer) -> {
             Narrowed left = narrow(file, within, source, footer);
-            if (left.rows.rowCount() > maxRows) {
-                return new Found(left.rows, Optional.empty());
-            }
-            List<SliceScan> scans = left.scan == null ? scans(file, left.rows, source, footer) : List.of(left.scan);
-            return new Found(left.rows, Optional.of(fetch(scans, positions, footer)));
+            return left.rows.rowCount() > maxRows
+                    ? new Found(left.rows, Optional.empty())
+                    : withValues(file, left, positions, source, footer);
         });
     }
 
@@ -136,18 +135,26 @@ public final class RowFinder {
         return data.read(file, (source, footer) -> footer.schema());
     }
 
-    /** Those of a file's planned rows that match the first predicate; empty as soon as they turn out to be many. */
-    public Optional<FilePlan> few(FileIdentity file, RowRanges planned) {
-        FilePlan plan = new FilePlan(file, data.read(file, (source, footer) -> footer.groupStarts()), planned, 0);
-        RowRanges trial = planned.slice(0, planned.start(0) + FIRST_ROWS);
-        RowRanges matches = rows(plan, trial);
-        if (areFew(matches, trial) && !trial.equals(planned)) {
-            matches = matches.union(rows(plan, planned.minus(trial)));
-            trial = planned;
-        }
-        return areFew(matches, trial)
-                ? Optional.of(new FilePlan(file, plan.groupStarts(), matches, 0))
-                : Optional.empty();
+    /**
+     * Like {@link #find} with the first predicate, for an engine whose own readers take no rows from outside. Empty as soon as
+     * the matches turn out to be many.
+     */
+    public Optional<Found> few(FilePlan file, RowRanges within, List<Integer> positions) {
+        FilePlan plan = new FilePlan(file.identity(), file.groupStarts(), within, 0, file.layout());
+        return read(plan, (source, footer) -> {
+            if (!Arrays.equals(footer.groupStarts(), plan.groupStarts())) {
+                return Optional.empty();
+            }
+            RowRanges trial = within.slice(0, within.start(0) + FIRST_ROWS);
+            Narrowed left = narrow(plan, trial, source, footer);
+            if (areFew(left.rows, trial) && !trial.equals(within)) {
+                left = new Narrowed(left.rows.union(narrow(plan, within.minus(trial), source, footer).rows), null);
+                trial = within;
+            }
+            return areFew(left.rows, trial)
+                    ? Optional.of(withValues(plan, left, positions, source, footer))
+                    : Optional.empty();
+        });
     }
 
     private static boolean areFew(RowRanges matches, RowRanges tried) {
@@ -162,15 +169,25 @@ public final class RowFinder {
         return read(file, (source, footer) -> fetch(scans(file, rows, source, footer), positions, footer));
     }
 
-    private static List<SliceScan> scans(FilePlan file, RowRanges rows, Source source, DataFile footer) {
-        return describe(file, footer).slices(rows).stream().map(slice -> new SliceScan(slice, source, footer)).toList();
+    private static Found withValues(
+            FilePlan file, Narrowed left, List<Integer> positions, Source source, DataFile footer) throws IOException {
+        List<SliceScan> scans = left.scan == null ? scans(file, left.rows, source, footer) : List.of(left.scan);
+        return new Found(left.rows, Optional.of(fetch(scans, positions, footer)));
     }
 
-    private static List<Batch> fetch(List<SliceScan> scans, List<Integer> positions, DataFile footer) throws IOException {
+    private static List<SliceScan> scans(FilePlan file, RowRanges rows, Source source, DataFile footer) {
+        return describe(file, footer).slices(rows).stream()
+                .map(slice -> new SliceScan(slice, source, footer))
+                .toList();
+    }
+
+    private static List<Batch> fetch(List<SliceScan> scans, List<Integer> positions, DataFile footer)
+            throws IOException {
         List<Field> columns =
                 positions.stream().map(footer.schema().children()::get).toList();
         List<Batch> batches = new ArrayList<>();
-        for (SliceScan scan : scans) { try (ColumnReaders readers = scan.read(columns)) {
+        for (SliceScan scan : scans) {
+            try (ColumnReaders readers = scan.read(columns)) {
                 while (readers.hasNext()) {
                     Vector.Struct batch = readers.next();
                     batches.add(new Batch(batch.size(), columns, batch.children()));
@@ -213,14 +230,14 @@ public final class RowFinder {
         Condition condition = conditions.computeIfAbsent(
                 plan.predicate(), number -> ScanPlan.bind(predicates.get(number), footer.schema()));
         RowRanges.Builder found = new RowRanges.Builder();
- Narrowed last = new Narrowed(RowRanges.NONE, null);
+        Narrowed last = new Narrowed(RowRanges.NONE, null);
         for (TableFile.Slice slice : describe(plan, footer).slices(planned)) {
             RowRanges rows = slice.rows();
             // Where most rows match, decoding the predicate's columns twice is only a cost.
             if (tried < TRIAL_ROWS || kept < tried / 2) {
                 SliceScan scan = new SliceScan(slice, source, footer);
- RowRanges exact = scan.filter(condition);
- last = exact.isEmpty() ? last : new Narrowed(exact, scan);
+                RowRanges exact = scan.filter(condition);
+                last = exact.isEmpty() ? last : new Narrowed(exact, scan);
                 tried += rows.rowCount();
                 rows = exact.size() <= 1 + rows.rowCount() / ROWS_PER_RUN ? exact : rows;
                 kept += rows.rowCount();
@@ -228,6 +245,6 @@ public final class RowFinder {
             found.addAll(rows);
         }
         RowRanges all = found.build();
- return all.equals(last.rows) ? last : new Narrowed(all, null);
+        return all.equals(last.rows) ? last : new Narrowed(all, null);
     }
 }

@@ -37,6 +37,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -123,9 +124,12 @@ public final class TableIndex {
                 .toList();
     }
 
-    /** The schemas of the files that the index knows. */
-    public Set<Field> fileSchemas() {
-        return IndexFiles.all(store, warnings).use(TableIndex::fileSchemas);
+    /** Whether some index passes a test together with the schema of some file that it may know. Lists the index once. */
+    public boolean hasIndex(BiPredicate<IndexDefinition, Field> test) {
+        return IndexFiles.all(store, warnings)
+                .use(view -> fileSchemas(view).stream()
+                        .anyMatch(schema -> view.definitions().stream()
+                                .anyMatch(index -> test.test(new IndexDefinition(index), schema))));
     }
 
     private static Set<Field> fileSchemas(IndexView view) {

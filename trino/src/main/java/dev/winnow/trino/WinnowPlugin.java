@@ -1,5 +1,7 @@
 package dev.winnow.trino;
 
+import dev.winnow.trino.hive.WinnowHiveFactory;
+import dev.winnow.trino.iceberg.WinnowIcebergFactory;
 import io.trino.spi.Plugin;
 import io.trino.spi.connector.ConnectorFactory;
 import java.util.List;
@@ -12,6 +14,6 @@ public final class WinnowPlugin implements Plugin {
         boolean besideIceberg =
                 getClass().getClassLoader().getResource("io/trino/plugin/iceberg/IcebergConnectorFactory.class")
                         != null;
-        return besideIceberg ? List.of(new WinnowIcebergFactory()) : List.of(new WinnowConnectorFactory());
+        return besideIceberg ? List.of(new WinnowIcebergFactory()) : List.of(new WinnowHiveFactory());
     }
 }

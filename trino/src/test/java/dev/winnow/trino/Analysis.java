@@ -28,6 +28,15 @@ record Analysis(String text) {
         return Long.parseLong(metric.group(1));
     }
 
+    /** The same over all scans, which may have none. */
+    long sum(String name) {
+        return Pattern.compile("'Winnow " + name + "' = \\D*(\\d+)")
+                .matcher(text)
+                .results()
+                .mapToLong(found -> Long.parseLong(found.group(1)))
+                .sum();
+    }
+
     /** The rows that came out of the reader in the first scan. Trino prints no figure for a scan without splits. */
     long rowsRead() {
         Matcher input =

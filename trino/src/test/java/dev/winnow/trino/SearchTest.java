@@ -115,6 +115,41 @@ class SearchTest {
     }
 
     @Test
+    void joinsOnAnIndexedExpression() {
+        create("people", WORDS.stream().map(word -> " " + word + "@Example.com").toList());
+        run("INSERT INTO people VALUES (NULL, 0)");
+        index("people", "lower(trim(s))");
+        run(
+                "CREATE TABLE addresses AS SELECT lower(s) AS low, upper(trim(s)) AS up, n AS m FROM people WHERE n % 4 = 0");
+        for (String query : List.of(
+                "SELECT * FROM people JOIN addresses ON lower(s) = low",
+                "SELECT n, lower(s), upper(trim(s)) FROM people JOIN addresses ON upper(trim(s)) = up WHERE n > 4",
+                "SELECT count(*) FROM people WHERE lower(s) IN (SELECT low FROM addresses)")) {
+            assertThat(run(query))
+                    .as(query)
+                    .isNotEmpty()
+                    .containsExactlyInAnyOrderElementsOf(run(session("hive"), query));
+            assertThat(Analysis.of(session("winnow", "winnow_join_wait", "1m"), query)
+                            .count("files kept"))
+                    .as(query)
+                    .isBetween(1L, 5L);
+        }
+        // The connector sees no computed column, wherever the optimizer takes one.
+        for (String query : List.of(
+                "SELECT * FROM people JOIN addresses ON lower(s) IS NOT DISTINCT FROM low",
+                "SELECT * FROM people LEFT JOIN addresses ON lower(s) = low AND n = m",
+                "SELECT * FROM people JOIN addresses ON lower(s) > low WHERE s LIKE '%a%'",
+                "SELECT * FROM people a JOIN people b ON lower(a.s) = lower(b.s) WHERE b.n = 3",
+                "SELECT * FROM people JOIN (VALUES (VARCHAR ' 50%@example.com', 17), ('x', 1)) v(e, m) ON lower(s) = e AND n = m",
+                "SELECT lower(s), lower(s), upper(lower(s)), count(*) FROM people GROUP BY 1, 2, 3")) {
+            assertThat(run(query))
+                    .as(query)
+                    .isNotEmpty()
+                    .containsExactlyInAnyOrderElementsOf(run(session("hive"), query));
+        }
+    }
+
+    @Test
     void oddJson() {
         create("documents", DOCUMENTS);
         run("CALL system.create_index('test', 'documents', 'get_json_object(s, ''$.a'')')");

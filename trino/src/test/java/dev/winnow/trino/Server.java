@@ -13,11 +13,8 @@ import io.trino.server.PluginInstaller;
 import io.trino.spi.type.TimeZoneKey;
 import io.trino.testing.MaterializedRow;
 import io.trino.testing.StandaloneQueryRunner;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -35,6 +32,9 @@ final class Server {
     /** The directory that {@code local:///} names. */
     static final Path ROOT;
 
+    /** The query log of all catalogs. */
+    static final Path LOG;
+
     static final StandaloneQueryRunner RUNNER;
 
     static {
@@ -42,8 +42,9 @@ final class Server {
             Path home = Files.createTempDirectory("winnow-trino").toRealPath();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(home)));
             ROOT = Files.createDirectory(home.resolve("data"));
-            install(Files.createDirectories(home.resolve("plugin/hive")), "io.trino.plugin.hive.HivePlugin");
-            install(Files.createDirectories(home.resolve("plugin/iceberg")), "io.trino.plugin.iceberg.IcebergPlugin");
+            LOG = home.resolve("log");
+            Installation.addHive(home.resolve("plugin"));
+            Installation.addIceberg(home.resolve("plugin"));
             Logging.initialize().setRootLevel(Level.WARN);
             // The test server takes its data directory as the plugins'.
             RUNNER = new StandaloneQueryRunner(
@@ -60,25 +61,6 @@ final class Server {
     }
 
     private Server() {}
-
-    private static void install(Path plugin, String pluginClass) throws IOException {
-        String hiveJars = Files.readString(Path.of(System.getProperty("winnow.hiveJars")));
-        for (String jar : hiveJars.split(File.pathSeparator, -1)) {
-            Path file = Path.of(jar);
-            if (plugin.endsWith("iceberg") || !file.getFileName().toString().contains("iceberg")) {
-                Files.createSymbolicLink(plugin.resolve(file.getFileName()), file);
-            }
-        }
-        // An installation has this in a jar that is not published.
-        Path services = Files.createDirectories(plugin.resolve("services/META-INF/services"));
-        Files.writeString(services.resolve("io.trino.spi.Plugin"), pluginClass);
-        try (FileSystem archive = FileSystems.newFileSystem(Path.of(System.getProperty("winnow.archive")));
-                Stream<Path> jars = Files.list(archive.getPath("/"))) {
-            for (Path jar : jars.toList()) {
-                Files.copy(jar, plugin.resolve(jar.getFileName().toString()));
-            }
-        }
-    }
 
     private static void delete(Path home) {
         try {
@@ -99,6 +81,9 @@ final class Server {
                 "hive.collect-column-statistics-on-write", "false",
                 "fs.local.enabled", "true",
                 "local.location", ROOT.toString()));
+        if (connector.equals("winnow")) {
+            properties.put("winnow.log", LOG.toString());
+        }
         properties.putAll(more);
         properties.values().removeIf(String::isEmpty);
         RUNNER.createCatalog(name, connector, properties);

@@ -10,6 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.winnow.Advice;
+import dev.winnow.AdviceOptions;
+import dev.winnow.BuildOptions;
 import dev.winnow.IndexStatus;
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
@@ -21,6 +24,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The procedures, the system table, and who may use them. */
@@ -91,6 +96,36 @@ class UpkeepTest {
                         .count("files skipped"))
                 .isOne();
         assertThat(run("SELECT * FROM codes WHERE code IN ('zzzz', 'b')")).hasSize(2);
+    }
+
+    @Test
+    void adviceKeepsAnIndexThatOnlyTrinoUses() throws InterruptedException {
+        for (int file = 0; file < 4; file++) {
+            run((file == 0 ? "CREATE TABLE advised WITH (format = 'PARQUET') AS" : "INSERT INTO advised")
+                    + " SELECT a, a * 7919 % 100003 AS b FROM (SELECT 4 * n + " + file
+                    + " AS a FROM UNNEST(sequence(1, 10000)) t(n))");
+        }
+        index("advised", "a", "b");
+        Table table = Table.open(
+                Server.directory("advised").toString(), TableOptions.defaults().withQueryLog(Server.LOG));
+        for (int a = 10; a < 22; a++) {
+            assertThat(table.snapshot().plan("a = " + a).count()).isOne();
+        }
+        Supplier<Advice> advice = () -> table.advise(AdviceOptions.defaults(), BuildOptions.defaults());
+        assertThat(drops(advice.get())).containsExactly("b");
+
+        for (int a = 10; a < 22; a++) {
+            assertThat(run("SELECT a FROM advised WHERE b = " + a * 7919 % 100003))
+                    .containsExactly(List.of((long) a));
+        }
+        Await.until("the entries are written", () -> advice.get().queries() == 24);
+        assertThat(drops(advice.get())).isEmpty();
+    }
+
+    private static Stream<String> drops(Advice advice) {
+        return advice.steps().stream()
+                .filter(step -> step.action() == Advice.Action.DROP)
+                .flatMap(step -> step.columns().stream());
     }
 
     @Test

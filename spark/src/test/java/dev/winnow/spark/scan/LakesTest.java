@@ -85,8 +85,8 @@ class LakesTest extends ScanTestBase {
     @BeforeEach
     void addCatalog() {
         plain = withoutExtension.newSession();
-// Compiling takes longer than these tables take to read.
-plain.conf().set("spark.sql.codegen.wholeStage", false);
+        // Compiling takes longer than these tables take to read.
+        plain.conf().set("spark.sql.codegen.wholeStage", false);
         useWarehouse(directory.toUri().toString());
     }
 
@@ -384,7 +384,8 @@ plain.conf().set("spark.sql.codegen.wholeStage", false);
     void randomHistories(int version) throws IOException {
         boolean keep = version != RandomHistory.DELTA && Boolean.getBoolean("winnow.keepHistories");
         Path warehouse = keep ? KEPT : directory;
-        useWarehouse(warehouse.toString());
+        // Trino opens only locations that have a scheme.
+        useWarehouse(keep ? "file://" + warehouse : warehouse.toString());
         long first = Long.getLong("winnow.seed", 1);
         for (long seed = first; seed < first + Integer.getInteger("winnow.rounds", 1); seed++) {
             Random random = new Random((seed * 4 + version) * 0x9E3779B97F4A7C15L);

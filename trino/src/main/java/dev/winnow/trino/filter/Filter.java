@@ -3,7 +3,7 @@ package dev.winnow.trino.filter;
 import dev.winnow.ColumnPath;
 import dev.winnow.Predicate;
 import dev.winnow.spi.data.Field;
-import io.trino.plugin.hive.HiveColumnHandle;
+import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import java.util.ArrayList;
@@ -20,9 +20,10 @@ public sealed interface Filter {
     /** What this says about the files of one schema. What is not known about them is true. */
     Predicate predicate(Reader reader, Field schema);
 
-    Stream<HiveColumnHandle> columns();
+    Stream<ColumnHandle> columns();
 
-    static Filter of(TupleDomain<HiveColumnHandle> domains) {
+    /** Takes the domains of stored columns. */
+    static Filter of(TupleDomain<ColumnHandle> domains) {
         return domains.getDomains()
                 .map(each -> all(each.entrySet().stream()
                         .map(entry -> values(entry.getKey(), entry.getValue()))
@@ -30,22 +31,24 @@ public sealed interface Filter {
                 .orElse(new Any(List.of()));
     }
 
-    /** Partition values and hidden columns are not in the files, and the Hive connector prunes by them itself. */
-    static Filter values(HiveColumnHandle column, Domain domain) {
-        return isStored(column) && !domain.isAll() ? new Values(column, domain) : TRUE;
+    static Filter values(ColumnHandle column, Domain domain) {
+        if (column instanceof ComputedColumn computed) {
+            return PushedSearches.oneOf(computed, domain);
+        }
+        return domain.isAll() ? TRUE : new Values(column, domain);
     }
 
-    static Filter contains(HiveColumnHandle list, Object element) {
-        return isStored(list) ? new Contains(list, element) : TRUE;
+    default Filter and(Filter other) {
+        return all(List.of(this, other));
     }
 
     /** Tests of one column become one, so that no key is looked up twice. */
     static Filter all(List<Filter> parts) {
-        Map<HiveColumnHandle, Domain> domains = new LinkedHashMap<>();
+        Map<ColumnHandle, Domain> domains = new LinkedHashMap<>();
         List<Filter> merged = new ArrayList<>();
         for (Filter part : parts) {
             for (Filter each : part instanceof All(List<Filter> inner) ? inner : List.of(part)) {
-                if (each instanceof Values(HiveColumnHandle column, Domain domain)) {
+                if (each instanceof Values(ColumnHandle column, Domain domain)) {
                     domains.merge(column, domain, Domain::intersect);
                 } else {
                     merged.add(each);
@@ -60,10 +63,6 @@ public sealed interface Filter {
         return arms.contains(TRUE) ? TRUE : new Any(arms);
     }
 
-    static boolean isStored(HiveColumnHandle column) {
-        return column.getColumnType() == HiveColumnHandle.ColumnType.REGULAR;
-    }
-
     private static List<Predicate> predicates(List<Filter> filters, Reader reader, Field schema) {
         return filters.stream().map(part -> part.predicate(reader, schema)).toList();
     }
@@ -76,7 +75,7 @@ public sealed interface Filter {
         }
 
         @Override
-        public Stream<HiveColumnHandle> columns() {
+        public Stream<ColumnHandle> columns() {
             return parts.stream().flatMap(Filter::columns);
         }
     }
@@ -89,13 +88,13 @@ public sealed interface Filter {
         }
 
         @Override
-        public Stream<HiveColumnHandle> columns() {
+        public Stream<ColumnHandle> columns() {
             return arms.stream().flatMap(Filter::columns);
         }
     }
 
     /** A column has one of some values. */
-    record Values(HiveColumnHandle column, Domain domain) implements Filter {
+    record Values(ColumnHandle column, Domain domain) implements Filter {
         @Override
         public Predicate predicate(Reader reader, Field schema) {
             return reader.find(schema, column)
@@ -104,13 +103,13 @@ public sealed interface Filter {
         }
 
         @Override
-        public Stream<HiveColumnHandle> columns() {
+        public Stream<ColumnHandle> columns() {
             return Stream.of(column);
         }
     }
 
     /** A test that looks inside a string, or inside what some functions make of it. */
-    record Search(HiveColumnHandle column, List<ColumnPath.Call> calls, Function<ColumnPath, Predicate> test)
+    record Search(ColumnHandle column, List<ColumnPath.Call> calls, Function<ColumnPath, Predicate> test)
             implements Filter {
         @Override
         public Predicate predicate(Reader reader, Field schema) {
@@ -125,13 +124,13 @@ public sealed interface Filter {
         }
 
         @Override
-        public Stream<HiveColumnHandle> columns() {
+        public Stream<ColumnHandle> columns() {
             return Stream.of(column);
         }
     }
 
     /** A list has an element. */
-    record Contains(HiveColumnHandle list, Object element) implements Filter {
+    record Contains(ColumnHandle list, Object element) implements Filter {
         @Override
         public Predicate predicate(Reader reader, Field schema) {
             return reader.find(schema, list)
@@ -144,7 +143,7 @@ public sealed interface Filter {
         }
 
         @Override
-        public Stream<HiveColumnHandle> columns() {
+        public Stream<ColumnHandle> columns() {
             return Stream.of(list);
         }
     }

@@ -12,9 +12,7 @@ import static io.trino.spi.expression.StandardFunctions.LESS_THAN_OPERATOR_FUNCT
 import static io.trino.spi.expression.StandardFunctions.LESS_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.OR_FUNCTION_NAME;
 
-import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.spi.connector.ColumnHandle;
-import io.trino.spi.connector.Constraint;
 import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
@@ -34,7 +32,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the filter above a scan. It has what the Hive connector's table handle lacks: long IN lists, which that
+ * Reads the filter above a scan. It has what a connector's table handle lacks: long IN lists, which Hive's
  * compacts to a range, and ORs of several columns. Whatever is not understood, such as a negation, is true.
  */
 public final class PushedExpressions {
@@ -53,8 +51,9 @@ public final class PushedExpressions {
         this.columns = columns;
     }
 
-    public static Filter filter(Constraint constraint) {
-        return new PushedExpressions(constraint.getAssignments()).filter(constraint.getExpression());
+    /** The columns are those of the expression's variables that are stored in the files. */
+    public static Filter filter(ConnectorExpression expression, Map<String, ColumnHandle> columns) {
+        return new PushedExpressions(columns).filter(expression);
     }
 
     private Filter filter(ConnectorExpression expression) {
@@ -73,16 +72,15 @@ public final class PushedExpressions {
         }
         // Trino's optimizer puts the column first.
         return arguments.getFirst() instanceof Variable variable
-                        && columns.get(variable.getName()) instanceof HiveColumnHandle column
-                ? test(name, column, arguments.subList(1, arguments.size()))
+                        && columns.get(variable.getName()) instanceof ColumnHandle column
+                ? test(name, column, variable.getType(), arguments.subList(1, arguments.size()))
                 : Filter.TRUE;
     }
 
-    private static Filter test(FunctionName name, HiveColumnHandle column, List<ConnectorExpression> operands) {
-        Type type = column.getType();
+    private static Filter test(FunctionName name, ColumnHandle column, Type type, List<ConnectorExpression> operands) {
         if (name.equals(CONTAINS) && type instanceof ArrayType list) {
             Object element = value(operands.getFirst(), list.getElementType());
-            return element == null ? Filter.TRUE : Filter.contains(column, element);
+            return element == null ? Filter.TRUE : new Filter.Contains(column, element);
         }
         if (!type.isOrderable() || !type.getTypeParameters().isEmpty()) {
             return Filter.TRUE;
@@ -92,31 +90,30 @@ public final class PushedExpressions {
         }
         if (name.equals(BETWEEN_FUNCTION_NAME)) {
             return Filter.all(List.of(
-                    compare(column, Range::greaterThanOrEqual, operands.get(0)),
-                    compare(column, Range::lessThanOrEqual, operands.get(1))));
+                    compare(column, type, Range::greaterThanOrEqual, operands.get(0)),
+                    compare(column, type, Range::lessThanOrEqual, operands.get(1))));
         }
         if (name.equals(IN_PREDICATE_FUNCTION_NAME)
                 && operands.getFirst() instanceof Call list
                 && list.getFunctionName().equals(ARRAY_CONSTRUCTOR_FUNCTION_NAME)) {
-            return in(column, list.getArguments());
+            return in(column, type, list.getArguments());
         }
         BiFunction<Type, Object, Range> comparison = COMPARISONS.get(name);
-        return comparison == null ? Filter.TRUE : compare(column, comparison, operands.getFirst());
+        return comparison == null ? Filter.TRUE : compare(column, type, comparison, operands.getFirst());
     }
 
     private static Filter compare(
-            HiveColumnHandle column, BiFunction<Type, Object, Range> comparison, ConnectorExpression operand) {
-        Object value = value(operand, column.getType());
+            ColumnHandle column, Type type, BiFunction<Type, Object, Range> comparison, ConnectorExpression operand) {
+        Object value = value(operand, type);
         return value == null
                 ? Filter.TRUE
-                : Filter.values(
-                        column, Domain.create(ValueSet.ofRanges(comparison.apply(column.getType(), value)), false));
+                : Filter.values(column, Domain.create(ValueSet.ofRanges(comparison.apply(type, value)), false));
     }
 
-    private static Filter in(HiveColumnHandle column, List<ConnectorExpression> list) {
+    private static Filter in(ColumnHandle column, Type type, List<ConnectorExpression> list) {
         List<Object> values = new ArrayList<>(list.size());
         for (ConnectorExpression item : list) {
-            Object value = value(item, column.getType());
+            Object value = value(item, type);
             if (value != null) {
                 values.add(value);
             } else if (!(item instanceof Constant constant && constant.getValue() == null)) {
@@ -124,7 +121,7 @@ public final class PushedExpressions {
                 return Filter.TRUE;
             }
         }
-        return Filter.values(column, Domain.create(ValueSet.copyOf(column.getType(), values), false));
+        return Filter.values(column, Domain.create(ValueSet.copyOf(type, values), false));
     }
 
     /** Null unless it is a constant of this type that a domain can hold. */

@@ -7,13 +7,13 @@ import dev.winnow.ColumnPath;
 import dev.winnow.Predicate;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
-import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
 import io.trino.spi.expression.FunctionName;
 import io.trino.spi.expression.Variable;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.VarcharType;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ record PushedSearches(Map<String, ColumnHandle> columns) {
             Pattern.compile("\\$(\\.[\\p{L}_][\\p{L}\\w]*|\\[(0|[1-9]\\d{0,8})]|\\[\"[\\p{L}_@$][^\"\\\\]*\"]){0,100}");
 
     /** A column, and the functions that are applied to it. */
-    private record Operand(HiveColumnHandle column, List<ColumnPath.Call> calls) {
+    record Operand(ColumnHandle column, List<ColumnPath.Call> calls) {
         Operand then(ColumnPath.Call call) {
             return new Operand(
                     column, Stream.concat(calls.stream(), Stream.of(call)).toList());
@@ -67,6 +67,20 @@ record PushedSearches(Map<String, ColumnHandle> columns) {
                         : Optional.empty();
             default -> Optional.empty();
         };
+    }
+
+    /** Only a set of strings says anything about the values from which a column is computed. */
+    static Filter oneOf(ComputedColumn column, Domain domain) {
+        if (domain.isNullAllowed() || !domain.getValues().isDiscreteSet()) {
+            return Filter.TRUE;
+        }
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Object value : domain.getValues().getDiscreteSet()) {
+            values.add(string(new Constant(value, domain.getType())).orElse(null));
+        }
+        return values.contains(null)
+                ? Filter.TRUE
+                : new Filter.Search(column.base(), column.calls(), path -> new Predicate.In(path, values));
     }
 
     private Optional<Filter> like(List<ConnectorExpression> arguments) {
@@ -127,13 +141,15 @@ record PushedSearches(Map<String, ColumnHandle> columns) {
         return found.map(function -> function.where(path -> new Predicate.In(path, values)));
     }
 
-    private Optional<Operand> text(ConnectorExpression expression) {
+    Optional<Operand> text(ConnectorExpression expression) {
         if (!(expression.getType() instanceof VarcharType type)) {
             return Optional.empty();
         }
-        if (expression instanceof Variable variable
-                && columns.get(variable.getName()) instanceof HiveColumnHandle column) {
-            return Filter.isStored(column) ? Optional.of(new Operand(column, List.of())) : Optional.empty();
+        if (expression instanceof Variable variable && columns.get(variable.getName()) instanceof ColumnHandle column) {
+            return Optional.of(
+                    column instanceof ComputedColumn computed
+                            ? new Operand(computed.base(), computed.calls())
+                            : new Operand(column, List.of()));
         }
         if (!(expression instanceof Call call) || call.getArguments().isEmpty()) {
             return Optional.empty();

@@ -2,88 +2,46 @@ package dev.winnow.trino.filter;
 
 import dev.winnow.ColumnPath;
 import dev.winnow.spi.data.Field;
-import dev.winnow.spi.data.Type.Kind;
 import dev.winnow.spi.source.Trust;
-import io.trino.plugin.hive.HiveColumnHandle;
-import io.trino.plugin.hive.HiveColumnProjectionInfo;
-import io.trino.plugin.hive.HiveConfig;
-import io.trino.plugin.hive.HiveSessionProperties;
-import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.type.Type;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the Hive connector's reader of one format is set up for a query.
+ * How a connector's reader is set up for some splits of a query.
  *
- * @param byName whether it finds a top-level column by name, and not by position
  * @param parquetZone the zone whose wall clock it shows for Parquet's instants, or null if that may be any
- * @param trust which statistics it lets rule rows out
+ * @param ignoresStatistics whether the session has told it not to believe the files' own
  */
 public record Reader(
-        HiveFormat format, boolean byName, @Nullable DateTimeZone parquetZone, Trust trust) {
-    public static Reader of(HiveFormat format, ConnectorSession session, HiveConfig config) {
-        boolean byName = format == HiveFormat.ORC
-                ? HiveSessionProperties.isUseOrcColumnNames(session)
-                : HiveSessionProperties.isUseParquetColumnNames(session);
-        boolean ignoresStatistics =
-                format == HiveFormat.PARQUET && HiveSessionProperties.isParquetIgnoreStatistics(session);
-        return new Reader(
-                format,
-                byName,
-                config.getParquetDateTimeZone(),
-                ignoresStatistics ? Trust.CHECKED_ONLY : Trust.WRITERS);
-    }
-
+        SplitFormat format,
+        ColumnMatching columns,
+        @Nullable DateTimeZone parquetZone,
+        boolean ignoresStatistics) {
     /** The same reader on a node whose time zone is not known. */
     public Reader inAnyZone() {
-        return new Reader(format, byName, null, trust);
+        return new Reader(format, columns, null, ignoresStatistics);
     }
 
-    /**
-     * The stored field that is read for a column of the table, or for a field inside it.
-     *
-     * @param position the column's position in the table
-     * @param names the column's name, and then those of its fields
-     * @return empty if files of this schema lack it, or have two of that name
-     */
-    public Optional<StoredColumn> find(Field schema, int position, List<String> names, Type read) {
-        List<String> stored = new ArrayList<>(names);
-        if (!byName) {
-            if (position >= schema.children().size()) {
-                return Optional.empty();
-            }
-            stored.set(0, schema.children().get(position).name());
-        }
-        List<ColumnPath.Step> steps = new ArrayList<>();
-        Field field = schema;
-        for (String name : stored) {
-            List<Field> matches = field.children().stream()
-                    .filter(child -> lowerCase(child.storedName()).equals(lowerCase(name)))
-                    .toList();
-            if (field.type().kind() != Kind.STRUCT || matches.size() != 1) {
-                return Optional.empty();
-            }
-            field = matches.getFirst();
-            steps.add(new ColumnPath.Name(field.name()));
-        }
-        return Optional.of(new StoredColumn(this, new ColumnPath(steps), field, read));
+    public Trust trust() {
+        return ignoresStatistics ? Trust.CHECKED_ONLY : Trust.WRITERS;
     }
 
-    /** The same for a column of a scan. */
-    public Optional<StoredColumn> find(Field schema, HiveColumnHandle column) {
-        List<String> names = new ArrayList<>(List.of(column.getBaseColumnName()));
-        column.getHiveColumnProjectionInfo()
-                .map(HiveColumnProjectionInfo::getDereferenceNames)
-                .ifPresent(names::addAll);
-        return find(schema, column.getBaseHiveColumnIndex(), names, column.getType());
+    /** The stored field that is read for a column of a scan, if files of this schema are sure to have one. */
+    public Optional<StoredColumn> find(Field schema, ColumnHandle column) {
+        return at(columns.find(schema, column), columns.typeOf(column));
     }
 
-    private static String lowerCase(String name) {
-        return name.toLowerCase(Locale.ENGLISH);
+    /** The last of the fields that lead down from a file's column, if there are any. */
+    public Optional<StoredColumn> at(List<Field> fields, Type read) {
+        List<ColumnPath.Step> steps = fields.stream()
+                .<ColumnPath.Step>map(field -> new ColumnPath.Name(field.name()))
+                .toList();
+        return fields.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new StoredColumn(this, new ColumnPath(steps), fields.getLast(), read));
     }
 }

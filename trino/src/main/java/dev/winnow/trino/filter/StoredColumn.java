@@ -20,13 +20,18 @@ import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.CharType;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Int128;
+import io.trino.spi.type.LongTimestampWithTimeZone;
 import io.trino.spi.type.TimestampType;
+import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.UuidType;
 import io.trino.spi.type.VarcharType;
 import java.math.BigDecimal;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.UUID;
+import org.joda.time.DateTimeZone;
 
 /** A stored field, and the type as which Trino reads it. It knows which stored values Trino shows as which. */
 public record StoredColumn(Reader reader, ColumnPath path, Field stored, Type read) {
@@ -42,7 +47,7 @@ public record StoredColumn(Reader reader, ColumnPath path, Field stored, Type re
     /** Whether {@link #span} knows how the reader converts this field. It then also leaves nulls as they are. */
     public boolean isUnderstood() {
         int precision = stored.type().precision();
-        boolean parquet = reader.format() == HiveFormat.PARQUET;
+        boolean parquet = reader.format() == SplitFormat.PARQUET;
         boolean text = read instanceof VarcharType || read instanceof CharType;
         return switch (stored.type().kind()) {
             case BOOLEAN -> read.equals(BOOLEAN);
@@ -57,20 +62,28 @@ public record StoredColumn(Reader reader, ColumnPath path, Field stored, Type re
                         : precision == Double.SIZE && read.equals(DOUBLE);
             case STRING -> text || (parquet && read.equals(VARBINARY));
             // ORC's reader decodes bytes that it shows as text.
-            case BINARY -> read.equals(VARBINARY) || (parquet && text);
+            case BINARY -> read.equals(VARBINARY) || (parquet ? text : read.equals(UuidType.UUID));
+            case UUID -> read.equals(UuidType.UUID);
             // As any other type its padding would show.
             case CHAR -> read instanceof CharType;
             case DATE -> read.equals(DATE);
             case TIMESTAMP -> read instanceof TimestampType;
-            case INSTANT -> parquet && read instanceof TimestampType;
+            case INSTANT -> parquet && (read instanceof TimestampType || isReadAsInstant());
             // Among them unsigned integers, which Trino reads as signed.
             default -> false;
         };
     }
 
-    /** Trino orders CHAR as if it were padded, so that 'z' comes after 'z' and a tab. */
+    /** No zone can come in between, and a microsecond covers whatever the reader drops of a finer value. */
+    private boolean isReadAsInstant() {
+        return read instanceof TimestampWithTimeZoneType instant
+                && instant.getPrecision() >= 6
+                && DateTimeZone.UTC.equals(reader.parquetZone());
+    }
+
+    /** Trino orders CHAR as if it were padded, so that 'z' comes after 'z' and a tab. Writers disagree on the order of UUIDs. */
     boolean keepsOrder() {
-        return !(read instanceof CharType);
+        return !(read instanceof CharType || read instanceof UuidType);
     }
 
     /** The length to which the reader cuts this field's text, unless the file declares that none is longer. */
@@ -88,6 +101,10 @@ public record StoredColumn(Reader reader, ColumnPath path, Field stored, Type re
     Span span(Object value) {
         return switch (read) {
             case TimestampType type -> new Times(reader, stored.type()).ofTimestamp(value, type.getPrecision());
+            case TimestampWithTimeZoneType type ->
+                new Times(reader, stored.type()).ofInstant((LongTimestampWithTimeZone) value, type.getPrecision());
+            case UuidType _
+            when stored.type().kind() == Kind.UUID -> Span.exactly(UuidType.trinoUuidToJavaUuid((Slice) value));
             case DecimalType type ->
                 Span.exactly(
                         value instanceof Int128 wide

@@ -2,6 +2,7 @@ package dev.winnow.trino.filter;
 
 import dev.winnow.spi.data.Type;
 import io.trino.spi.type.LongTimestamp;
+import io.trino.spi.type.LongTimestampWithTimeZone;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -29,6 +30,15 @@ public record Times(Reader reader, Type stored) {
         return !isInOneCalendar(day) ? Span.between(null, FIRST_SURE_DAY) : Span.exactly(LocalDate.ofEpochDay(day));
     }
 
+    /** Of a timestamp with a time zone, for a reader whose zone is UTC. */
+    Span ofInstant(LongTimestampWithTimeZone value, int digits) {
+        int picos = value.getPicosOfMilli();
+        return ofTimestamp(
+                new LongTimestamp(
+                        Math.multiplyExact(value.getEpochMillis(), 1_000) + picos / 1_000_000, picos % 1_000_000),
+                digits);
+    }
+
     /** Of one of Trino's timestamps, which has this many digits after the second. */
     Span ofTimestamp(Object value, int digits) {
         long micros = value instanceof LongTimestamp fine ? fine.getEpochMicros() : (Long) value;
@@ -36,7 +46,7 @@ public record Times(Reader reader, Type stored) {
         if (shown.isBefore(FIRST_SURE_TIME)) {
             return Span.between(null, FIRST_SURE_TIME.plus(ANY_ZONE));
         }
-        if (reader.format() == HiveFormat.ORC) {
+        if (reader.format() == SplitFormat.ORC) {
             // Each stripe has its own zone, or takes the catalog's, and Trino has its own copy of the zones' rules.
             return Span.between(shown.minus(ANY_ZONE), shown.plus(ANY_ZONE));
         }

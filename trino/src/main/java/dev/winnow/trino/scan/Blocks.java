@@ -7,7 +7,7 @@ import static io.trino.spi.type.RealType.REAL;
 import dev.winnow.spi.data.Codes;
 import dev.winnow.spi.data.Type.Kind;
 import dev.winnow.spi.data.Vector;
-import dev.winnow.trino.filter.HiveFormat;
+import dev.winnow.trino.filter.SplitFormat;
 import dev.winnow.trino.filter.StoredColumn;
 import dev.winnow.trino.filter.Times;
 import io.airlift.slice.Slices;
@@ -16,13 +16,17 @@ import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.type.CharType;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Int128;
+import io.trino.spi.type.LongTimestampWithTimeZone;
+import io.trino.spi.type.TimeZoneKey;
 import io.trino.spi.type.TimestampType;
+import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
 import io.trino.spi.type.VarcharType;
 import io.trino.spi.type.Varchars;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.joda.time.DateTimeZone;
@@ -37,7 +41,7 @@ final class Blocks {
             boolean unshifted = column.stored().type().kind() == Kind.TIMESTAMP
                     || DateTimeZone.UTC.equals(column.reader().parquetZone());
             return column.isUnderstood()
-                    && column.reader().format() == HiveFormat.PARQUET
+                    && column.reader().format() == SplitFormat.PARQUET
                     && timestamp.isShort()
                     && unshifted;
         }
@@ -45,18 +49,18 @@ final class Blocks {
     }
 
     /** Empty if Trino would round one of the values, or read it in another calendar. */
-    static Optional<Block> of(StoredColumn column, Vector vector) {
-        BlockBuilder block = column.read().createBlockBuilder(null, vector.size());
-        for (int slot = 0; slot < vector.size(); slot++) {
-            if (vector.isNull(slot)) {
-                block.appendNull();
-                continue;
+    static Optional<Block> of(StoredColumn column, List<Vector> vectors) {
+        BlockBuilder block = column.read()
+                .createBlockBuilder(
+                        null, vectors.stream().mapToInt(Vector::size).sum());
+        for (Vector vector : vectors) {
+            for (int slot = 0; slot < vector.size(); slot++) {
+                Object value = vector.isNull(slot) ? null : value(column, vector, slot);
+                if (value == null && !vector.isNull(slot)) {
+                    return Optional.empty();
+                }
+                TypeUtils.writeNativeValue(column.read(), block, value);
             }
-            Object value = value(column, vector, slot);
-            if (value == null) {
-                return Optional.empty();
-            }
-            TypeUtils.writeNativeValue(column.read(), block, value);
         }
         return Optional.of(block.build());
     }
@@ -64,8 +68,16 @@ final class Blocks {
     private static @Nullable Object value(StoredColumn column, Vector vector, int slot) {
         Type read = column.read();
         if (read instanceof TimestampType timestamp) {
-            return micros(
-                    new BigDecimal(number(vector, slot), column.stored().type().scale()), timestamp);
+            return micros(column, vector, slot, timestamp.getPrecision());
+        }
+        if (read instanceof TimestampWithTimeZoneType) {
+            Long micros = micros(column, vector, slot, 6);
+            return micros == null
+                    ? null
+                    : LongTimestampWithTimeZone.fromEpochMillisAndFraction(
+                            Math.floorDiv(micros, 1_000),
+                            Math.floorMod(micros, 1_000) * 1_000_000,
+                            TimeZoneKey.UTC_KEY);
         }
         if (read instanceof DecimalType decimal && !decimal.isShort()) {
             return Int128.valueOf(number(vector, slot));
@@ -86,8 +98,10 @@ final class Blocks {
         return read.equals(DATE) && !Times.isInOneCalendar(value) ? null : value;
     }
 
-    private static @Nullable Long micros(BigDecimal seconds, TimestampType type) {
-        boolean asStored = seconds.stripTrailingZeros().scale() <= type.getPrecision()
+    private static @Nullable Long micros(StoredColumn column, Vector vector, int slot, int digits) {
+        BigDecimal seconds =
+                new BigDecimal(number(vector, slot), column.stored().type().scale());
+        boolean asStored = seconds.stripTrailingZeros().scale() <= digits
                 && Times.isInOneCalendar(TimeUnit.SECONDS.toDays(seconds.longValue()));
         return asStored ? seconds.movePointRight(6).longValueExact() : null;
     }

@@ -1,6 +1,6 @@
 package dev.winnow.trino.scan;
 
-import static io.trino.plugin.hive.HiveErrorCode.HIVE_CURSOR_ERROR;
+import static io.trino.spi.StandardErrorCode.GENERIC_INTERNAL_ERROR;
 
 import dev.winnow.spi.data.RowRanges;
 import io.trino.spi.TrinoException;
@@ -58,7 +58,7 @@ final class NarrowedPageSource implements ConnectorPageSource {
             if (page == null) {
                 if (current.isFinished()) {
                     throw new TrinoException(
-                            HIVE_CURSOR_ERROR, "A file changed while it was read. Run the query again.");
+                            GENERIC_INTERNAL_ERROR, "A file changed while it was read. Run the query again.");
                 }
                 return null;
             }

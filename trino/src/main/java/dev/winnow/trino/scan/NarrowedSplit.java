@@ -4,37 +4,39 @@ import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.airlift.slice.SizeOf.instanceSize;
 import static io.airlift.slice.SizeOf.sizeOf;
 
+import dev.winnow.Predicate;
 import dev.winnow.spi.FilePlan;
 import dev.winnow.spi.data.RowRanges;
-import dev.winnow.spi.storage.FileIdentity;
-import io.trino.plugin.hive.HiveSplit;
 import io.trino.spi.HostAddress;
 import io.trino.spi.SplitWeight;
 import io.trino.spi.connector.ConnectorSplit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.SerializationUtils;
 
 /**
  * A split, and the rows of its file that may match. The index knows no byte offsets, so the worker, which reads the
  * footer anyway, finds the rows' place. It travels as JSON.
  *
- * @param hive a {@link HiveSplit}; Trino serializes splits by their interface
+ * @param whole the connector's own
  * @param table the table's location
- * @param file the version of the file that was planned
- * @param limits the first row and the end of each range in turn
- * @param fewMatches whether it is worth trying for {@link FetchedPages}
+ * @param plan a serialized {@link FilePlan}
+ * @param filter from {@link #pack}: the scan's own, of which a worker knows only what the connector has accepted
+ * @param fewMatches whether it is worth trying a {@link MatchFetcher}
  */
-public record NarrowedSplit(
-        ConnectorSplit hive, String table, FileIdentity file, long rowCount, long[] limits, boolean fewMatches)
+public record NarrowedSplit(ConnectorSplit whole, String table, byte[] plan, byte[] filter, boolean fewMatches)
         implements ConnectorSplit {
     /** Passing over fewer rows saves less than the further requests to a remote file cost. */
     private static final long MIN_ROWS_SAVED = 100_000;
 
-    private static final int INSTANCE_SIZE = instanceSize(NarrowedSplit.class) + instanceSize(FileIdentity.class);
+    /** Each split carries its own copy. */
+    private static final int MAX_FILTER_BYTES = 16 << 10;
+
+    private static final int INSTANCE_SIZE = instanceSize(NarrowedSplit.class);
 
     /** The split itself, where narrowing it would not pay. */
-    static ConnectorSplit of(HiveSplit split, String table, FilePlan plan, boolean selective, boolean remote) {
+    static ConnectorSplit of(
+            ConnectorSplit split, String table, FilePlan plan, byte[] filter, boolean selective, boolean remote) {
         RowRanges rows = plan.rows();
         boolean fewMatches = selective && (!remote || plan.rowCount() >= MIN_ROWS_SAVED);
         boolean skipsGroups = plan.rowGroups() < plan.groupStarts().length - 1;
@@ -43,50 +45,55 @@ public record NarrowedSplit(
         if (!fewMatches && !skipsGroups && !skipsPages) {
             return split;
         }
-        long[] limits = new long[2 * rows.size()];
-        Arrays.setAll(limits, i -> i % 2 == 0 ? rows.start(i / 2) : rows.end(i / 2));
-        return new NarrowedSplit(split, table, plan.identity(), plan.rowCount(), limits, fewMatches);
+        return new NarrowedSplit(split, table, SerializationUtils.serialize(plan), filter, fewMatches);
     }
 
-    static HiveSplit unwrap(ConnectorSplit split) {
-        return (HiveSplit) (split instanceof NarrowedSplit narrowed ? narrowed.hive : split);
+    static ConnectorSplit unwrap(ConnectorSplit split) {
+        return split instanceof NarrowedSplit narrowed ? narrowed.whole : split;
     }
 
-    RowRanges rows() {
-        RowRanges.Builder rows = new RowRanges.Builder();
-        for (int i = 0; i < limits.length; i += 2) {
-            rows.add(limits[i], limits[i + 1]);
-        }
-        return rows.build();
+    /** Empty if the filter is too long to send. Without it a worker only finds more rows. */
+    static byte[] pack(Predicate filter) {
+        byte[] bytes = filter.equals(Predicate.all()) ? new byte[0] : SerializationUtils.serialize(filter);
+        return bytes.length > MAX_FILTER_BYTES ? new byte[0] : bytes;
+    }
+
+    Predicate predicate() {
+        return filter.length == 0 ? Predicate.all() : SerializationUtils.deserialize(filter);
+    }
+
+    /** Workers take splits only from their coordinator. */
+    FilePlan filePlan() {
+        return SerializationUtils.deserialize(plan);
     }
 
     @Override
     public boolean isRemotelyAccessible() {
-        return hive.isRemotelyAccessible();
+        return whole.isRemotelyAccessible();
     }
 
     @Override
     public List<HostAddress> getAddresses() {
-        return hive.getAddresses();
+        return whole.getAddresses();
     }
 
     @Override
     public Optional<String> getAffinityKey() {
-        return hive.getAffinityKey();
+        return whole.getAffinityKey();
     }
 
     @Override
     public SplitWeight getSplitWeight() {
-        return hive.getSplitWeight();
+        return whole.getSplitWeight();
     }
 
     @Override
     public long getRetainedSizeInBytes() {
-        return INSTANCE_SIZE + hive.getRetainedSizeInBytes() + estimatedSizeOf(file.path()) + sizeOf(limits);
+        return INSTANCE_SIZE + whole.getRetainedSizeInBytes() + estimatedSizeOf(table) + sizeOf(plan) + sizeOf(filter);
     }
 
     @Override
     public String toString() {
-        return hive + " narrowed to " + rows().rowCount() + " rows";
+        return whole + " narrowed to " + filePlan().rows().rowCount() + " rows";
     }
 }

@@ -1,24 +1,20 @@
 package dev.winnow.trino.scan;
 
-import com.google.inject.Inject;
+import com.google.common.base.Suppliers;
+import dev.winnow.Predicate;
+import dev.winnow.spi.FilePlan;
+import dev.winnow.spi.RowFinder;
 import dev.winnow.spi.data.RowRanges;
-import dev.winnow.spi.storage.Storage;
+import dev.winnow.trino.filter.ComputedColumn;
 import dev.winnow.trino.filter.Filter;
-import dev.winnow.trino.filter.HiveFormat;
 import dev.winnow.trino.filter.Reader;
+import dev.winnow.trino.filter.SplitFormat;
+import dev.winnow.trino.storage.TableAccess;
 import dev.winnow.trino.storage.TrinoStorages;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
-import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.filesystem.TrinoInputFile;
-import io.trino.plugin.base.metrics.FileFormatDataSourceStats;
-import io.trino.plugin.hive.HiveColumnHandle;
-import io.trino.plugin.hive.HiveConfig;
-import io.trino.plugin.hive.HivePageSourceProvider;
-import io.trino.plugin.hive.HiveSplit;
-import io.trino.plugin.hive.HiveTableHandle;
-import io.trino.plugin.hive.orc.OrcReaderConfig;
-import io.trino.plugin.hive.parquet.ParquetReaderConfig;
+import io.trino.plugin.hive.TransformConnectorPageSource;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
@@ -29,41 +25,30 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.DynamicFilter;
 import io.trino.spi.connector.MemoryContext;
-import io.trino.spi.predicate.TupleDomain;
-import io.trino.spi.type.TypeManager;
 import java.io.IOException;
-import java.time.Instant;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Reads a narrowed split as a few rows or as several of the Hive connector's, and hands every other split to it. */
+/** Reads a narrowed split as a few rows or as several of the connector's, and hands every other split to it. */
 public final class NarrowingPageSourceProvider implements ConnectorPageSourceProvider {
     private static final Logger LOG = Logger.get(NarrowingPageSourceProvider.class);
 
-    private final ConnectorPageSourceProvider hive;
-    private final TrinoFileSystemFactory fileSystems;
+    private final ConnectorPageSourceProvider connector;
+    private final Dialect dialect;
     private final TrinoStorages storages;
-    private final TypeManager types;
-    private final HiveConfig config;
     private final RowGroups rowGroups;
 
-    @Inject
-    NarrowingPageSourceProvider(
-            ConnectorPageSourceProvider hive,
-            TrinoFileSystemFactory fileSystems,
-            TrinoStorages storages,
-            TypeManager types,
-            HiveConfig config,
-            OrcReaderConfig orc,
-            ParquetReaderConfig parquet,
-            FileFormatDataSourceStats stats) {
-        this.hive = hive;
-        this.fileSystems = fileSystems;
+    public NarrowingPageSourceProvider(
+            ConnectorPageSourceProvider connector, Dialect dialect, TrinoStorages storages, RowGroups rowGroups) {
+        this.connector = connector;
+        this.dialect = dialect;
         this.storages = storages;
-        this.types = types;
-        this.config = config;
-        rowGroups = new RowGroups(orc.toOrcReaderOptions(), parquet.toParquetReaderOptions(), stats);
+        this.rowGroups = rowGroups;
     }
 
     @Override
@@ -76,104 +61,107 @@ public final class NarrowingPageSourceProvider implements ConnectorPageSourcePro
             List<ColumnHandle> columns,
             DynamicFilter joinKeys,
             MemoryContext memory) {
-        HiveSplit whole = NarrowedSplit.unwrap(split);
-        Optional<List<Run>> runs = split instanceof NarrowedSplit narrowed ? runs(session, narrowed) : Optional.empty();
-        if (runs.isEmpty()) {
-            return hive.createPageSource(transaction, session, whole, table, credentials, columns, joinKeys, memory);
+        SplitRead read = new SplitRead(
+                connector,
+                transaction,
+                session,
+                NarrowedSplit.unwrap(split),
+                table,
+                credentials,
+                columns,
+                joinKeys,
+                memory);
+        if (columns.stream().allMatch(OwnColumns::isOwn)) {
+            return open(split, read);
         }
-        Optional<FetchedPages> few =
-                fewRows(session, (NarrowedSplit) split, runs.get(), (HiveTableHandle) table, columns, joinKeys);
-        if (few.isPresent()) {
-            // The Hive connector still adds the partition values and hidden columns, and checks the bucket.
-            return new HivePageSourceProvider(types, config, Set.of(few.get()))
-                    .createPageSource(transaction, session, whole, table, credentials, columns, joinKeys, memory);
+        List<ColumnHandle> bases =
+                columns.stream().map(ComputedColumn::baseOf).distinct().toList();
+        TransformConnectorPageSource.Builder transforms = TransformConnectorPageSource.builder();
+        for (ColumnHandle column : columns) {
+            transforms.column(
+                    bases.indexOf(ComputedColumn.baseOf(column)),
+                    column instanceof ComputedColumn computed ? Optional.of(computed::compute) : Optional.empty());
         }
-        // Rows can be counted only if the reader skips none: by a predicate, or because they are in another bucket.
-        boolean countable = whole.getBucketConversion().isEmpty();
-        return new NarrowedPageSource(
-                runs.get(),
-                run -> countable && Run.isSparse(run.rows().rowCount(), run.endRow() - run.firstRow()),
-                (run, counted) -> hive.createPageSource(
-                        transaction,
-                        session,
-                        run.of(whole),
-                        counted ? withoutPredicate((HiveTableHandle) table) : table,
-                        credentials,
-                        columns,
-                        counted ? DynamicFilter.EMPTY : joinKeys,
-                        memory));
+        return transforms.build(open(split, read.withColumns(bases)));
     }
 
-    private Optional<FetchedPages> fewRows(
-            ConnectorSession session,
-            NarrowedSplit narrowed,
-            List<Run> runs,
-            HiveTableHandle table,
-            List<ColumnHandle> columns,
-            DynamicFilter joinKeys) {
-        HiveSplit split = NarrowedSplit.unwrap(narrowed);
-        boolean converted = split.getBucketConversion().isPresent()
-                || !split.getHiveColumnCoercions().isEmpty();
-        if (!narrowed.fewMatches() || runs.isEmpty() || converted || !PruningProperties.fetchesRows(session)) {
-            return Optional.empty();
-        }
-        try {
-            return FetchedPages.fetch(
-                    storages.data(session.getIdentity(), narrowed.table()),
-                    narrowed.file(),
-                    runs.stream().map(Run::rows).reduce(RowRanges.NONE, RowRanges::union),
-                    Reader.of(format(split), session, config),
-                    Filter.of(table.getCompactEffectivePredicate()
-                            .intersect(joinKeys.getCurrentPredicate().transformKeys(HiveColumnHandle.class::cast))),
-                    columns.stream()
-                            .map(HiveColumnHandle.class::cast)
-                            .filter(Filter::isStored)
-                            .toList());
-        } catch (RuntimeException e) {
-            LOG.debug(e, "Leaving %s to Trino's reader", split);
-            return Optional.empty();
-        }
-    }
-
-    private static HiveFormat format(HiveSplit split) {
-        return HiveFormat.of(split.getSchema().serializationLibraryName()).orElseThrow();
+    private ConnectorPageSource open(ConnectorSplit split, SplitRead read) {
+        return split instanceof NarrowedSplit narrowed ? narrow(narrowed, read).orElseGet(read::open) : read.open();
     }
 
     /** Empty if the plan does not hold for the file as it is now. */
-    private Optional<List<Run>> runs(ConnectorSession session, NarrowedSplit narrowed) {
-        HiveSplit split = NarrowedSplit.unwrap(narrowed);
+    private Optional<ConnectorPageSource> narrow(NarrowedSplit split, SplitRead read) {
         try {
-            Storage.Entry now = storages.data(session.getIdentity(), narrowed.table())
-                    .stat(narrowed.file().path());
-            if (now == null || !now.identity().equals(narrowed.file())) {
-                return Optional.empty();
+            ConnectorScan scan = dialect.scan(read.session(), read.table());
+            TableAccess table = new TableAccess(
+                    read.session().getIdentity(), split.table(), Suppliers.memoize(() -> dialect.fileSystem(read)));
+            FilePlan plan = split.filePlan();
+            FilePart part = scan.part(read.split());
+            Reader reader = scan.reader(read.split(), Set.of()).orElseThrow();
+            Supplier<Optional<List<Run>>> runs = Suppliers.memoize(() -> runs(table, part, plan, reader.format()));
+            // Reading the footer with Trino's code takes longer than fetching a row.
+            Optional<RowRanges> planned = part.isWhole(reader.format())
+                    ? Optional.of(plan.rows())
+                    : runs.get().map(all -> all.stream().map(Run::rows).reduce(RowRanges.NONE, RowRanges::union));
+            Optional<ConnectorPageSource> few = planned.filter(rows ->
+                            split.fewMatches() && !rows.isEmpty() && PruningProperties.fetchesRows(read.session()))
+                    .flatMap(rows -> fetch(scan, read, table, plan, rows, split.predicate()));
+            if (few.isPresent() || !new RowFinder(storages.data(table), List.of()).isCurrent(plan)) {
+                return few;
             }
-            TrinoInputFile file = fileSystems
-                    .create(session)
-                    .newInputFile(
-                            Location.of(split.getPath()),
-                            split.getEstimatedFileSize(),
-                            Instant.ofEpochMilli(split.getFileModifiedTime()));
-            return Run.in(narrowed, rowGroups.of(format(split), file));
+            return runs.get()
+                    .map(all -> new NarrowedPageSource(
+                            all,
+                            run -> scan.givesEveryRow(read.split())
+                                    && Run.isSparse(run.rows().rowCount(), run.endRow() - run.firstRow()),
+                            (run, counted) -> (counted ? read.unfiltered(scan) : read)
+                                    .of(scan.narrow(read.split(), run.start(), run.end() - run.start()))
+                                    .open()));
         } catch (IOException | RuntimeException e) {
-            // If the file cannot be read, the Hive connector says so in its own words.
-            LOG.debug(e, "Reading all of %s", split);
+            // If the file cannot be read, the connector says so in its own words.
+            LOG.debug(e, "Reading all of %s", read.split());
             return Optional.empty();
         }
     }
 
-    /** The readers only skip by this predicate. The engine applies it to the rows again. */
-    private static HiveTableHandle withoutPredicate(HiveTableHandle table) {
-        return new HiveTableHandle(
-                table.getSchemaName(),
-                table.getTableName(),
-                table.getPartitionColumns(),
-                table.getDataColumns(),
-                TupleDomain.all(),
-                table.getEnforcedConstraint(),
-                table.getTablePartitioning(),
-                table.getBucketFilter(),
-                table.getAnalyzePartitionValues(),
-                table.getTransaction());
+    private Optional<List<Run>> runs(TableAccess table, FilePart part, FilePlan plan, SplitFormat format) {
+        try {
+            TrinoInputFile file = table.files().get().newInputFile(Location.of(part.location()), part.fileSize());
+            return Run.in(part, plan, rowGroups.of(format, file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Optional<ConnectorPageSource> fetch(
+            ConnectorScan scan, SplitRead read, TableAccess table, FilePlan plan, RowRanges rows, Predicate sent) {
+        try {
+            Filter filter =
+                    dialect.filter(scan.predicate().intersect(read.joinKeys().getCurrentPredicate()));
+            Set<ColumnHandle> needed = Stream.concat(
+                            filter.columns(), read.columns().stream().filter(dialect::isStored))
+                    .collect(Collectors.toSet());
+            Optional<Reader> reader = scan.reader(read.split(), needed);
+            return reader.isEmpty()
+                    ? Optional.empty()
+                    : scan.fetch(
+                            read,
+                            new MatchFetcher(
+                                    storages.data(table),
+                                    storages.index(table),
+                                    plan,
+                                    rows,
+                                    reader.get(),
+                                    schema ->
+                                            new Predicate.And(List.of(sent, filter.predicate(reader.get(), schema)))));
+        } catch (IOException | RuntimeException e) {
+            LOG.debug(e, "Leaving %s to Trino's reader", read.split());
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public long getMemoryUsage() {
+        return connector.getMemoryUsage();
     }
 }

@@ -4,11 +4,10 @@ import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import io.airlift.units.Duration;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** The catalog properties of scans. */
 public final class PruningConfig {
-    private @Nullable String parquetTimeZone;
+
     private boolean enabled = true;
     private boolean fetchRows = true;
     private Duration joinWait = new Duration(1, TimeUnit.SECONDS);
@@ -43,17 +42,6 @@ public final class PruningConfig {
     @ConfigDescription("How long a scan waits for the keys of a join on an indexed column")
     public PruningConfig setJoinWait(Duration joinWait) {
         this.joinWait = joinWait;
-        return this;
-    }
-
-    public @Nullable String getParquetTimeZone() {
-        return parquetTimeZone;
-    }
-
-    /** The Hive connector's own property, whose configuration does not tell whether it was set. */
-    @Config("hive.parquet.time-zone")
-    public PruningConfig setParquetTimeZone(@Nullable String zone) {
-        parquetTimeZone = zone;
         return this;
     }
 }

@@ -38,7 +38,7 @@ public final class PruningProperties implements SessionPropertiesProvider {
                         false));
     }
 
-    static boolean isEnabled(ConnectorSession session) {
+    public static boolean isEnabled(ConnectorSession session) {
         return session.getProperty(ENABLED, Boolean.class);
     }
 

@@ -1,5 +1,6 @@
 package dev.winnow.trino.scan;
 
+import dev.winnow.trino.filter.Filter;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
@@ -9,8 +10,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connector's splits, less what the index rules out. A plan lists directories and looks keys up, so splits
@@ -21,7 +24,7 @@ final class PruningSplitSource implements ConnectorSplitSource {
     private static final int LARGEST_ROUND = 65_536;
 
     private final ConnectorSplitSource source;
-    private final ScanPruning pruner;
+    private final @Nullable SplitPruner pruner;
     private final long joinWaitMillis;
     private final Executor executor;
 
@@ -30,7 +33,9 @@ final class PruningSplitSource implements ConnectorSplitSource {
     private final Deque<ConnectorSplit> planned = new ArrayDeque<>();
     private int round = FIRST_ROUND;
 
-    PruningSplitSource(ConnectorSplitSource source, ScanPruning pruner, long joinWaitMillis, Executor executor) {
+    /** Without a pruner, it only keeps the keys of computed columns from the connector. */
+    PruningSplitSource(
+            ConnectorSplitSource source, @Nullable SplitPruner pruner, long joinWaitMillis, Executor executor) {
         this.source = source;
         this.pruner = pruner;
 
@@ -43,23 +48,29 @@ final class PruningSplitSource implements ConnectorSplitSource {
         if (!planned.isEmpty()) {
             return CompletableFuture.completedFuture(take(maxSize));
         }
-        return source.getNextBatch(round, joinKeys)
+        DynamicFilterSnapshot ownKeys =
+                new DynamicFilterSnapshot(OwnColumns.of(joinKeys.currentPredicate()), joinKeys.isComplete());
+        if (pruner == null) {
+            return source.getNextBatch(maxSize, ownKeys);
+        }
+        SplitPruner pruning = pruner;
+        return source.getNextBatch(round, ownKeys)
                 .thenApplyAsync(
                         splits -> {
                             unplanned.addAll(splits);
-                            boolean filtered = pruner.hasFilter(joinKeys);
-                            if (!filtered || unplanned.size() >= round || source.isFinished()) {
-                                plan(filtered, joinKeys);
+                            Filter filter = pruning.filterWith(joinKeys);
+                            if (filter.equals(Filter.TRUE) || unplanned.size() >= round || source.isFinished()) {
+                                plan(pruning, filter);
                             }
                             return take(maxSize);
                         },
                         executor);
     }
 
-    private void plan(boolean filtered, DynamicFilterSnapshot joinKeys) {
+    private void plan(SplitPruner pruning, Filter filter) {
         try (ThreadContextClassLoader _ =
                 new ThreadContextClassLoader(getClass().getClassLoader())) {
-            planned.addAll(filtered ? pruner.prune(unplanned, joinKeys) : unplanned);
+            planned.addAll(filter.equals(Filter.TRUE) ? unplanned : pruning.prune(unplanned, filter));
         }
         if (unplanned.size() >= round) {
             round = Math.min(2 * round, LARGEST_ROUND);
@@ -87,7 +98,12 @@ final class PruningSplitSource implements ConnectorSplitSource {
 
     @Override
     public Metrics getMetrics() {
-        return source.getMetrics().mergeWith(pruner.metrics());
+        return source.getMetrics().mergeWith(pruner == null ? Metrics.EMPTY : pruner.metrics());
+    }
+
+    @Override
+    public Optional<List<Object>> getTableExecuteSplitsInfo() {
+        return source.getTableExecuteSplitsInfo();
     }
 
     @Override

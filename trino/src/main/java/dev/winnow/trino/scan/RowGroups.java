@@ -1,6 +1,6 @@
 package dev.winnow.trino.scan;
 
-import dev.winnow.trino.filter.HiveFormat;
+import dev.winnow.trino.filter.SplitFormat;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.orc.OrcDataSource;
 import io.trino.orc.OrcDataSourceId;
@@ -17,13 +17,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads a file's footer with Trino's own code, which alone decides the split that reads a row group or stripe. */
-record RowGroups(OrcReaderOptions orc, ParquetReaderOptions parquet, FileFormatDataSourceStats stats) {
+public record RowGroups(OrcReaderOptions orc, ParquetReaderOptions parquet, FileFormatDataSourceStats stats) {
+
     /** A row group or stripe. It is read by the split that holds its offset. */
     record Group(long offset, long rows) {}
 
     /** In the footer's order, without the empty ones. */
-    List<Group> of(HiveFormat format, TrinoInputFile file) throws IOException {
-        List<Group> groups = format == HiveFormat.ORC ? stripes(file) : rowGroups(file);
+    List<Group> of(SplitFormat format, TrinoInputFile file) throws IOException {
+        List<Group> groups = format == SplitFormat.ORC ? stripes(file) : rowGroups(file);
         return groups.stream().filter(group -> group.rows > 0).toList();
     }
 

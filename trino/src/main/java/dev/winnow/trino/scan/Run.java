@@ -1,7 +1,7 @@
 package dev.winnow.trino.scan;
 
+import dev.winnow.spi.FilePlan;
 import dev.winnow.spi.data.RowRanges;
-import io.trino.plugin.hive.HiveSplit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,9 +22,9 @@ record Run(long start, long end, long firstRow, long endRow, RowRanges rows) {
     }
 
     /** The runs in a split; empty if Trino would not number the file's rows as the plan does. */
-    static Optional<List<Run>> in(NarrowedSplit narrowed, List<RowGroups.Group> groups) {
-        HiveSplit split = NarrowedSplit.unwrap(narrowed);
-        RowRanges planned = narrowed.rows();
+    static Optional<List<Run>> in(FilePart split, FilePlan plan, List<RowGroups.Group> groups) {
+
+        RowRanges planned = plan.rows();
         List<Run> runs = new ArrayList<>();
         long row = 0;
         long lastOffset = -1;
@@ -34,8 +34,8 @@ record Run(long start, long end, long firstRow, long endRow, RowRanges rows) {
             }
             lastOffset = group.offset();
             long endRow = row + group.rows();
-            boolean inSplit = lastOffset >= split.getStart() && lastOffset < split.getStart() + split.getLength();
-            if (inSplit && !planned.slice(row, endRow).isEmpty()) {
+
+            if (split.contains(lastOffset) && !planned.slice(row, endRow).isEmpty()) {
                 Run before = !runs.isEmpty() && runs.getLast().endRow == row ? runs.removeLast() : null;
                 long firstRow = before == null ? row : before.firstRow;
                 long start = before == null ? lastOffset : before.start;
@@ -43,27 +43,6 @@ record Run(long start, long end, long firstRow, long endRow, RowRanges rows) {
             }
             row = endRow;
         }
-        return row == narrowed.rowCount() ? Optional.of(runs) : Optional.empty();
-    }
-
-    /** The part of a split that reads just these row groups. */
-    HiveSplit of(HiveSplit split) {
-        return new HiveSplit(
-                split.getPartitionName(),
-                split.getPath(),
-                start,
-                end - start,
-                split.getEstimatedFileSize(),
-                split.getFileModifiedTime(),
-                split.getSchema(),
-                split.getPartitionKeys(),
-                split.getReadBucketNumber(),
-                split.getTableBucketNumber(),
-                split.isForceLocalScheduling(),
-                split.getHiveColumnCoercions(),
-                split.getBucketConversion(),
-                split.getBucketValidation(),
-                split.getAcidInfo(),
-                split.getSplitWeight());
+        return row == plan.rowCount() ? Optional.of(runs) : Optional.empty();
     }
 }

@@ -12,15 +12,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 
-/** The Hive connector's buckets. A narrowed split is in the bucket of the split that it was made from. */
-public record UnwrappingPartitioningProvider(ConnectorNodePartitioningProvider hive)
+/** A connector's buckets. A narrowed split is in the bucket of the split that it was made from. */
+public record UnwrappingPartitioningProvider(ConnectorNodePartitioningProvider connector)
         implements ConnectorNodePartitioningProvider {
     @Override
     public Optional<ConnectorBucketNodeMap> getBucketNodeMapping(
             ConnectorTransactionHandle transaction,
             ConnectorSession session,
             ConnectorPartitioningHandle partitioning) {
-        return hive.getBucketNodeMapping(transaction, session, partitioning);
+        return connector.getBucketNodeMapping(transaction, session, partitioning);
     }
 
     @Override
@@ -29,7 +29,8 @@ public record UnwrappingPartitioningProvider(ConnectorNodePartitioningProvider h
             ConnectorSession session,
             ConnectorPartitioningHandle partitioning,
             int buckets) {
-        ToIntFunction<ConnectorSplit> bucket = hive.getSplitBucketFunction(transaction, session, partitioning, buckets);
+        ToIntFunction<ConnectorSplit> bucket =
+                connector.getSplitBucketFunction(transaction, session, partitioning, buckets);
         return split -> bucket.applyAsInt(NarrowedSplit.unwrap(split));
     }
 
@@ -40,6 +41,6 @@ public record UnwrappingPartitioningProvider(ConnectorNodePartitioningProvider h
             ConnectorPartitioningHandle partitioning,
             List<Type> types,
             int buckets) {
-        return hive.getBucketFunction(transaction, session, partitioning, types, buckets);
+        return connector.getBucketFunction(transaction, session, partitioning, types, buckets);
     }
 }

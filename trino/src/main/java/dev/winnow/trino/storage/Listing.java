@@ -3,12 +3,10 @@ package dev.winnow.trino.storage;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.winnow.spi.storage.FileIdentity;
-import io.trino.filesystem.EmulatedListFilesStartingFromIterator;
 import io.trino.filesystem.FileEntry;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.time.Instant;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +15,7 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
  * One of Trino's listings, as identities under a root. An object's identity has its ETag, which Trino's entries leave
- * out, so a listing of S3 is read from the SDK's iterator inside it. The plugin is built for one release of Trino.
+ * out, so a listing of S3 is read from the SDK's iterator inside it.
  */
 final class Listing {
     private static final String S3_ITERATOR = "io.trino.filesystem.s3.S3FileIterator";
@@ -26,22 +24,13 @@ final class Listing {
     private final int rootLength;
     private final @Nullable Iterator<?> objects;
 
-    /** The root ends with a slash. A listing that starts from a name may also give a few files before it. */
+    /** The root ends with a slash.  */
     Listing(FileIterator files, Location root) throws IOException {
         this.files = files;
         rootLength = root.path().length();
-        Object inner = files instanceof EmulatedListFilesStartingFromIterator ? field(files, "delegate") : files;
-        objects = inner.getClass().getName().equals(S3_ITERATOR) ? (Iterator<?>) field(inner, "iterator") : null;
-    }
-
-    private static Object field(Object owner, String name) throws IOException {
-        try {
-            Field field = owner.getClass().getDeclaredField(name);
-            field.setAccessible(true);
-            return field.get(owner);
-        } catch (ReflectiveOperationException e) {
-            throw new IOException("this build of Trino does not give ETags", e);
-        }
+        objects = files.getClass().getName().equals(S3_ITERATOR)
+                ? (Iterator<?>) TrinoInternals.field(files, "iterator")
+                : null;
     }
 
     static FileIdentity identity(String path, long size, Instant modified) {

@@ -10,6 +10,7 @@ public final class StorageConfig {
     static final String DEFAULT_PERMISSIONS = "winnow.allow-default-permissions";
 
     private @Nullable String indexRoot;
+    private String log = "";
     private boolean defaultPermissionsAllowed;
 
     public Optional<String> getIndexRoot() {
@@ -20,6 +21,17 @@ public final class StorageConfig {
     @ConfigDescription("Keep each index under this location, at its table's host and path, and not inside the table")
     public StorageConfig setIndexRoot(@Nullable String indexRoot) {
         this.indexRoot = indexRoot;
+        return this;
+    }
+
+    public String getLog() {
+        return log;
+    }
+
+    @Config("winnow.log")
+    @ConfigDescription("The coordinator's directory for the query log, or off")
+    public StorageConfig setLog(String log) {
+        this.log = log;
         return this;
     }
 

@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 
 /** A directory in one of Trino's file systems. These know nothing of permissions. */
 final class TrinoStorage implements Storage {
@@ -88,38 +89,29 @@ final class TrinoStorage implements Storage {
 
     @Override
     public @Nullable Entry stat(String path) throws IOException {
-        if (root.scheme().filter(scheme -> scheme.startsWith("s3")).isPresent()) {
-            return findInListing(path);
+        TrinoInputFile file = TrinoInternals.uncached(files.newInputFile(resolve(path)));
+        if (TrinoInternals.isInS3(file)) {
+            // A listing would have the ETag too, but that of a directory bucket has no order and cannot start at a
+            // name.
+            HeadObjectResponse object = TrinoInternals.head(file);
+            return object == null
+                    ? null
+                    : new Entry(FileIdentity.ofObject(
+                            path, object.contentLength(), object.lastModified().toEpochMilli(), object.eTag()));
         }
         try {
-            TrinoInputFile file = files.newInputFile(resolve(path));
             return new Entry(Listing.identity(path, file.length(), file.lastModified()));
         } catch (FileNotFoundException e) {
             return null;
         }
     }
 
-    /** Only a listing has an object's ETag. Trino can start one from an ASCII name. */
-    private @Nullable Entry findInListing(String path) throws IOException {
-        String directory = path.substring(0, path.lastIndexOf('/') + 1);
-        String from = path.substring(directory.length()).replaceFirst("(?s)\\P{ASCII}.*", "");
-        String first = directory + from;
-        Listing listing = new Listing(files.listFilesStartingFrom(resolve(directory), from), root);
-        for (FileIdentity file = listing.next(); file != null; file = listing.next()) {
-            if (file.path().equals(path)) {
-                return new Entry(file);
-            }
-            if (file.path().compareTo(first) > 0 && !file.path().startsWith(first)) {
-                break;
-            }
-        }
-        return null;
-    }
-
     @Override
     public Source open(String path) throws IOException {
         try {
-            return open(path, files.newInputFile(resolve(path)).length());
+            return open(
+                    path,
+                    TrinoInternals.uncached(files.newInputFile(resolve(path))).length());
         } catch (FileNotFoundException e) {
             throw missing(path);
         }
@@ -135,7 +127,8 @@ final class TrinoStorage implements Storage {
             /** Each request has its own input, since Trino's are for one thread. */
             @Override
             protected byte[] fetch(long position, int length) throws IOException {
-                try (TrinoInput input = files.newInputFile(resolve(path), size).newInput()) {
+                try (TrinoInput input = TrinoInternals.uncached(files.newInputFile(resolve(path), size))
+                        .newInput()) {
                     byte[] bytes = new byte[length];
                     input.readFully(position, bytes, 0, length);
                     return bytes;

@@ -6,21 +6,19 @@ import com.google.inject.Binding;
 import com.google.inject.Inject;
 import com.google.inject.Injector;
 import com.google.inject.Key;
+import dev.winnow.spi.ScanLog;
 import dev.winnow.spi.Storages;
 import dev.winnow.spi.storage.Storage;
-import dev.winnow.trino.filter.HiveFormat;
 import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.filesystem.local.LocalFileSystemConfig;
-import io.trino.metastore.Table;
-import io.trino.plugin.hive.util.AcidTables;
-import io.trino.plugin.hive.util.HiveUtil;
 import io.trino.spi.TrinoException;
-import io.trino.spi.security.ConnectorIdentity;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Opens the directories of a table and of its index, as one user. */
 public final class TrinoStorages {
@@ -41,32 +39,25 @@ public final class TrinoStorages {
                 .normalize();
     }
 
-    /** Why a table can have no index in Trino, as the end of a sentence that starts with its name. */
-    public static Optional<String> obstacle(Table table) {
-        if (AcidTables.isTransactionalTable(table.getParameters())) {
-            return Optional.of("is transactional");
-        }
-        String serde = table.getStorage().getStorageFormat().getSerDeNullable();
-        boolean managed =
-                HiveUtil.isIcebergTable(table) || HiveUtil.isDeltaLakeTable(table) || HiveUtil.isHudiTable(table);
-        if (managed || serde == null || HiveFormat.of(serde).isEmpty()) {
-            return Optional.of("is not a Hive table of ORC or Parquet files");
-        }
-        // Without a scheme it may be a local disk, whose files cannot be told from their copies through Hadoop.
-        return table.getStorage()
-                        .getOptionalLocation()
-                        .flatMap(location -> Location.of(location).scheme())
-                        .isEmpty()
-                ? Optional.of("has no location with a scheme")
-                : Optional.empty();
+    /** Without a scheme it may be a local disk, whose files cannot be told from their copies through Hadoop. */
+    public static boolean hasScheme(String location) {
+        return Location.of(location).scheme().isPresent();
     }
 
-    public Storage data(ConnectorIdentity user, String table) {
-        return open(user, Location.of(table));
+    public Storage data(TableAccess table) {
+        return open(table.files(), Location.of(table.location()));
     }
 
-    public Storage index(ConnectorIdentity user, String table) {
-        return open(user, indexLocation(table));
+    /** Credentials that were vended for a table do not reach a root outside it. */
+    public Storage index(TableAccess table) {
+        return open(
+                config.getIndexRoot().isEmpty() ? table.files() : () -> fileSystems.create(table.user()),
+                indexLocation(table.location()));
+    }
+
+    /** Where the coordinator keeps the query log; empty if that is turned off. */
+    public Optional<Path> queryLog() {
+        return ScanLog.directory(config.getLog());
     }
 
     /** Refuses to write where the index, which holds real values, could be more readable than the data. */
@@ -83,16 +74,18 @@ public final class TrinoStorages {
     }
 
     /** Gives the path of a file under a table's location; empty for one elsewhere, as a partition's may be. */
-    public Function<String, Optional<String>> pathsUnder(String table) {
+    public static Function<String, Optional<String>> pathsUnder(String table) {
         String prefix = canonical(Location.of(table)).replaceAll("/*$", "") + "/";
-        return file -> Optional.of(canonical(Location.of(file)))
+        return file -> Optional.of(file.startsWith(prefix) ? file : canonical(Location.of(file)))
                 .filter(name -> name.startsWith(prefix))
                 .map(name -> name.substring(prefix.length()));
     }
 
-    /** Trino lists the files under a file: location as local: ones. */
+    /** Trino lists the files under a file: location as local: ones, and a table's writers may differ in S3's scheme. */
     private static String canonical(Location location) {
-        return isLocal(location) ? "local:///" + location.path() : location.toString();
+        return isLocal(location)
+                ? "local:///" + location.path()
+                : location.toString().replaceFirst("^s3[an]:", "s3:");
     }
 
     private Location indexLocation(String table) {
@@ -113,10 +106,8 @@ public final class TrinoStorages {
      * Trino's local file systems read as the server, whoever asks, and hide the change time and the permissions. So
      * local files are opened directly, and their identities equal the command line's.
      */
-    private Storage open(ConnectorIdentity user, Location directory) {
-        return isLocal(directory)
-                ? Storages.local(onDisk(directory))
-                : new TrinoStorage(fileSystems.create(user), directory);
+    private Storage open(Supplier<TrinoFileSystem> files, Location directory) {
+        return isLocal(directory) ? Storages.local(onDisk(directory)) : new TrinoStorage(files.get(), directory);
     }
 
     public static boolean isLocal(Location location) {

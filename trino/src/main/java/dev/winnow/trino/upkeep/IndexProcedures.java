@@ -1,30 +1,21 @@
 package dev.winnow.trino.upkeep;
 
 import static io.trino.plugin.base.util.Procedures.checkProcedureArgument;
-import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import com.google.inject.Inject;
-import dev.winnow.trino.filter.HiveFormat;
-import dev.winnow.trino.filter.Reader;
 import dev.winnow.trino.storage.TrinoStorages;
-import io.trino.metastore.Table;
-import io.trino.plugin.hive.HiveConfig;
-import io.trino.plugin.hive.HiveSessionProperties;
-import io.trino.plugin.hive.TransactionalMetadata;
-import io.trino.plugin.hive.TransactionalMetadataFactory;
-import io.trino.plugin.hive.util.HiveUtil;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.MetadataProvider;
 import io.trino.spi.connector.SchemaTableName;
-import io.trino.spi.connector.TableNotFoundException;
 import io.trino.spi.procedure.Procedure;
 import io.trino.spi.procedure.Procedure.Argument;
-import io.trino.spi.type.TypeManager;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -36,21 +27,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The procedures in {@code system}. They run on the coordinator, for users who may insert into the table. */
 public final class IndexProcedures {
-    private final TransactionalMetadataFactory metadataFactory;
-    private final TypeManager types;
-    private final HiveConfig config;
+    private final CatalogTable.Finder tables;
     private final TrinoStorages storages;
+    private final MetadataProvider metadata;
 
     @Inject
-    IndexProcedures(
-            TransactionalMetadataFactory metadataFactory,
-            TypeManager types,
-            HiveConfig config,
-            TrinoStorages storages) {
-        this.metadataFactory = metadataFactory;
-        this.types = types;
-        this.config = config;
+    IndexProcedures(CatalogTable.Finder tables, TrinoStorages storages, MetadataProvider metadata) {
+        this.tables = tables;
         this.storages = storages;
+        this.metadata = metadata;
     }
 
     public Procedure createIndexProcedure() {
@@ -100,21 +85,13 @@ public final class IndexProcedures {
             @Nullable Double fpp,
             @Nullable Long prefix) {
         checkProcedureArgument(columnName != null, "column_name cannot be null");
-        Table table = writableTable(session, access, schemaName, tableName);
-        HiveTableIndexes indexes = new HiveTableIndexes(storages, session, table);
-        HiveFormat format =
-                HiveFormat.of(table.getStorage().getStorageFormat().getSerde()).orElseThrow();
-        StoredKeys keys = new StoredKeys(
-                Reader.of(format, session, config),
-                HiveUtil.hiveColumnHandles(table, types, HiveSessionProperties.getTimestampPrecision(session)).stream()
-                        .filter(column -> !column.isHidden())
-                        .toList(),
-                indexes.fileSchemas());
+        CatalogTable table = writableTable(session, access, schemaName, tableName);
+        IndexUpkeep indexes = upkeep(session, table);
         OptionalInt bytes = prefix == null
                 ? OptionalInt.empty()
                 : OptionalInt.of(Math.clamp(prefix, Integer.MIN_VALUE, Integer.MAX_VALUE));
-        indexes.create(
-                HiveTableIndexes.call(() -> keys.indexes(columnName, Optional.ofNullable(indexName), bytes).stream()
+        indexes.create(IndexUpkeep.call(
+                () -> table.indexesOn(columnName, Optional.ofNullable(indexName), bytes, indexes::fileSchemas).stream()
                         .map(index -> fpp == null ? index : index.withFpp(fpp))
                         .toList()));
     }
@@ -125,8 +102,7 @@ public final class IndexProcedures {
             String schemaName,
             String tableName,
             @Nullable Boolean rebuild) {
-        new HiveTableIndexes(storages, session, writableTable(session, access, schemaName, tableName))
-                .refresh(rebuild != null && rebuild);
+        upkeep(session, writableTable(session, access, schemaName, tableName)).refresh(rebuild != null && rebuild);
     }
 
     public void dropIndex(
@@ -136,32 +112,33 @@ public final class IndexProcedures {
             String tableName,
             String indexName) {
         checkProcedureArgument(indexName != null, "index_name cannot be null");
-        new HiveTableIndexes(storages, session, writableTable(session, access, schemaName, tableName)).drop(indexName);
+        upkeep(session, writableTable(session, access, schemaName, tableName)).drop(indexName);
     }
 
-    private Table writableTable(
+    private CatalogTable writableTable(
             ConnectorSession session, ConnectorAccessControl access, String schemaName, String tableName) {
         checkProcedureArgument(schemaName != null && !schemaName.isEmpty(), "schema_name cannot be null or empty");
         checkProcedureArgument(tableName != null && !tableName.isEmpty(), "table_name cannot be null or empty");
         SchemaTableName name = new SchemaTableName(schemaName, tableName);
         // Trino supplies the context.
         access.checkCanInsertIntoTable(null, name, Optional.empty());
-        Table table = HiveTableIndexes.call(() -> find(session, name));
-        TrinoStorages.obstacle(table).ifPresent(obstacle -> {
-            throw new TrinoException(NOT_SUPPORTED, name + " " + obstacle + ", so it cannot have an index.");
-        });
-        return table;
+        return IndexUpkeep.call(() -> tables.find(session, name));
     }
 
-    private Table find(ConnectorSession session, SchemaTableName name) {
-        TransactionalMetadata metadata = metadataFactory.create(session.getIdentity(), true);
-        metadata.beginQuery(session);
+    private IndexUpkeep upkeep(ConnectorSession session, CatalogTable table) {
+        return new IndexUpkeep(storages, table, () -> hasEnded(session));
+    }
+
+    /**
+     * Trino does not interrupt a procedure whose query is cancelled or fails, but it ends the query's transaction, after
+     * which every look-up fails. This one is in no catalog, so it asks no metastore and has no other way to fail.
+     */
+    private boolean hasEnded(ConnectorSession session) {
         try {
-            return metadata.getMetastore()
-                    .getTable(name.getSchemaName(), name.getTableName())
-                    .orElseThrow(() -> new TableNotFoundException(name));
-        } finally {
-            metadata.cleanupQuery(session);
+            metadata.getRelationMetadata(session, new CatalogSchemaTableName("$none", "none", "none"));
+            return false;
+        } catch (TrinoException e) {
+            return true;
         }
     }
 }

@@ -5,12 +5,10 @@ import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import com.google.inject.Inject;
+import com.google.inject.Provider;
 import dev.winnow.IndexStatus;
 import dev.winnow.TableStatus;
 import dev.winnow.trino.storage.TrinoStorages;
-import io.trino.metastore.Table;
-import io.trino.plugin.hive.HiveMetadata;
-import io.trino.plugin.hive.SystemTableProvider;
 import io.trino.plugin.hive.util.SystemTables;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
@@ -23,8 +21,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** {@code "table$indexes"}. The Hive connector's access control treats it as it does {@code "table$partitions"}. */
-public final class IndexesTable implements SystemTableProvider {
+/** {@code "table$indexes"}. Access control treats it as it does the connector's own {@code "table$partitions"}. */
+public final class IndexesTable {
     private static final String SUFFIX = "$indexes";
 
     private static final List<ColumnMetadata> COLUMNS = List.of(
@@ -40,15 +38,19 @@ public final class IndexesTable implements SystemTableProvider {
             new ColumnMetadata("size_bytes", BIGINT),
             new ColumnMetadata("needs", VARCHAR));
 
+    /** The Hive connector's metadata, through which tables are found, is itself made with this table. */
+    private final Provider<CatalogTable.Finder> tables;
+
     private final TrinoStorages storages;
 
     @Inject
-    IndexesTable(TrinoStorages storages) {
+    IndexesTable(Provider<CatalogTable.Finder> tables, TrinoStorages storages) {
+        this.tables = tables;
         this.storages = storages;
     }
 
-    @Override
-    public Optional<SchemaTableName> getSourceTableName(SchemaTableName name) {
+    /** The table whose indexes a name stands for, if it is such a name. */
+    public static Optional<SchemaTableName> sourceOf(SchemaTableName name) {
         String table = name.getTableName();
         return table.endsWith(SUFFIX) && !table.equals(SUFFIX)
                 ? Optional.of(
@@ -56,18 +58,19 @@ public final class IndexesTable implements SystemTableProvider {
                 : Optional.empty();
     }
 
-    @Override
-    public Optional<SystemTable> getSystemTable(HiveMetadata metadata, ConnectorSession session, SchemaTableName name) {
-        return getSourceTableName(name)
-                .flatMap(source -> metadata.getMetastore().getTable(source.getSchemaName(), source.getTableName()))
-                .map(table -> SystemTables.createSystemTable(
-                        new ConnectorTableMetadata(name, COLUMNS), _ -> rows(session, table)));
+    /** A table that can have no index has no rows here. */
+    public SystemTable of(ConnectorSession session, SchemaTableName name, boolean mayHaveIndex) {
+        return SystemTables.createSystemTable(
+                new ConnectorTableMetadata(name, COLUMNS),
+                _ -> rows(session, sourceOf(name).orElseThrow(), mayHaveIndex));
     }
 
-    private RecordCursor rows(ConnectorSession session, Table table) {
+    private RecordCursor rows(ConnectorSession session, SchemaTableName table, boolean mayHaveIndex) {
         InMemoryRecordSet.Builder rows = InMemoryRecordSet.builder(COLUMNS);
-        if (TrinoStorages.obstacle(table).isEmpty()) {
-            TableStatus status = new HiveTableIndexes(storages, session, table).status();
+        if (mayHaveIndex) {
+            TableStatus status = new IndexUpkeep(
+                            storages, IndexUpkeep.call(() -> tables.get().find(session, table)), () -> false)
+                    .status();
             for (IndexStatus index : status.indexes()) {
                 rows.addRow(
                         index.name(),

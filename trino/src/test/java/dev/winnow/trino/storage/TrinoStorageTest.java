@@ -54,7 +54,10 @@ class TrinoStorageTest {
                 },
                 config,
                 Guice.createInjector());
-        storages.index(ConnectorIdentity.ofUser("ada"), "hdfs:///t");
+        TableAccess table =
+                new TableAccess(ConnectorIdentity.ofUser("ada"), "hdfs:///t", () -> new LocalFileSystem(directory));
+        config.setIndexRoot("hdfs:///indexes");
+        storages.index(table);
         assertThat(users).containsExactly("ada");
 
         assertThatThrownBy(() -> storages.checkMayWriteIndex("hdfs:///t"))

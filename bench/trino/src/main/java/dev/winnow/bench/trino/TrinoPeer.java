@@ -2,11 +2,14 @@ package dev.winnow.bench.trino;
 
 import dev.winnow.bench.measure.Answer;
 import dev.winnow.bench.measure.Worker;
-import dev.winnow.trino.WinnowPlugin;
+import dev.winnow.trino.hive.WinnowHiveFactory;
+import dev.winnow.trino.iceberg.WinnowIcebergFactory;
 import io.airlift.log.Level;
 import io.airlift.log.Logging;
 import io.trino.plugin.hive.HivePlugin;
 import io.trino.plugin.iceberg.IcebergPlugin;
+import io.trino.spi.Plugin;
+import io.trino.spi.connector.ConnectorFactory;
 import io.trino.spi.type.SqlDecimal;
 import io.trino.spi.type.SqlTimestamp;
 import io.trino.spi.type.SqlTimestampWithTimeZone;
@@ -14,6 +17,7 @@ import io.trino.testing.StandaloneQueryRunner;
 import io.trino.testing.TestingSession;
 import java.io.PrintStream;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -51,7 +55,13 @@ public final class TrinoPeer {
         try (StandaloneQueryRunner trino =
                 new StandaloneQueryRunner(TestingSession.testSessionBuilder().build())) {
             trino.installPlugin(iceberg ? new IcebergPlugin() : new HivePlugin());
-            trino.installPlugin(new WinnowPlugin());
+            // The plugin would choose by the class path, which here has both connectors.
+            trino.installPlugin(new Plugin() {
+                @Override
+                public Iterable<ConnectorFactory> getConnectorFactories() {
+                    return List.of(new WinnowHiveFactory(), new WinnowIcebergFactory());
+                }
+            });
             trino.createCatalog(arguments[1], arguments[1], properties);
             properties.put("winnow.index-root", "local://" + arguments[0] + "/indexes");
             trino.createCatalog("winnow", iceberg ? "winnow_iceberg" : "winnow", properties);

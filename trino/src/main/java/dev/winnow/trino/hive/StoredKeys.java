@@ -1,4 +1,4 @@
-package dev.winnow.trino.upkeep;
+package dev.winnow.trino.hive;
 
 import dev.winnow.ColumnPath;
 import dev.winnow.ColumnPath.Call;
@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
  *
  * @param columns the table's columns, with its partition columns
  */
-record StoredKeys(Reader reader, List<HiveColumnHandle> columns, List<Field> fileSchemas) {
+record StoredKeys(Reader reader, HiveColumns matching, List<HiveColumnHandle> columns, List<Field> fileSchemas) {
     private record Part(int position, List<String> names, Type type, List<Call> calls) {}
 
     /** One index for each way in which the files name the key. */
@@ -36,7 +36,7 @@ record StoredKeys(Reader reader, List<HiveColumnHandle> columns, List<Field> fil
         Map<String, OptionalInt> prefixes = new LinkedHashMap<>();
         for (Field schema : fileSchemas) {
             List<StoredColumn> found = parts.stream()
-                    .flatMap(part -> reader.find(schema, part.position, part.names, part.type).stream())
+                    .flatMap(part -> reader.at(matching.find(schema, part.position, part.names), part.type).stream())
                     .toList();
             if (found.size() == parts.size()) {
                 String stored = IntStream.range(0, found.size())

@@ -14,40 +14,41 @@ import dev.winnow.WinnowException;
 import dev.winnow.spi.TableFiles;
 import dev.winnow.spi.TableIndex;
 import dev.winnow.spi.data.Field;
-import dev.winnow.spi.source.DirectorySource;
 import dev.winnow.spi.source.TableSource;
 import dev.winnow.spi.work.Threads;
 import dev.winnow.trino.storage.TrinoStorages;
 import io.airlift.log.Logger;
-import io.trino.metastore.Table;
+import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.classloader.ThreadContextClassLoader;
-import io.trino.spi.connector.ConnectorSession;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** The indexes of one table, as one user reaches them. The core's failures become Trino's. */
-final class HiveTableIndexes {
-    private static final Logger LOG = Logger.get(HiveTableIndexes.class);
+final class IndexUpkeep {
+    private static final Logger LOG = Logger.get(IndexUpkeep.class);
 
     private static final TableStatus NO_INDEX =
             new TableStatus(0, 0, 0, 0, 0, 0, 0, List.of(), Optional.empty(), Optional.empty());
 
-    private final Table table;
+    private final CatalogTable table;
     private final TrinoStorages storages;
     private final TableSource source;
     private final TableIndex index;
+    private final BuildOptions options;
 
-    HiveTableIndexes(TrinoStorages storages, ConnectorSession session, Table table) {
+    IndexUpkeep(TrinoStorages storages, CatalogTable table, BooleanSupplier cancelled) {
         this.table = table;
         this.storages = storages;
-        String location = table.getStorage().getLocation();
-        source = new DirectorySource(storages.data(session.getIdentity(), location));
-        index = new TableIndex(
-                storages.index(session.getIdentity(), location),
-                TableOptions.defaults().withWarnings(HiveTableIndexes::warn));
+        options = BuildOptions.defaults().withCancellation(cancelled);
+        source = table.source(storages.data(table.access()));
+        TableOptions logged =
+                storages.queryLog().map(TableOptions.defaults()::withQueryLog).orElseGet(TableOptions::defaults);
+        index = new TableIndex(storages.index(table.access()), logged.withWarnings(IndexUpkeep::warn));
     }
 
     List<Field> fileSchemas() {
@@ -60,14 +61,14 @@ final class HiveTableIndexes {
     }
 
     void create(List<IndexSpec> specs) {
-        build(() -> index.create(source, specs, BuildOptions.defaults()));
+        build(() -> index.create(source, specs, options));
     }
 
     void refresh(boolean anew) {
         requireIndex();
         build(() -> anew
-                ? index.rebuild(source, List.of(), OptionalDouble.empty(), BuildOptions.defaults(), null)
-                : index.refresh(source, BuildOptions.defaults(), null));
+                ? index.rebuild(source, List.of(), OptionalDouble.empty(), options, null)
+                : index.refresh(source, options, null));
     }
 
     void drop(String name) {
@@ -78,15 +79,14 @@ final class HiveTableIndexes {
     private void requireIndex() {
         if (!index.exists() && call(index::definitions).isEmpty()) {
             throw new TrinoException(
-                    INVALID_PROCEDURE_ARGUMENT,
-                    table.getSchemaTableName() + " has no index. Create one with system.create_index.");
+                    INVALID_PROCEDURE_ARGUMENT, table.name() + " has no index. Create one with system.create_index.");
         }
     }
 
     /** On one thread, since a coordinator's heap and cores are meant for other work. */
     private void build(Supplier<BuildReport> work) {
-        storages.checkMayWriteIndex(table.getStorage().getLocation());
-        call(() -> Threads.using(Runnable::run, 1, work)).skipped().forEach(HiveTableIndexes::warn);
+        storages.checkMayWriteIndex(table.access().location());
+        call(() -> Threads.using(Runnable::run, 1, work)).skipped().forEach(IndexUpkeep::warn);
     }
 
     private static void warn(String warning) {
@@ -103,8 +103,13 @@ final class HiveTableIndexes {
     }
 
     static <T> T call(Supplier<T> work) {
-        try (ThreadContextClassLoader _ = new ThreadContextClassLoader(HiveTableIndexes.class.getClassLoader())) {
+        try (ThreadContextClassLoader _ = new ThreadContextClassLoader(IndexUpkeep.class.getClassLoader())) {
             return work.get();
+        } catch (CancellationException e) {
+            throw new TrinoException(
+                    StandardErrorCode.USER_CANCELED,
+                    "The build was cancelled. Call system.refresh_index to finish it.",
+                    e);
         } catch (WinnowException e) {
             throw new TrinoException(
                     e instanceof UsageException ? INVALID_PROCEDURE_ARGUMENT : GENERIC_USER_ERROR,

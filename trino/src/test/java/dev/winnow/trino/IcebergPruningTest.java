@@ -101,7 +101,7 @@ class IcebergPruningTest {
                 .forEach((call, message) ->
                         assertThatThrownBy(() -> execute("CALL system." + call)).hasMessageContaining(message));
         assertThatThrownBy(() -> execute("SELECT * FROM \"absent$indexes\"")).hasMessageContaining("does not exist");
-        execute("CALL system.drop_index('test', 'kept', 's.k')");
+        execute("CALL system.drop_index('test', 'kept', 'r.k')");
         assertThat(run(WINNOW, coverage)).isEmpty();
         assertThat(same("SELECT * FROM \"kept$history\"")).hasSize(5);
     }

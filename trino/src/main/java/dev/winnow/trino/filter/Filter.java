@@ -38,10 +38,6 @@ public sealed interface Filter {
         return domain.isAll() ? TRUE : new Values(column, domain);
     }
 
-    default Filter and(Filter other) {
-        return all(List.of(this, other));
-    }
-
     /** Tests of one column become one, so that no key is looked up twice. */
     static Filter all(List<Filter> parts) {
         Map<ColumnHandle, Domain> domains = new LinkedHashMap<>();

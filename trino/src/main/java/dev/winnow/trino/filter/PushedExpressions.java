@@ -71,9 +71,12 @@ public final class PushedExpressions {
             return search.get();
         }
         // Trino's optimizer puts the column first.
-        return arguments.getFirst() instanceof Variable variable
-                        && columns.get(variable.getName()) instanceof ColumnHandle column
-                ? test(name, column, variable.getType(), arguments.subList(1, arguments.size()))
+        return arguments.getFirst() instanceof Variable variable && columns.containsKey(variable.getName())
+                ? test(
+                        name,
+                        columns.get(variable.getName()),
+                        variable.getType(),
+                        arguments.subList(1, arguments.size()))
                 : Filter.TRUE;
     }
 

@@ -145,7 +145,8 @@ record PushedSearches(Map<String, ColumnHandle> columns) {
         if (!(expression.getType() instanceof VarcharType type)) {
             return Optional.empty();
         }
-        if (expression instanceof Variable variable && columns.get(variable.getName()) instanceof ColumnHandle column) {
+        if (expression instanceof Variable variable && columns.containsKey(variable.getName())) {
+            ColumnHandle column = columns.get(variable.getName());
             return Optional.of(
                     column instanceof ComputedColumn computed
                             ? new Operand(computed.base(), computed.calls())

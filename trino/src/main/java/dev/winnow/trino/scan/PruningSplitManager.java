@@ -62,8 +62,8 @@ public final class PruningSplitManager implements ConnectorSplitManager {
             ConnectorScan scan = dialect.scan(session, table);
             Map<String, ColumnHandle> stored = Maps.filterValues(
                     constraint.getAssignments(), column -> dialect.isStored(ComputedColumn.baseOf(column)));
-            Filter filter =
-                    dialect.filter(scan.predicate()).and(PushedExpressions.filter(constraint.getExpression(), stored));
+            Filter filter = Filter.all(List.of(
+                    dialect.filter(scan.predicate()), PushedExpressions.filter(constraint.getExpression(), stored)));
             List<ColumnHandle> joined = joinColumns.stream()
                     .map(ComputedColumn::baseOf)
                     .filter(dialect::isStored)

@@ -62,7 +62,7 @@ final class SplitPruner {
     }
 
     Filter filterWith(DynamicFilterSnapshot joinKeys) {
-        return ownFilter.and(dialect.filter(joinKeys.currentPredicate()));
+        return Filter.all(List.of(ownFilter, dialect.filter(joinKeys.currentPredicate())));
     }
 
     Metrics metrics() {

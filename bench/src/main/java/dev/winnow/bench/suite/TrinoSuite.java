@@ -38,19 +38,19 @@ public final class TrinoSuite {
         return List.of(
                 new Case(
                         "one-key/event_id",
-                        () -> events("One `event_id`", "event_id", Key.EVENT_ID.among(rows), TrinoSuite::select)),
+                        () -> events("One `event_id`", "event_id", Key.EVENT_ID.among(rows), TrinoSuite::select, 5)),
                 new Case(
                         "one-key/trace_id",
-                        () -> events("One `trace_id`", "trace_id", Key.TRACE_ID.among(rows), TrinoSuite::select)),
+                        () -> events("One `trace_id`", "trace_id", Key.TRACE_ID.among(rows), TrinoSuite::select, 5)),
                 new Case(
                         "keys/ten",
-                        () -> events("10 keys", "event_id", Questions.eventIds(10, rows), TrinoSuite::select)),
+                        () -> events("10 keys", "event_id", Questions.eventIds(10, rows), TrinoSuite::select, 5)),
                 new Case(
                         "join",
                         () -> events(
-                                "Join with 100 keys", "event_id", Questions.eventIds(100, rows), TrinoSuite::join)),
+                                "Join with 100 keys", "event_id", Questions.eventIds(100, rows), TrinoSuite::join, 8)),
                 new Case("orders/custkey-absent", () -> orders("custkey", Questions.customerWithoutOrders(), 10)),
-                new Case("orders/custkey-present", () -> orders("custkey", Questions.customerWithOrders(), 10)),
+                new Case("orders/custkey-present", () -> orders("custkey", Questions.customerWithOrders(), 5)),
                 new Case("orders/clerk", () -> orders("clerk", Questions.clerk(), 1.5)));
     }
 
@@ -67,7 +67,8 @@ public final class TrinoSuite {
                 .formatted(table, keys);
     }
 
-    private List<Result> events(String measure, String column, Question question, BiFunction<String, Query, String> sql)
+    private List<Result> events(
+            String measure, String column, Question question, BiFunction<String, Query, String> sql, double target)
             throws Exception {
         trino().declare("events", EVENT_COLUMNS, "PARQUET", setup.workloads().directory(EVENTS), column);
         trino().declare("bloom", EVENT_COLUMNS, "PARQUET", setup.workloads().directory(Workload.EVENTS_BLOOM));
@@ -76,7 +77,7 @@ public final class TrinoSuite {
                         EVENT_COLUMNS,
                         "PARQUET",
                         setup.workloads().directory(Workload.EVENTS_BLOOM_WIDE));
-        return race(measure, question, sql, "events", List.of("bloom", "wide_bloom"), 5);
+        return race(measure, question, sql, "events", List.of("bloom", "wide_bloom"), target);
     }
 
     private List<Result> orders(String column, Question question, double target) throws Exception {

@@ -40,7 +40,7 @@ public final class IcebergWrite {
                     batch.getClass().getClassLoader());
             staged = List.copyOf((Collection<DataFile>) MethodUtils.invokeMethod(
                     MethodUtils.invokeStaticMethod(coordinator, "get"),
-                    "fetchNewFiles",
+                    true, "fetchNewFiles",
                     table.table(),
                     FieldUtils.readField(batch, "fileSetID", true)));
         } catch (ReflectiveOperationException e) {

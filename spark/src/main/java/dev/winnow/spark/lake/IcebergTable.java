@@ -1,7 +1,5 @@
 package dev.winnow.spark.lake;
 
-import org.apache.commons.lang3.reflect.MethodUtils;
-
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type;
 import java.io.IOException;
@@ -16,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ClassUtils;
 import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
@@ -43,10 +42,13 @@ public final class IcebergTable {
     }
 
     /** The table behind one of Iceberg's Spark tables, scans or writes. Only the first have a public way to ask for it. */
-public static IcebergTable of(Object holder) {
-try {
-return new IcebergTable((Table) (IcebergObjects.isTable(holder) ? MethodUtils.invokeMethod(holder, "table") : FieldUtils.readField(holder, "table", true)));
-} catch (ReflectiveOperationException e) {
+    public static IcebergTable of(Object holder) {
+        try {
+            return new IcebergTable((Table)
+                    (IcebergObjects.isTable(holder)
+                            ? MethodUtils.invokeMethod(holder, "table")
+                            : FieldUtils.readField(holder, "table", true)));
+        } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
     }

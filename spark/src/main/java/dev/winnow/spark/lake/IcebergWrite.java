@@ -3,9 +3,9 @@ package dev.winnow.spark.lake;
 import java.util.Collection;
 import java.util.List;
 import org.apache.commons.lang3.reflect.FieldUtils;
-import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
 import org.apache.spark.sql.connector.write.Write;
 
 /**
@@ -38,11 +38,12 @@ public final class IcebergWrite {
                     "org.apache.iceberg.spark.FileRewriteCoordinator",
                     true,
                     batch.getClass().getClassLoader());
-            staged = List.copyOf((Collection<DataFile>) MethodUtils.invokeMethod(
-                    MethodUtils.invokeStaticMethod(coordinator, "get"),
-                    true, "fetchNewFiles",
-                    table.table(),
-                    FieldUtils.readField(batch, "fileSetID", true)));
+            staged = List.copyOf((Collection<DataFile>) coordinator
+                    .getMethod("fetchNewFiles", Table.class, String.class)
+                    .invoke(
+                            coordinator.getMethod("get").invoke(null),
+                            table.table(),
+                            FieldUtils.readField(batch, "fileSetID", true)));
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("This version of Iceberg is not known: " + e.getMessage(), e);
         }

@@ -88,8 +88,10 @@ final class RandomHistory {
                 .toList();
     }
 
-/** Enough for each kind of change in Iceberg. Delta's take several times as long, so a history has half of them. */
-int usualSteps() { return !iceberg ? 4 : version == 1 ? 8 : 9; }
+    /** Enough for each kind of change in Iceberg. Delta's take several times as long, so a history has half of them. */
+    int usualSteps() {
+        return !iceberg ? 4 : version == 1 ? 8 : 9;
+    }
 
     /** Every kind of change comes once before any comes again. */
     void step() {

@@ -4,6 +4,7 @@ import dev.winnow.spi.FilePlan;
 import dev.winnow.spi.RowFinder;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.PrimitiveIterator;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.reflect.FieldUtils;
@@ -40,13 +42,20 @@ final class ParquetPages implements InvocationHandler {
     private final FilePlan plan;
     private final DataBytes bytes;
     private final Object original;
+
+    // By reflection, since the ranges that these make and take are of a class in another package from Parquet 1.18 on.
+    private final Method makeRanges =
+            RowRanges.class.getMethod("create", long.class, PrimitiveIterator.OfInt.class, OffsetIndex.class);
+    private final Method readRanges =
+            ParquetFileReader.class.getMethod("readFilteredRowGroup", int.class, makeRanges.getReturnType());
+
     private final Deque<Group> groups = new ArrayDeque<>();
 
     /** The block is the row group's position among those that Spark has kept of this split. */
-    private record Group(int block, RowRanges rows, long bytes) {}
+    private record Group(int block, Object ranges, long bytes) {}
 
     ParquetPages(VectorizedParquetRecordReader reader, RowFinder finder, FilePlan plan, DataBytes bytes)
-            throws IllegalAccessException {
+            throws ReflectiveOperationException {
         this.finder = finder;
         this.plan = plan;
         this.bytes = bytes;
@@ -68,7 +77,7 @@ final class ParquetPages implements InvocationHandler {
     }
 
     /** Changes nothing unless it succeeds. */
-    void restrict(dev.winnow.spi.data.RowRanges wanted) throws IllegalAccessException {
+    void restrict(dev.winnow.spi.data.RowRanges wanted) throws ReflectiveOperationException {
         Field groupReader = FieldUtils.getField(reader.getClass(), "reader", true);
         Field totalRows = FieldUtils.getField(reader.getClass(), "totalRowCount", true);
         long rows = choose(wanted);
@@ -78,7 +87,7 @@ final class ParquetPages implements InvocationHandler {
         groupReader.set(reader, proxy);
     }
 
-    private long choose(dev.winnow.spi.data.RowRanges wanted) throws IllegalAccessException {
+    private long choose(dev.winnow.spi.data.RowRanges wanted) throws ReflectiveOperationException {
         List<BlockMetaData> blocks = file.getRowGroups();
         List<?> bySpark = (List<?>) FieldUtils.readField(file, "blockRowRanges", true);
         long total = 0;
@@ -95,21 +104,18 @@ final class ParquetPages implements InvocationHandler {
             // What Spark's own pushdown has ruled out stays out.
             inGroup = bySpark.get(i) == null ? inGroup : inGroup.intersect(rowsOf(bySpark.get(i), first));
             if (!inGroup.isEmpty()) {
-                // Of the ways to make ranges, only this one has kept its signature in Parquet 1.18.
-                groups.add(new Group(
-                        i,
-                        RowRanges.create(
-                                count, IntStream.range(0, inGroup.size()).iterator(), new AsPages(inGroup, first)),
-                        bytesOf(i, inGroup)));
+                Object ranges = makeRanges.invoke(
+                        null, count, IntStream.range(0, inGroup.size()).iterator(), new AsPages(inGroup, first));
+                groups.add(new Group(i, ranges, bytesOf(i, inGroup)));
                 total += inGroup.rowCount();
             }
         }
         return total;
     }
 
-    /** By reflection, since from Parquet 1.18 on its reader's own ranges are of a class in another package. */
+    /** Parquet's ranges in the file's row numbers. */
     private static dev.winnow.spi.data.RowRanges rowsOf(Object parquetRanges, long groupStart)
-            throws IllegalAccessException {
+            throws ReflectiveOperationException {
         dev.winnow.spi.data.RowRanges.Builder rows = new dev.winnow.spi.data.RowRanges.Builder();
         for (Object range : (List<?>) FieldUtils.readField(parquetRanges, "ranges", true)) {
             rows.add(
@@ -120,7 +126,7 @@ final class ParquetPages implements InvocationHandler {
     }
 
     /** The size of the pages that hold these rows, with their dictionaries, in the columns that the query reads. */
-    private long bytesOf(int block, dev.winnow.spi.data.RowRanges rows) throws IllegalAccessException {
+    private long bytesOf(int block, dev.winnow.spi.data.RowRanges rows) throws ReflectiveOperationException {
         Map<?, ?> read = (Map<?, ?>) FieldUtils.readField(file, "paths", true);
         BlockMetaData group = file.getRowGroups().get(block);
         long total = 0;
@@ -140,7 +146,7 @@ final class ParquetPages implements InvocationHandler {
         return total;
     }
 
-    private boolean canSkipPages(int block) throws IllegalAccessException {
+    private boolean canSkipPages(int block) throws ReflectiveOperationException {
         if (!((ParquetReadOptions) FieldUtils.readField(file, "options", true)).useColumnIndexFilter()) {
             return false;
         }
@@ -171,12 +177,18 @@ final class ParquetPages implements InvocationHandler {
     public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
         if (method.getName().equals("readNextRowGroup")) {
             Group next = groups.poll();
-            return next == null
-                    ? null
-                    : bytes.<Object>of(next.bytes, () -> file.readFilteredRowGroup(next.block, next.rows));
+            return next == null ? null : bytes.of(next.bytes, () -> read(next));
         }
         method.setAccessible(true);
         return method.invoke(original, arguments);
+    }
+
+    private Object read(Group group) throws Exception {
+        try {
+            return readRanges.invoke(file, group.block, group.ranges);
+        } catch (InvocationTargetException e) {
+            throw e.getCause() instanceof Exception failure ? failure : e;
+        }
     }
 
     /** Presents ranges as pages, from which alone Parquet makes its own ranges. */

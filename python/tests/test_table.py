@@ -1,10 +1,13 @@
 """The methods of a table, through a private process and through a server."""
 
 import concurrent.futures
+import contextlib
+import datetime as dt
 import decimal
 import json
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
@@ -207,6 +210,29 @@ def test_a_delta_table_has_only_the_files_of_its_log(tmp_path):
     (tmp_path / f"_delta_log/{0:020}.json").write_text("\n".join(map(json.dumps, actions)))
 
     assert winnow.open(tmp_path).find(order_by="name").to_pylist() == [{"name": "live"}]
+
+    removal = {"remove": {"path": "live.parquet", "dataChange": True}}
+    (tmp_path / f"_delta_log/{1:020}.json").write_text(json.dumps(removal))
+    first = winnow.open(tmp_path, as_of=0, index_root=tmp_path / "_indexes")
+    first.create_index("name")
+    assert (first.count(), winnow.open(tmp_path).count()) == (1, 0)
+    assert winnow.open(tmp_path, as_of=dt.datetime(2200, 1, 1, tzinfo=dt.timezone.utc)).count() == 0
+    assert list((tmp_path / "_indexes").rglob("*.keys"))
+    assert not (tmp_path / "_winnow").exists()
+
+
+def test_a_table_is_named_in_a_catalog(tmp_path):
+    schema = {"type": "struct", "fields": [{"id": 1, "name": "id", "required": False, "type": "long"}]}
+    metadata = {"format-version": 1, "location": str(tmp_path), "last-updated-ms": 1, "last-column-id": 1}
+    (tmp_path / "0.metadata.json").write_text(json.dumps({**metadata, "schema": schema, "partition-spec": []}))
+    with contextlib.closing(sqlite3.connect(tmp_path / "catalog.db")) as database, database:
+        columns = "catalog_name, table_namespace, table_name, metadata_location, previous_metadata_location"
+        database.execute(f"CREATE TABLE iceberg_tables ({columns})")
+        location = str(tmp_path / "0.metadata.json")
+        database.execute("INSERT INTO iceberg_tables VALUES ('default', 'shop', 'events', ?, NULL)", [location])
+    (tmp_path / "lake.properties").write_text(f"type=jdbc\nuri=jdbc:sqlite:{tmp_path}/catalog.db")
+
+    assert winnow.open("shop.events", catalog=tmp_path / "lake.properties").schema.names == ["id"]
 
 
 def test_the_readme(tmp_path):

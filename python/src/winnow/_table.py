@@ -1,4 +1,5 @@
 import contextlib
+import datetime
 import os
 import weakref
 from collections.abc import Sequence
@@ -178,16 +179,30 @@ def open(
     location: str | os.PathLike[str],
     *,
     index_dir: str | os.PathLike[str] | None = None,
+    index_root: str | os.PathLike[str] | None = None,
+    as_of: int | str | datetime.date | None = None,
+    catalog: str | os.PathLike[str] | None = None,
     cache: str | None = None,
     skip_unfinished: bool = False,
     time_zone: str | None = None,
     microseconds: bool = False,
 ) -> Table:
-    """Opens a table at a path, `s3://...` or `hdfs://...`. The options are those of `winnow find`."""
-    table, index = _absolute(location), None if index_dir is None else _absolute(index_dir)
-    naming = {"location": table, "index_dir": index, "cache": cache, "skip_unfinished": skip_unfinished or None}
-    # The launcher loads the client of Redis together with that of S3.
-    link = process_for(table, index, "s3://" if cache else None)
+    """Opens a table at a path, `s3://...` or `hdfs://...`, or by its name in the catalog that a file describes.
+
+    The options are those of `winnow find`.
+    """
+    table = _absolute(location) if catalog is None else os.fspath(location)
+    paths = {"index_dir": index_dir, "index_root": index_root, "catalog": catalog}
+    places = {name: _absolute(path) for name, path in paths.items() if path is not None}
+    naming = {
+        "location": table,
+        "as_of": None if as_of is None else str(as_of),
+        "cache": cache,
+        "skip_unfinished": skip_unfinished or None,
+        **places,
+    }
+    # The launcher loads the client of Redis together with that of S3, and a catalog may name any store.
+    link = process_for(table, *places.values(), "s3://" if cache or catalog else None)
     return _checked(Table(link, naming, {**naming, "time_zone": time_zone}, microseconds))
 
 

@@ -24,7 +24,7 @@ public final class LakeOptions {
             order = 102,
             description = "Keep each table's index under DIR (default: WINNOW_INDEX_ROOT).")
     @Nullable
-    String indexRoot;
+    public String indexRoot;
 
     @Option(
             names = "--as-of",
@@ -32,7 +32,7 @@ public final class LakeOptions {
             order = 103,
             description = "An Iceberg or Delta snapshot, version, time, branch or tag.")
     @Nullable
-    String asOf;
+    public String asOf;
 
     @Option(
             names = "--catalog",
@@ -40,7 +40,7 @@ public final class LakeOptions {
             order = 104,
             description = "TABLE is a name in the Iceberg catalog that FILE describes.")
     @Nullable
-    String catalog;
+    public String catalog;
 
     @Option(
             names = "--skip-unfinished",

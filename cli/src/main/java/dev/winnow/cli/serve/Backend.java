@@ -28,7 +28,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Answers the Python package. Its one user may open any table and build indexes, as on the command line. */
 final class Backend {
-    private static final List<String> NAMING = List.of("location", "index_dir", "cache", "skip_unfinished");
+    private static final List<String> NAMING =
+            List.of("location", "index_dir", "cache", "index_root", "as_of", "catalog", "skip_unfinished");
     private static final int MAX_TABLES = 64;
 
     private final ExecutorService threads = Executors.newCachedThreadPool(job -> {
@@ -52,6 +53,9 @@ final class Backend {
         arguments.location = naming.get(0);
         arguments.indexDirectory = naming.get(1).isEmpty() ? null : naming.get(1);
         arguments.cache = naming.get(2).isEmpty() ? arguments.cache : naming.get(2);
+        arguments.lake.indexRoot = naming.get(3).isEmpty() ? null : naming.get(3);
+        arguments.lake.asOf = naming.get(4).isEmpty() ? null : naming.get(4);
+        arguments.lake.catalog = naming.get(5).isEmpty() ? null : naming.get(5);
         arguments.lake.skipUnfinished = Boolean.parseBoolean(naming.get(NAMING.indexOf("skip_unfinished")));
         return new ServedTable(arguments, kept, warnings::add);
     }

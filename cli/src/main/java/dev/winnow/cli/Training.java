@@ -8,6 +8,7 @@ import dev.winnow.cli.command.Interruption;
 import dev.winnow.cli.demo.SampleTable;
 import dev.winnow.cli.output.Messages;
 import dev.winnow.cli.output.Output;
+import dev.winnow.spi.source.TableFormat;
 import dev.winnow.work.BoundedCache;
 import java.io.ByteArrayInputStream;
 import java.io.File;
@@ -21,8 +22,10 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
@@ -58,6 +61,9 @@ public final class Training {
         exercise(orc.toString());
         run("find", parquet.toString(), "day = '2024-11-01' AND ts > '2024-11-01 03:00:00' AND amount < 9.5");
         run("--help");
+        if (ServiceLoader.load(TableFormat.class).findFirst().isPresent()) {
+            exerciseLogs(Path.of(args[0]), parquet);
+        }
         loadCore();
         // Queries that are larger than these fill their caches.
         new BoundedCache<String, String>(0, String::length).put("key", "value");
@@ -81,6 +87,38 @@ public final class Training {
         run("find", table, lookup, "--format", "parquet");
         run("refresh", table);
         run("status", table);
+    }
+
+    /** A Delta table of one sample file, and an Iceberg table of none. */
+    private static void exerciseLogs(Path directory, Path samples) throws IOException {
+        Path delta = directory.resolve("delta");
+        Path file = Files.createDirectories(delta.resolve("_delta_log")).resolveSibling("part.parquet");
+        try (Stream<Path> files = Files.walk(samples)) {
+            Files.copy(
+                    files.filter(each -> each.toString().endsWith(".parquet"))
+                            .sorted()
+                            .findFirst()
+                            .orElseThrow(),
+                    file);
+        }
+        Files.writeString(delta.resolve("_delta_log/00000000000000000000.json"), """
+        {"protocol": {"minReaderVersion": 1, "minWriterVersion": 2}}
+        {"metaData": {"id": "t", "format": {"provider": "parquet", "options": {}}, "configuration": {}, \
+        "partitionColumns": ["part"], "schemaString": "{'type': 'struct', 'fields': [\
+        {'name': 'user_id', 'type': 'long', 'nullable': true, 'metadata': {}}, \
+        {'name': 'part', 'type': 'string', 'nullable': true, 'metadata': {}}]}"}}
+        {"add": {"path": "part.parquet", "partitionValues": {"part": "a"}, "size": %d, "modificationTime": 1, "dataChange": true}}
+        """.formatted(Files.size(file))
+                .replace("'", "\\\""));
+        Path iceberg = directory.resolve("iceberg");
+        Files.writeString(Files.createDirectories(iceberg.resolve("metadata")).resolve("v1.metadata.json"), """
+        {"format-version": 1, "location": "/t", "last-updated-ms": 1, "last-column-id": 1, "partition-spec": [],
+        "schema": {"type": "struct", "fields": [{"id": 1, "name": "user_id", "required": false, "type": "long"}]}}
+        """);
+        for (Path table : List.of(delta, iceberg)) {
+            run("index", table.toString(), "user_id");
+            run("find", table.toString(), "user_id = " + SAMPLE.userId(1));
+        }
     }
 
     private static void run(String... args) {

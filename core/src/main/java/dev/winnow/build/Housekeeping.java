@@ -6,6 +6,7 @@ import dev.winnow.index.Definition;
 import dev.winnow.index.FileNames;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.IndexStore.Stored;
+import dev.winnow.index.SavedSnapshot;
 import dev.winnow.index.UnusableIndexException;
 import dev.winnow.index.UnusableIndexException.Fault;
 import dev.winnow.manifest.DataFiles;
@@ -65,6 +66,10 @@ public record Housekeeping(IndexStore store) {
             if (ids.test(FileNames.indexOf(file.name()))) {
                 storage().delete(file.name());
             }
+        }
+        // It goes with the zone maps.
+        if (ids.test("")) {
+            SavedSnapshot.replace(storage(), null);
         }
         storage().deleteAbandonedDrafts();
         storage().deleteIfEmpty();

@@ -8,6 +8,7 @@ import dev.winnow.index.Definition;
 import dev.winnow.index.FileNames;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.IndexStore;
+import dev.winnow.index.SavedSnapshot;
 import dev.winnow.index.UnusableIndexException;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.log.ColumnWidths;
@@ -236,6 +237,7 @@ public final class Upkeep {
                 return view;
             }));
             housekeeping.narrowTo(output.store.storage());
+            SavedSnapshot.replace(output.store.storage(), manifest.snapshot().saved());
             List<TableFile> read = output.filesRead(manifest.files());
             IndexFiles after = IndexFiles.all(store, warnings);
             return new BuildReport(

@@ -46,6 +46,11 @@ public final class Inspector {
 
     public static Inspection inspect(Manifest manifest, List<Predicate> probes, ZoneId zone) {
         Binder binder = new Binder(manifest.requireSchema(), zone);
+        if (manifest.snapshot().schema().isPresent()) {
+            throw new UsageException(
+                    manifest.data().location()
+                            + " has a log, and only plain files can be inspected. Copy one of its files elsewhere, and name that.");
+        }
         if (manifest.files().size() > 1) {
             String first = manifest.locate(manifest.files().get(0));
             throw new UsageException(manifest.data().location() + " has "

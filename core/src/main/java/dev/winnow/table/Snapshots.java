@@ -30,6 +30,7 @@ public final class Snapshots {
     private final Consumer<String> warnings;
     private final Describer describer;
     private final int capacity;
+    private final RecentListing listing;
 
     /** The last one used comes first. Replaced, and never changed. */
     private volatile List<TableSnapshot> kept = List.of();
@@ -47,6 +48,7 @@ public final class Snapshots {
         this.warnings = warnings;
         this.describer = describer;
         this.capacity = capacity;
+        listing = new RecentListing(store.storage());
     }
 
     /** Of a whole table, which does not go back to an earlier state. */
@@ -116,6 +118,7 @@ public final class Snapshots {
         AtomicReference<Consumer<String>> listener = new AtomicReference<>(heldBack::add);
         Supplier<IndexFiles> index = store.storage()
                 .startEarly(() -> listIndex(
+                        data.source(),
                         warning -> Objects.requireNonNull(listener.get()).accept(warning)));
         SourceSnapshot files = data.snapshot(() -> index.get().use(IndexView::landmarks));
         Listings listings = new Listings(index.get(), files);
@@ -124,7 +127,13 @@ public final class Snapshots {
         return listings;
     }
 
-    private IndexFiles listIndex(Consumer<String> listener) {
-        return options.usesIndex() ? IndexFiles.forQueries(store, listener) : IndexFiles.none(store);
+    /** Beside the listing of a table, that of its index is small. Beside the check of a log it would be most of the work. */
+    private IndexFiles listIndex(TableSource source, Consumer<String> listener) {
+        if (!options.usesIndex()) {
+            return IndexFiles.none(store);
+        }
+        return source.hasImmutableFiles()
+                ? listing.orElse(() -> IndexFiles.forQueries(store, listener))
+                : IndexFiles.forQueries(store, listener);
     }
 }

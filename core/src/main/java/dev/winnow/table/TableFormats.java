@@ -2,6 +2,7 @@ package dev.winnow.table;
 
 import dev.winnow.TableOptions;
 import dev.winnow.WinnowException;
+import dev.winnow.index.SavedSnapshot;
 import dev.winnow.spi.source.TableFormat;
 import dev.winnow.spi.source.TableSource;
 import dev.winnow.work.Network;
@@ -46,7 +47,12 @@ final class TableFormats {
     static TableSource open(String format, String location, TableOptions options) {
         for (TableFormat each : ServiceLoader.load(TableFormat.class, TableFormat.class.getClassLoader())) {
             if (each.name().equals(format)) {
-                return each.open(location, options);
+                return each.open(
+                        location,
+                        options,
+                        (folder, settings) -> options.usesIndex()
+                                ? SavedSnapshot.read(TableLocation.indexOf(folder, settings, options))
+                                : null);
             }
         }
         throw new WinnowException(

@@ -55,13 +55,25 @@ public record TableLocation(
     }
 
     private static TableLocation of(TableSource logged, TableOptions options) {
-        Map<String, String> settings = new HashMap<>(logged.settings());
+        TableOptions completed = completed(options, logged.settings());
+        return of(logged, TableRoot.of(logged.location(), completed), null, completed);
+    }
+
+    /** The index directory of a table with a log, which has no source yet. */
+    static Storage indexOf(String folder, Map<String, String> settings, TableOptions options) {
+        TableOptions completed = completed(options, settings);
+        TableRoot root = TableRoot.of(folder, completed);
+        return of(new DirectorySource(root.storage()), root, null, completed).index();
+    }
+
+    private static TableOptions completed(TableOptions options, Map<String, String> ofCatalog) {
+        Map<String, String> settings = new HashMap<>(ofCatalog);
         settings.putAll(options.settings());
         TableOptions completed = options;
         for (Map.Entry<String, String> setting : settings.entrySet()) {
             completed = completed.withSetting(setting.getKey(), setting.getValue());
         }
-        return of(logged, TableRoot.of(logged.location(), completed), null, completed);
+        return completed;
     }
 
     /** The index of a single file has a folder of its own. */

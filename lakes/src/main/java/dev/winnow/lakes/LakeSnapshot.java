@@ -1,25 +1,20 @@
 package dev.winnow.lakes;
 
+import dev.winnow.TableOptions;
 import dev.winnow.TableVersion;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Partition;
 import dev.winnow.spi.data.RowRanges;
-import dev.winnow.spi.data.Type;
 import dev.winnow.spi.source.SourceSnapshot;
 import dev.winnow.spi.source.ValueRange;
 import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.Storage;
-import dev.winnow.spi.text.Names;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -31,26 +26,29 @@ final class LakeSnapshot implements SourceSnapshot {
     private static final AtomicLong MADE = new AtomicLong();
 
     private final Optional<String> id = Optional.of(Long.toString(MADE.incrementAndGet()));
-    private final TableLog.State state;
+    private final TableState state;
+    private final TableOptions options;
     private final LakeStorage storage;
-    private final List<Storage.Entry> files = new ArrayList<>();
-    private final Map<List<Object>, Optional<String>> mismatches = new ConcurrentHashMap<>();
+    private final List<Storage.Entry> files;
+    private final FileCheck check;
+    private final Deletes deletes;
 
-    LakeSnapshot(TableLog.State state, LakeStorage storage) throws IOException {
+    LakeSnapshot(TableState state, LakeSource source, TableOptions options) throws IOException {
         this.state = state;
-        this.storage = storage;
-        Map<String, Long> sizes = new TreeMap<>();
+        this.options = options;
+        storage = source.storage();
+        check = new FileCheck(state);
+        deletes = new Deletes(source, storage);
+        Map<String, Long> sizes = new HashMap<>();
         state.files().forEach((path, file) -> sizes.put(path, file.size()));
-        Map<String, Storage.Entry> found = storage.find(sizes);
-        // A missing file stays in the table, so that a query that needs it fails.
-        sizes.forEach((path, size) -> files.add(
-                found.containsKey(path)
-                        ? found.get(path)
-                        : new Storage.Entry(new FileIdentity(path, size, 0, 0, FileIdentity.NO_ID))));
-    }
-
-    TableLog.State state() {
-        return state;
+        files = storage.find(sizes);
+        if (files.size() < sizes.size()) {
+            // A missing file stays in the table, so that a query that needs it fails.
+            files.forEach(file -> sizes.remove(file.identity().path()));
+            sizes.forEach((path, size) ->
+                    files.add(new Storage.Entry(new FileIdentity(path, size, 0, 0, FileIdentity.NO_ID))));
+        }
+        files.sort((a, b) -> a.identity().path().compareTo(b.identity().path()));
     }
 
     @Override
@@ -89,7 +87,12 @@ final class LakeSnapshot implements SourceSnapshot {
     @Override
     public boolean mayHoldAny(FileIdentity file, Field column, List<byte[]> codes) {
         LoggedFile logged = state.files().get(file.path());
-        return logged == null || logged.mayHoldAny(column, codes);
+        for (Bucket bucket : logged == null ? List.<Bucket>of() : logged.buckets()) {
+            if (bucket.fieldId() == column.fieldId() && !bucket.mayHoldAny(column, codes)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override
@@ -98,51 +101,15 @@ final class LakeSnapshot implements SourceSnapshot {
         if (logged == null) {
             return;
         }
-        Set<String> supplied = logged.partition().constants().keySet();
-        String feature = mismatches
-                .computeIfAbsent(
-                        List.of(fileSchema, supplied),
-                        unused -> Optional.ofNullable(mismatch(without(supplied), fileSchema)))
-                .orElseGet(() -> logged.unsupported(fileSchema));
-        if (feature != null) {
-            throw LogFailures.unsupported(storage.locate(file.path()), feature);
+        Optional<String> feature = check.unsupported(fileSchema, logged.partition());
+        if (feature.isPresent()) {
+            throw LogFailures.unsupported(storage.locate(file.path()), feature.get());
         }
-    }
-
-    /** What a file stores of a partition's columns is never read. */
-    private Field without(Set<String> columns) {
-        return state.schema()
-                .withChildren(state.schema().children().stream()
-                        .filter(column -> !columns.contains(column.name()))
-                        .toList());
-    }
-
-    /** Iceberg's times and UUIDs in ORC, for example, are numbers and bytes to any other reader. */
-    private static @Nullable String mismatch(Field declared, Field stored) {
-        Type from = stored.type();
-        Type to = declared.type();
-        boolean converts = from.kind() == to.kind()
-                || from.kind() == Type.Kind.NULL
-                || (from.isTextOrBinary() && to.isTextOrBinary())
-                || (from.isExactNumber() && (to.isExactNumber() || to.kind() == Type.Kind.FLOAT))
-                || ((from.isTimestamp() || from.kind() == Type.Kind.DATE) && to.isTimestamp());
-        if (!converts) {
-            return "the " + to + " field " + Names.quote(declared.name()) + " stored as " + from;
-        }
-        for (Field field : declared.children()) {
-            Field child = stored.childFor(field);
-            String found = child == null ? null : mismatch(field, child);
-            if (found != null) {
-                return found;
-            }
-        }
-        return null;
     }
 
     @Override
     public RowRanges deleted(FileIdentity file, RowRanges rows) {
-        RowRanges deleted =
-                Objects.requireNonNull(state.files().get(file.path())).deleted(file, rows);
+        RowRanges deleted = deletes.apply(Objects.requireNonNull(state.files().get(file.path())), file, rows);
         return deleted.isEmpty() || rows.isEmpty()
                 ? RowRanges.NONE
                 : deleted.slice(rows.start(0), rows.end(rows.size() - 1));
@@ -153,6 +120,11 @@ final class LakeSnapshot implements SourceSnapshot {
     public List<Storage.Entry> retainedFiles(List<FileIdentity> indexed) throws IOException {
         Map<String, Long> sizes = new HashMap<>();
         indexed.forEach(file -> sizes.put(file.path(), file.size()));
-        return List.copyOf(storage.find(sizes).values());
+        return storage.find(sizes);
+    }
+
+    @Override
+    public byte @Nullable [] saved() {
+        return StateWriter.write(state, storage, options);
     }
 }

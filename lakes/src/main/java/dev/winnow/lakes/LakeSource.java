@@ -1,8 +1,8 @@
 package dev.winnow.lakes;
 
+import dev.winnow.TableOptions;
 import dev.winnow.spi.source.SourceSnapshot;
 import dev.winnow.spi.source.TableSource;
-import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +10,21 @@ import org.jspecify.annotations.Nullable;
 /** A table with a log. Each query asks the log only whether anything has been committed. */
 public final class LakeSource implements TableSource {
     private final TableLog log;
+    private final TableOptions options;
+    private @Nullable TableState state;
+    private boolean isSavedState;
     private @Nullable LakeSnapshot latest;
 
-    public LakeSource(TableLog log) {
+    /** A saved state counts for as long as its commit is the newest. */
+    public LakeSource(TableLog log, TableOptions options, @Nullable SavedState saved) {
         this.log = log;
+        this.options = options;
+        state = saved == null ? null : saved.state();
+        isSavedState = saved != null;
     }
 
     @Override
-    public Storage storage() {
+    public LakeStorage storage() {
         return log.storage();
     }
 
@@ -32,17 +39,27 @@ public final class LakeSource implements TableSource {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // The log promises the same object.
     public synchronized SourceSnapshot snapshot() throws IOException {
-        TableLog.State state = LogFailures.explain(location(), log::current);
-        if (latest == null || latest.state() != state) {
-            latest = new LakeSnapshot(state, log.storage());
+        try {
+            String commit = log.commit();
+            if (state == null || commit == null || !commit.equals(state.commit())) {
+                latest = null;
+                state = log.read(commit);
+                isSavedState = false;
+            }
+        } catch (IOException | RuntimeException e) {
+            throw LogFailures.explained(location(), e);
+        }
+        if (latest == null) {
+            latest = new LakeSnapshot(state, this, options);
         }
         return latest;
     }
 
+    /** Upkeep believes only the log, so that it mends a saved state that is wrong. */
     @Override
     public synchronized SourceSnapshot freshSnapshot() throws IOException {
+        state = isSavedState ? null : state;
         latest = null;
         return snapshot();
     }

@@ -6,14 +6,17 @@ import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.ReadPermission;
 import dev.winnow.spi.storage.Source;
 import dev.winnow.spi.storage.Storage;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +46,15 @@ public final class LakeStorage implements Storage {
                         : Path.of(this.folder).toAbsolutePath().normalize().toString()));
         otherNames.forEach(name -> prefixes.add(prefix(name)));
         stores = connect(this.folder, settings);
+    }
+
+    /** The folder's whole location. */
+    String root() {
+        return prefixes.get(0);
+    }
+
+    List<String> otherNames() {
+        return prefixes.subList(1, prefixes.size());
     }
 
     /** Goes on with other credentials. */
@@ -100,23 +112,21 @@ public final class LakeStorage implements Storage {
                 path.substring(root));
     }
 
-    /** Those of the files that are there with these sizes, by their paths. */
-    Map<String, Entry> find(Map<String, Long> sizes) throws IOException {
+    /** Those of the files that are there with these sizes. */
+    List<Entry> find(Map<String, Long> sizes) throws IOException {
         Map<String, Long> inside = new HashMap<>(sizes);
         inside.keySet().removeIf(LakeStorage::isOutside);
-        List<Entry> entries = new ArrayList<>(
+        List<Entry> found = new ArrayList<>(
                 new FileListSource(stores.inside, inside).snapshot().files());
-        entries.forEach(entry -> inside.remove(entry.identity().path()));
-        // A listing passes over some names, such as those with two slashes in a row.
-        List<String> others = sizes.keySet().stream()
-                .filter(path -> isOutside(path) || inside.containsKey(path))
-                .toList();
-        map(others, path -> Optional.ofNullable(stat(path))).forEach(entry -> entry.ifPresent(entries::add));
-        Map<String, Entry> found = new HashMap<>();
-        for (Entry entry : entries) {
-            if (Objects.equals(
-                    sizes.get(entry.identity().path()), entry.identity().size())) {
-                found.put(entry.identity().path(), entry);
+        if (found.size() < sizes.size()) {
+            // A listing passes over some names, such as those with two slashes in a row.
+            Set<String> others = new HashSet<>(sizes.keySet());
+            found.forEach(entry -> others.remove(entry.identity().path()));
+            for (Optional<Entry> entry : map(List.copyOf(others), path -> Optional.ofNullable(stat(path)))) {
+                entry.filter(file -> Objects.equals(
+                                sizes.get(file.identity().path()),
+                                file.identity().size()))
+                        .ifPresent(found::add);
             }
         }
         return found;
@@ -127,6 +137,26 @@ public final class LakeStorage implements Storage {
         return Storages.open(locate(name), stores.settings).list((path, file) -> path.equals(file)).stream()
                 .map(Entry::identity)
                 .toList();
+    }
+
+    /** The names in one folder of the table. Nothing else is asked about them. */
+    public Set<String> namesIn(String name) throws IOException {
+        Set<String> names = ConcurrentHashMap.newKeySet();
+        Storages.open(locate(name), stores.settings).list((path, file) -> {
+            if (path.equals(file)) {
+                names.add(file);
+            }
+            return false;
+        });
+        return names;
+    }
+
+    /**
+     * For the commit that usually has not come, which is too often asked for to pay for an exception. On a local disk a
+     * failure looks like absence, so go on to ask for the {@link #identity} of a file beside it.
+     */
+    public boolean exists(String path) throws IOException {
+        return isLocalDisk() ? new File(locate(path)).exists() : stat(path) != null;
     }
 
     /** Null if there is no such file. */

@@ -21,21 +21,25 @@ public final class LogFailures {
         try {
             return step.run();
         } catch (IOException | RuntimeException failure) {
-            Exception reason = failure;
-            for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-                if (cause instanceof WinnowException || cause instanceof CancellationException) {
-                    throw (RuntimeException) cause;
-                }
-                if (cause instanceof IOException io && !(reason instanceof IOException)) {
-                    reason = io;
-                }
-            }
-            String file = reason instanceof FileSystemException about ? about.getFile() + ": " : "";
-            throw new WinnowException(
-                    "Cannot read " + what + ": " + file + firstLine(IoFailures.reason(reason))
-                            + ". Check that the table's own engine can read it from here.",
-                    failure);
+            throw explained(what, failure);
         }
+    }
+
+    public static RuntimeException explained(String what, Exception failure) {
+        Exception reason = failure;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof WinnowException || cause instanceof CancellationException) {
+                return (RuntimeException) cause;
+            }
+            if (cause instanceof IOException io && !(reason instanceof IOException)) {
+                reason = io;
+            }
+        }
+        String file = reason instanceof FileSystemException about ? about.getFile() + ": " : "";
+        return new WinnowException(
+                "Cannot read " + what + ": " + file + firstLine(IoFailures.reason(reason))
+                        + ". Check that the table's own engine can read it from here.",
+                failure);
     }
 
     public static String firstLine(String message) {

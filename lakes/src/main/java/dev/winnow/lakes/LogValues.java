@@ -1,7 +1,6 @@
 package dev.winnow.lakes;
 
 import dev.winnow.spi.data.Codes;
-import dev.winnow.spi.data.RowRanges;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Vector;
 import dev.winnow.spi.text.Spellings;
@@ -15,7 +14,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.Temporal;
 import java.util.UUID;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the values that logs hold into Winnow's. */
@@ -65,12 +63,5 @@ public final class LogValues {
         LocalDate day = Spellings.date(text);
         Temporal time = day != null ? day.atStartOfDay() : Spellings.timestamp(text);
         return time instanceof LocalDateTime local ? local.atZone(zone).toInstant() : (Instant) time;
-    }
-
-    /** The rows with these numbers, which may come in any order and more than once. */
-    public static RowRanges rows(LongStream numbers) {
-        RowRanges.Builder rows = new RowRanges.Builder();
-        numbers.sorted().forEachOrdered(row -> rows.add(row, row + 1));
-        return rows.build();
     }
 }

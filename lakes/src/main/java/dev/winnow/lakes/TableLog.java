@@ -1,23 +1,28 @@
 package dev.winnow.lakes;
 
-import dev.winnow.TableVersion;
-import dev.winnow.spi.data.Field;
+import dev.winnow.spi.storage.FileIdentity;
 import java.io.IOException;
 import java.util.Map;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** One table's log. One thread at a time uses it. */
+/** One table's log. One thread at a time uses it. Only {@link #read} may load the format's library for a table in a folder. */
 public interface TableLog {
     LakeStorage storage();
 
-    /** The state that is to be read. It is the very same object for as long as nothing has been committed. */
-    State current() throws IOException;
+    /** Names the newest commit, and none of another table, even in the same place. Null if that cannot be told. */
+    @Nullable
+    String commit() throws IOException;
+
+    /** The state that is to be read, as of the commit that has just been named or of a later one. */
+    TableState read(@Nullable String commit) throws IOException;
 
     /** See {@link dev.winnow.spi.source.TableSource#settings}. */
     default Map<String, String> settings() {
         return Map.of();
     }
 
-    /** The data files are keyed by their paths in the storage. */
-    record State(Field schema, Map<String, LoggedFile> files, Optional<TableVersion> version) {}
+    /** Names a commit by the file that made it. */
+    static String nameOf(FileIdentity file) {
+        return file.path() + " " + file.size() + " " + file.modified() + " " + file.version() + " " + file.fileId();
+    }
 }

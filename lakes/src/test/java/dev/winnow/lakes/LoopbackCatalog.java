@@ -36,6 +36,9 @@ final class LoopbackCatalog implements AutoCloseable {
     final IcebergWriter events;
     final List<String> requests = new CopyOnWriteArrayList<>();
 
+    /** What REST vends over the store's own credentials. */
+    volatile Map<String, String> vendedInstead = Map.of();
+
     private final List<String> written = new CopyOnWriteArrayList<>();
     private final InMemoryFileIO files = new InMemoryFileIO() {
         @Override
@@ -100,6 +103,8 @@ final class LoopbackCatalog implements AutoCloseable {
         } else if (path.equals("/v1/namespaces/shop/tables/events")) {
             LoadTableResponse loaded = CatalogHandlers.loadTable(
                     catalog, TableIdentifier.of("shop", "events"), RESTCatalogProperties.SnapshotMode.ALL);
+            Map<String, String> vended = new HashMap<>(credentials());
+            vended.putAll(vendedInstead);
             send(
                     exchange,
                     200,
@@ -108,7 +113,7 @@ final class LoopbackCatalog implements AutoCloseable {
                             .addAllConfig(address())
                             .addCredential(ImmutableCredential.builder()
                                     .prefix("s3://lake/warehouse")
-                                    .config(credentials())
+                                    .config(vended)
                                     .build())
                             .build()));
         } else {

@@ -99,6 +99,11 @@ public final class Field implements Serializable {
         return new Field(name, name, type, NO_ID, fieldId, children, new Matching(true, List.copyOf(storedNames)));
     }
 
+    /** What a {@link #declared} field may be called in files without ids. */
+    public List<String> declaredNames() {
+        return Objects.requireNonNull(matching.storedNames);
+    }
+
     public boolean isDeclared() {
         return matching.storedNames != null;
     }

@@ -9,6 +9,7 @@ import dev.winnow.spi.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One state of a table. Only {@link #files} must be implemented. Immutable. */
 @FunctionalInterface
@@ -64,5 +65,10 @@ public interface SourceSnapshot {
      */
     default List<Storage.Entry> retainedFiles(List<FileIdentity> indexed) throws IOException {
         return List.of();
+    }
+
+    /** This snapshot in the source's own form, if it has one. Upkeep keeps it with the index, for {@link TableFormat.Saved}. */
+    default byte @Nullable [] saved() {
+        return null;
     }
 }

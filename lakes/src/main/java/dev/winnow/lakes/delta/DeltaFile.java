@@ -3,15 +3,13 @@ package dev.winnow.lakes.delta;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.winnow.lakes.Delete;
 import dev.winnow.lakes.LoggedFile;
-import dev.winnow.lakes.Remembered;
 import dev.winnow.spi.data.Codes;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Partition;
-import dev.winnow.spi.data.RowRanges;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.source.ValueRange;
-import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.text.Spellings;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -19,6 +17,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,20 +31,15 @@ final class DeltaFile implements LoggedFile {
     private final Partition partition;
     private final @Nullable String statistics;
     private final DeltaSchema schema;
-    private final @Nullable Remembered<RowRanges> deleted;
+    private final List<Delete> deletes;
     private final Map<String, ValueRange> ranges = new ConcurrentHashMap<>(0);
 
-    DeltaFile(
-            long size,
-            Partition partition,
-            @Nullable String statistics,
-            DeltaSchema schema,
-            @Nullable Remembered<RowRanges> deleted) {
+    DeltaFile(long size, Partition partition, @Nullable String statistics, DeltaSchema schema, List<Delete> deletes) {
         this.size = size;
         this.partition = partition;
         this.statistics = statistics;
         this.schema = schema;
-        this.deleted = deleted;
+        this.deletes = deletes;
     }
 
     @Override
@@ -59,28 +53,38 @@ final class DeltaFile implements LoggedFile {
     }
 
     @Override
-    public RowRanges deleted(FileIdentity file, RowRanges rows) {
-        return deleted == null ? RowRanges.NONE : deleted.get();
+    public List<Delete> deletes() {
+        return deletes;
     }
 
     @Override
     public ValueRange range(Field column) {
-        return ranges.computeIfAbsent(schema.physicalName(column), name -> parse(name, column.type()));
+        return ranges.computeIfAbsent(column.name(), unused -> range(parse(), column));
     }
 
-    private ValueRange parse(String name, Type type) {
+    @Override
+    public List<ValueRange> ranges(List<Field> columns) {
+        JsonNode all = parse();
+        return columns.stream().map(column -> range(all, column)).toList();
+    }
+
+    private JsonNode parse() {
         try {
-            JsonNode all = JSON.readTree(Objects.requireNonNullElse(statistics, "{}"));
-            JsonNode nulls = all.path("nullCount").path(name);
-            return new ValueRange(
-                    bound(type, all.path("minValues").path(name), false),
-                    bound(type, all.path("maxValues").path(name), true),
-                    !nulls.isIntegralNumber() || nulls.longValue() != 0,
-                    true,
-                    true);
+            return JSON.readTree(Objects.requireNonNullElse(statistics, "{}"));
         } catch (JsonProcessingException e) {
-            return ValueRange.UNKNOWN;
+            return JSON.missingNode();
         }
+    }
+
+    private ValueRange range(JsonNode all, Field column) {
+        String name = schema.physicalName(column);
+        JsonNode nulls = all.path("nullCount").path(name);
+        return new ValueRange(
+                bound(column.type(), all.path("minValues").path(name), false),
+                bound(column.type(), all.path("maxValues").path(name), true),
+                !nulls.isIntegralNumber() || nulls.longValue() != 0,
+                true,
+                true);
     }
 
     /** Floats and decimals have none here, since writers round them on the way to JSON. */

@@ -13,10 +13,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.TableMetadata;
@@ -28,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks a catalog for a table's metadata, and for the credentials that it vends. */
 final class CatalogPointer implements MetadataPointer {
+    private static final Set<String> TYPES = Set.of("rest", "jdbc", "hive", "glue");
     private static final Duration USUAL_LIFE = Duration.ofMinutes(15);
     private static final Duration MARGIN = Duration.ofMinutes(5);
     private static final Pattern SECRET = Pattern.compile("(?i).*(secret|token|credential|password|key|header).*");
@@ -40,6 +45,7 @@ final class CatalogPointer implements MetadataPointer {
     private final String name;
     private final TableOptions options;
     private @Nullable TableOperations table;
+    private @Nullable TableMetadata metadata;
     private @Nullable LakeStorage storage;
     private Instant renewAt = Instant.MIN;
     private Map<String, String> dataSettings = Map.of();
@@ -49,8 +55,21 @@ final class CatalogPointer implements MetadataPointer {
         this.options = options;
     }
 
+    /** A catalog parses its answer anew each time. A table that was made again may use the same file names. */
     @Override
-    public TableMetadata current() {
+    public String commit() {
+        TableMetadata now = current();
+        metadata = now;
+        return now.uuid() + " " + now.metadataFileLocation() + " " + now.lastUpdatedMillis() + " "
+                + new TreeMap<>(now.refs());
+    }
+
+    @Override
+    public TableMetadata metadata() {
+        return Objects.requireNonNull(metadata);
+    }
+
+    private TableMetadata current() {
         try {
             return table != null && Instant.now().isBefore(renewAt) ? table.refresh() : load();
         } catch (NoSuchTableException e) {
@@ -68,15 +87,19 @@ final class CatalogPointer implements MetadataPointer {
             throw new WinnowException("Cannot load " + Names.excerpt(name) + " from the catalog: "
                     + LogFailures.firstLine(withoutSecrets(ExceptionUtils.getRootCauseMessage(e)))
                     + ". Check the catalog's properties.");
+        } catch (NoClassDefFoundError e) {
+            throw new WinnowException(
+                    "The catalog needs " + e.getMessage() + ", which is not on the class path. Add its library.");
         }
     }
 
     private TableMetadata load() {
         Catalog catalog = CATALOGS.computeIfAbsent(
-                properties(), all -> CatalogUtil.buildIcebergCatalog(all.getOrDefault("name", "default"), all, null));
+                properties(),
+                all -> CatalogUtil.buildIcebergCatalog(all.getOrDefault("name", "default"), all, hadoopSettings()));
         TableOperations loaded = ((HasTableOperations) catalog.loadTable(TableIdentifier.parse(name))).operations();
-        TableMetadata metadata = loaded.current();
-        Map<String, String> given = StorageFileIO.propertiesFor(loaded.io(), metadata.location());
+        TableMetadata first = loaded.current();
+        Map<String, String> given = StorageFileIO.propertiesFor(loaded.io(), first.location());
         dataSettings = StorageFileIO.settingsOf(given);
         if (storage != null) {
             storage.renew(dataSettings);
@@ -86,15 +109,35 @@ final class CatalogPointer implements MetadataPointer {
         Duration life = expiry == null ? USUAL_LIFE : Duration.between(now, Instant.ofEpochMilli(expiry));
         renewAt = now.plus(ObjectUtils.max(life.minus(MARGIN), life.dividedBy(2)));
         table = loaded;
-        return metadata;
+        return first;
+    }
+
+    /** Hive's client takes its settings, such as those of Kerberos, from these and from hive-site.xml. */
+    private @Nullable Configuration hadoopSettings() {
+        if (!"hive".equals(options.catalog().get("type"))) {
+            return null;
+        }
+        Configuration settings = new Configuration();
+        options.settings().forEach(settings::set);
+        options.catalog().forEach((key, value) -> {
+            if (key.startsWith("hive.")) {
+                settings.set(key, value);
+            }
+        });
+        return settings;
     }
 
     private Map<String, String> properties() {
         Map<String, String> all = new HashMap<>(options.catalog());
         String type = all.getOrDefault("type", "");
-        if (!all.containsKey("catalog-impl") && !type.equals("rest") && !type.equals("jdbc")) {
+        if (!all.containsKey("catalog-impl") && !TYPES.contains(type)) {
             throw new UsageException("Winnow has no catalog of type " + Names.excerpt(type)
-                    + ". Set type to rest or jdbc, or name the table's metadata file.");
+                    + ". Set type to rest, jdbc, hive or glue, or name the table's metadata file.");
+        }
+        // Without an address, Hive's client would make a metastore of its own in the working directory.
+        if (type.equals("hive") && !all.getOrDefault("uri", "").startsWith("thrift://")) {
+            throw new UsageException(
+                    "The catalog has no address of a metastore. Set uri to one like thrift://host:9083.");
         }
         // JDBC wants to know where new tables go, although none is made.
         if (type.equals("jdbc")) {
@@ -132,10 +175,16 @@ final class CatalogPointer implements MetadataPointer {
         return clean;
     }
 
+    /** The one that is made last is the table's, and gets the new credentials. */
     @Override
-    public LakeStorage storage(TableMetadata metadata) {
-        storage = new LakeStorage(metadata.location(), List.of(), dataSettings);
+    public LakeStorage usualStorage(List<String> otherNames) {
+        storage = new LakeStorage(metadata().location(), otherNames, dataSettings);
         return storage;
+    }
+
+    @Override
+    public LakeStorage storage() {
+        return usualStorage(List.of());
     }
 
     /** Vended credentials expire and seldom allow writing, so the index gets only the store's address from the catalog. */

@@ -1,36 +1,31 @@
 package dev.winnow.lakes.iceberg;
 
+import dev.winnow.lakes.Bucket;
+import dev.winnow.lakes.Delete;
 import dev.winnow.lakes.LogValues;
 import dev.winnow.lakes.LoggedFile;
 import dev.winnow.spi.data.Codes;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Partition;
-import dev.winnow.spi.data.RowRanges;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.source.ValueRange;
-import dev.winnow.spi.storage.FileIdentity;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
-import java.util.function.Function;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Conversions;
 import org.jspecify.annotations.Nullable;
 
@@ -44,13 +39,12 @@ final class IcebergFile implements LoggedFile {
     private final PartitionSpec spec;
     private final IcebergSchema schema;
     private final Partition partition;
-    private final Deletes deletes;
-    private final List<DeleteFile> deleteFiles;
+    private final List<Delete> deletes;
 
-    IcebergFile(FileScanTask task, IcebergSchema schema, Deletes deletes) {
+    IcebergFile(FileScanTask task, IcebergSchema schema, List<Delete> deletes) {
         file = task.file();
         spec = task.spec();
-        deleteFiles = task.deletes();
+
         this.schema = schema;
         this.deletes = deletes;
         partition = schema.partition(spec, file.partition());
@@ -67,15 +61,13 @@ final class IcebergFile implements LoggedFile {
     }
 
     @Override
-    public @Nullable String unsupported(Field fileSchema) {
-        return schema.unsupported(fileSchema);
+    public String spelling() {
+        return file.location();
     }
 
     @Override
-    public RowRanges deleted(FileIdentity identity, RowRanges rows) {
-        return deleteFiles.isEmpty()
-                ? RowRanges.NONE
-                : deletes.apply(deleteFiles, file.location(), identity, partition, rows);
+    public List<Delete> deletes() {
+        return deletes;
     }
 
     @Override
@@ -136,47 +128,19 @@ final class IcebergFile implements LoggedFile {
     }
 
     @Override
-    public boolean mayHoldAny(Field column, List<byte[]> codes) {
+    public List<Bucket> buckets() {
+        List<Bucket> buckets = new ArrayList<>(0);
         for (int i = 0; i < spec.fields().size(); i++) {
             PartitionField part = spec.fields().get(i);
             String name = part.transform().toString();
-            boolean applies = name.startsWith("bucket[")
-                    || (name.startsWith("truncate[") && column.type().isText());
-            Object held = applies && part.sourceId() == column.fieldId()
-                    ? file.partition().get(i, Object.class)
-                    : null;
-            if (held != null && !givesAny(part, column, codes, held.toString())) {
-                return false;
+            Object result = file.partition().get(i, Object.class);
+            // Only a string's truncation is used; the bounds of a number say as much.
+            if (result != null
+                    && (name.startsWith("bucket[")
+                            || (name.startsWith("truncate[") && result instanceof CharSequence))) {
+                buckets.add(new Bucket(part.sourceId(), name, result.toString()));
             }
         }
-        return true;
-    }
-
-    @SuppressWarnings("unchecked") // A transform takes the values of the type that it is bound to.
-    private boolean givesAny(PartitionField part, Field column, List<byte[]> codes, String held) {
-        Function<Object, ?> transform = ((Transform<Object, ?>) part.transform()).bind(schema.typeOf(column));
-        for (byte[] code : codes) {
-            Object value = value(column.type(), code);
-            if (value == null || held.equals(String.valueOf(transform.apply(value)))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Iceberg's own form of a value, or null if that is not certain. */
-    private static @Nullable Object value(Type type, byte[] code) {
-        if (type.kind() == Type.Kind.STRING) {
-            String text = new String(code, StandardCharsets.UTF_8);
-            return Arrays.equals(text.getBytes(StandardCharsets.UTF_8), code) ? text : null;
-        } else if (type.kind() == Type.Kind.UUID) {
-            ByteBuffer halves = ByteBuffer.wrap(code);
-            return new UUID(halves.getLong(), halves.getLong());
-        } else if (type.equals(Type.integer(64))) {
-            return Codes.toLong(code);
-        } else if (type.equals(Type.integer(32)) || type.equals(Type.DATE)) {
-            return (int) Codes.toLong(code);
-        }
-        return null;
+        return buckets;
     }
 }

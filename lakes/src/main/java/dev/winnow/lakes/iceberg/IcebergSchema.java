@@ -12,9 +12,10 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -24,6 +25,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +38,6 @@ final class IcebergSchema {
     private final Field root;
     private final Map<String, Vector> defaults = new HashMap<>();
     private final Map<Map<Field, @Nullable Object>, Partition> partitions = new ConcurrentHashMap<>();
-    private final Map<Field, Optional<String>> problems = new ConcurrentHashMap<>();
 
     IcebergSchema(TableMetadata metadata, Schema schema, String table) {
         this.table = table;
@@ -157,31 +158,14 @@ final class IcebergSchema {
         return path;
     }
 
-    /** What keeps files with this schema from being read, if anything. */
-    @Nullable
-    String unsupported(Field file) {
-        return problems.computeIfAbsent(file, unused -> {
-                    boolean hasIds = file.children().stream().anyMatch(column -> column.fieldId() != Field.NO_ID);
-                    return hasIds || mapping != null
-                            ? Optional.ofNullable(lackedDefault(root, file))
-                            : Optional.of("neither field ids nor a name mapping");
-                })
-                .orElse(null);
+    boolean needsIds() {
+        return mapping == null;
     }
 
-    /** Only a primitive column's default can be supplied. */
-    private @Nullable String lackedDefault(Field declared, Field stored) {
-        for (Field field : declared.children()) {
-            Field child = stored.childFor(field);
-            String found = child == null ? null : lackedDefault(field, child);
-            boolean supplied = declared.equals(root) && !field.type().isNested();
-            if (child == null && !supplied && schema.findField(field.fieldId()).initialDefault() != null) {
-                found = "a default in place of the nested field " + Names.quote(field.name());
-            }
-            if (found != null) {
-                return found;
-            }
-        }
-        return null;
+    Set<Integer> withDefaults() {
+        return TypeUtil.indexById(schema.asStruct()).values().stream()
+                .filter(field -> field.initialDefault() != null)
+                .map(Types.NestedField::fieldId)
+                .collect(Collectors.toSet());
     }
 }

@@ -3,17 +3,17 @@ package dev.winnow.lakes.iceberg;
 import dev.winnow.TableOptions;
 import dev.winnow.WinnowException;
 import dev.winnow.lakes.LakeStorage;
+import dev.winnow.lakes.TableLog;
 import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.Source;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.Snapshot;
@@ -40,6 +40,8 @@ final class PathPointer implements MetadataPointer {
 
     private final LakeStorage files;
     private final @Nullable String named;
+    private @Nullable String commit;
+    private String current = "";
     private @Nullable TableMetadata metadata;
 
     /** While these files are as they were, and the others are missing, nothing has been committed. */
@@ -65,19 +67,37 @@ final class PathPointer implements MetadataPointer {
     }
 
     @Override
-    public TableMetadata current() throws IOException {
-        if (metadata == null || hasChanged()) {
+    public String commit() throws IOException {
+        if (commit == null || hasChanged()) {
+            commit = null;
             metadata = null;
-            String path = named != null ? named : findCurrent();
-            metadata = TableMetadataParser.read(new StorageFileIO(files).at(path));
+            FileIdentity file = named != null ? existing(named) : findCurrent();
+            current = file.path();
+            commit = TableLog.nameOf(file);
+        }
+        return commit;
+    }
+
+    @Override
+    public TableMetadata metadata() {
+        if (metadata == null) {
+            metadata = TableMetadataParser.read(new StorageFileIO(files).at(current));
         }
         return metadata;
+    }
+
+    private FileIdentity existing(String path) throws IOException {
+        FileIdentity file = files.identity(path);
+        if (file == null) {
+            throw new NoSuchFileException(files.locate(path));
+        }
+        return file;
     }
 
     /** Old versions are cleaned up oldest first, so the later ones are asked for before ours. */
     private boolean hasChanged() throws IOException {
         for (String path : absent) {
-            if (files.identity(path) != null) {
+            if (files.exists(path)) {
                 return true;
             }
         }
@@ -89,32 +109,35 @@ final class PathPointer implements MetadataPointer {
         return false;
     }
 
-    private String findCurrent() throws IOException {
-        List<String> names =
-                files.filesIn(FOLDER).stream().map(FileIdentity::path).toList();
-        Optional<String> proposed =
-                names.stream().filter(PROPOSED.asMatchPredicate()).max(Comparator.naturalOrder());
-        if (proposed.isPresent()) {
-            return hinted(names, proposed.get());
+    private FileIdentity findCurrent() throws IOException {
+        Set<String> names = files.namesIn(FOLDER);
+        String proposed = "";
+        String newest = null;
+        long version = -1;
+        for (String name : names) {
+            Matcher committed = COMMITTED.matcher(name);
+            if (committed.matches() && Long.parseLong(committed.group(1)) > version) {
+                version = Long.parseLong(committed.group(1));
+                newest = name;
+            } else if (name.compareTo(proposed) > 0 && PROPOSED.matcher(name).matches()) {
+                proposed = name;
+            }
         }
-        Matcher newest = names.stream()
-                .map(COMMITTED::matcher)
-                .filter(Matcher::matches)
-                .max(Comparator.comparingLong(name -> Long.parseLong(name.group(1))))
-                .orElseThrow(() -> new WinnowException(
-                        files.locate(FOLDER) + " has no version of an Iceberg table. Name a metadata file."));
-        String next = FOLDER + "/v" + (Long.parseLong(newest.group(1)) + 1);
-        String path = FOLDER + "/" + newest.group();
-        FileIdentity file = files.identity(path);
-        if (file == null) {
-            throw new NoSuchFileException(files.locate(path));
+        if (!proposed.isEmpty()) {
+            return existing(hinted(names, proposed));
         }
+        if (newest == null) {
+            throw new WinnowException(
+                    files.locate(FOLDER) + " has no version of an Iceberg table. Name a metadata file.");
+        }
+        String next = FOLDER + "/v" + (version + 1);
+        FileIdentity file = existing(FOLDER + "/" + newest);
         absent = List.of(next + ".metadata.json", next + ".gz.metadata.json");
         present = List.of(file);
-        return path;
+        return file;
     }
 
-    private String hinted(List<String> names, String newest) throws IOException {
+    private String hinted(Set<String> names, String newest) throws IOException {
         FileIdentity hint = files.identity(HINT);
         if (hint != null) {
             String text;
@@ -140,7 +163,8 @@ final class PathPointer implements MetadataPointer {
      * other is where it says.
      */
     @Override
-    public LakeStorage storage(TableMetadata table) {
+    public LakeStorage storage() {
+        TableMetadata table = metadata();
         Snapshot snapshot = table.currentSnapshot();
         String list = snapshot == null ? null : snapshot.manifestListLocation();
         boolean inside = (named == null || named.startsWith(FOLDER + "/"))
@@ -150,5 +174,10 @@ final class PathPointer implements MetadataPointer {
                                 .pathOf(list)
                                 .startsWith(FOLDER + "/"));
         return new LakeStorage(inside ? home : table.location(), List.of(table.location()), settings);
+    }
+
+    @Override
+    public LakeStorage usualStorage(List<String> otherNames) {
+        return otherNames.isEmpty() ? files : new LakeStorage(home, otherNames, settings);
     }
 }

@@ -402,6 +402,8 @@ class LakesTest extends ScanTestBase {
                 compare(table, history.name(), history, 0);
             }
             table.refresh();
+            // This one starts from what the refresh has saved of the log.
+            compare(Table.open(folder), history.name(), history, 0);
             List<Expected> snapshots = new ArrayList<>();
             for (String id : history.versions()) {
                 Table then =

@@ -44,7 +44,7 @@ public final class EmbeddedSpark {
     private static String ownJars() {
         return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .map(File::new)
-                .filter(jar -> jar.getName().matches("(winnow|tpch|tpcds)-.*\\.jar"))
+                .filter(jar -> jar.getName().matches("(winnow|tpch|tpcds|delta|iceberg)-.*\\.jar"))
                 .map(jar -> jar.toURI().toString())
                 .collect(Collectors.joining(","));
     }

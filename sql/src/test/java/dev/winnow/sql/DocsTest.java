@@ -187,4 +187,28 @@ class DocsTest {
         terminal.set("WINNOW_LOG", "off");
         return terminal;
     }
+
+    @Test
+    void lakes() throws Exception {
+        run("""
+        SET spark.sql.catalog.lake = org.apache.iceberg.spark.SparkCatalog;
+        SET spark.sql.catalog.lake.type = hadoop;
+        SET spark.sql.catalog.lake.warehouse = %1$s;
+        CREATE TABLE lake.events USING iceberg AS %2$s;
+        ALTER TABLE lake.events SET TBLPROPERTIES ('write.delete.mode' = 'merge-on-read');
+        DELETE FROM lake.events WHERE user_id = 44;
+        CREATE TABLE delta.`%1$s/users` USING delta AS SELECT id AS user_id, -id AS score FROM range(100);
+        DELETE FROM delta.`%1$s/users` WHERE user_id = 46;
+        """.formatted(home, EVENTS));
+
+        Block script = block("docs/lakes.md", "iceberg.`").with("/lake", home.toString());
+        assertThat(Sql.run(script.text())).containsExactly("user_id,score", "42,-42");
+        assertThat(run("EXPLAIN ANALYZE SELECT * FROM iceberg.`%s/events` WHERE user_id = 42".formatted(home)))
+                .contains("by_user");
+        assertThat(Sql.run("""
+        WITH old AS (SELECT * FROM delta.`%1$s/users` VERSION AS OF 0)
+        SELECT user_id FROM old WHERE user_id BETWEEN 44 AND 46
+            AND user_id IN (SELECT user_id FROM iceberg.`%1$s/events` VERSION AS OF 'main')
+        """.formatted(home))).containsExactly("user_id", "46");
+    }
 }

@@ -49,7 +49,16 @@ public final class SparkSqlEngine implements SqlEngine {
     private static SparkSession start(SqlRequest request, Warehouse warehouse) {
         String master = Objects.requireNonNullElse(request.master(), EmbeddedSpark.LOCAL);
         SparkSession.Builder builder = warehouse.configure(EmbeddedSpark.builder(master, request.warehouse()));
+        builder.config("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension," + EmbeddedExtension.NAME)
+                .config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
+        if (master.startsWith("local")) {
+            // Delta's default of 50 is for a cluster.
+            builder.config(
+                    "spark.databricks.delta.snapshotPartitions",
+                    Runtime.getRuntime().availableProcessors());
+        }
         builder.withExtensions(extensions -> {
+            extensions.injectHintResolutionRule(IcebergPaths::new);
             extensions.injectPostHocResolutionRule(session -> new FilterOptions());
             extensions.injectCheckRule(session -> plan -> {
                 Resources.check(session, plan);

@@ -103,7 +103,9 @@ final class StateWriter {
         if (delete instanceof Delete.Stored vector) {
             tag(0).text(vector.path()).wide(vector.offset()).number(vector.length());
         } else if (delete instanceof Delete.Inline vector) {
-            tag(1).bytes(vector.bitmap().array());
+            tag(1).number(vector.bitmap().remaining())
+                    .room(vector.bitmap().remaining())
+                    .put(vector.bitmap().duplicate());
         } else if (delete instanceof Delete.Positions pairs) {
             tag(2).text(pairs.path());
         } else {

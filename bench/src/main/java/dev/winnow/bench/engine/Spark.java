@@ -108,9 +108,9 @@ public final class Spark implements AutoCloseable {
 
     /** Fails unless the extension is there and finds the index, which a query that it cannot help does not show. */
     public void requireIndex() throws IOException {
-        worker.ask("SELECT * FROM t WHERE seq = 0");
+        worker.ask("SELECT * FROM t WHERE event_id = 0");
         List<String> scans = worker.ask("SHOW SCANS").rows().orElseThrow();
-        if (scans.stream().anyMatch(scan -> scan.contains("has no index"))) {
+        if (scans.stream().noneMatch(scan -> scan.contains("was probed"))) {
             throw new IOException("The extension does not use the index: " + scans);
         }
     }

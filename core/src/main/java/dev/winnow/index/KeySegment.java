@@ -3,6 +3,7 @@ package dev.winnow.index;
 import dev.winnow.key.Keys;
 import dev.winnow.spi.storage.FileIdentity;
 import java.io.IOException;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -15,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The merged Bloom index of some zones: for each fingerprint, the zones that hold a key with it. Thread-safe.
@@ -37,8 +39,8 @@ public final class KeySegment implements Segment {
     private final RecordedFiles files;
     private final Directory root;
 
-    /** Kept once read: all of them together are a thousandth of the segment. */
-    private final AtomicReferenceArray<Directory> pages;
+    /** Kept while there is room: all of them together are a thousandth of the segment. */
+    private final AtomicReferenceArray<SoftReference<Directory>> pages;
 
     /** Receives a segment's postings, each with the least key that has its fingerprint. */
     @FunctionalInterface
@@ -117,7 +119,7 @@ public final class KeySegment implements Segment {
         BitSet missingPages = new BitSet();
         for (int i = from; i < end; i++) {
             int number = root.find(keys[i] >>> (Keys.BITS - bits));
-            if (number >= 0 && pages.get(number) == null) {
+            if (number >= 0 && keptPage(number) == null) {
                 missingPages.set(number);
             }
         }
@@ -220,11 +222,16 @@ public final class KeySegment implements Segment {
         return new PostingBlock(in, page.firstFingerprints()[number], zones.count());
     }
 
+    private @Nullable Directory keptPage(int number) {
+        SoftReference<Directory> kept = pages.get(number);
+        return kept == null ? null : kept.get();
+    }
+
     private Directory page(IndexFile.Reader reader, int number) {
-        Directory page = pages.get(number);
+        Directory page = keptPage(number);
         if (page == null) {
             page = readPage(reader, number);
-            pages.set(number, page);
+            pages.set(number, new SoftReference<>(page));
         }
         return page;
     }

@@ -38,6 +38,8 @@ public final class SortedBucket implements AutoCloseable {
     public SortedBucket() throws IOException {
         // Or each answer's body would wait for the acknowledgement of its head.
         System.setProperty("sun.net.httpserver.nodelay", "true");
+        // A client that a busy machine holds up should not find its connections closed.
+        System.setProperty("sun.net.httpserver.idleInterval", "3600");
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1024);
         server.setExecutor(threads);
         server.createContext("/", this::answer);

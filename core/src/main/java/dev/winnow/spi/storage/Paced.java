@@ -64,6 +64,10 @@ public interface Paced {
 
     /** Starts a job that only fills caches, if that pays. The result waits for its end. */
     default Runnable warmUp(Callable<?> job) {
-        return prefetches() ? startEarly(job)::get : () -> {};
+        if (!prefetches()) {
+            return () -> {};
+        }
+        FutureTask<?> task = Network.start(job);
+        return () -> Network.joinUnchecked(task);
     }
 }

@@ -17,8 +17,11 @@ import java.util.Objects;
 final class Daemon implements AutoCloseable {
     private static final String HEAP = "-Xmx128m";
 
-    /** The cache of footers, a sixteenth of the heap, keeps those of deleted files until it is full. */
-    private static final long HEAP_SLACK = 8 << 20;
+    /** The caches have bounds of their own, and take long to fill. With this, two full collections empty them. */
+    private static final String NO_SOFT_VALUES = "-XX:SoftRefLRUPolicyMSPerMB=0";
+
+    /** For what is first needed late, such as Arrow's classes. */
+    private static final long HEAP_SLACK = 5 << 20;
 
     /** Pools grow and shrink with the requests that happen to overlap. */
     private static final long POOL_SLACK = 16;
@@ -37,7 +40,7 @@ final class Daemon implements AutoCloseable {
         err = directory.resolve(name + ".err");
         ProcessBuilder builder = Command.prepare(store, arguments);
         // The launcher gives a server the same access for Arrow.
-        builder.command().addAll(1, List.of(HEAP, "--add-opens=java.base/java.nio=ALL-UNNAMED"));
+        builder.command().addAll(1, List.of(HEAP, NO_SOFT_VALUES, "--add-opens=java.base/java.nio=ALL-UNNAMED"));
         builder.environment().put("WINNOW_LOG", directory.resolve("log").toString());
         process =
                 builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
@@ -74,18 +77,26 @@ final class Daemon implements AutoCloseable {
         }
     }
 
-    /** The JDK's class histogram ends with the bytes of all that outlives a full collection. */
     void weighHeap() throws IOException {
+        collect();
+        heaps.add(collect());
+    }
+
+    /** The JDK's class histogram ends with the bytes of all that outlives a full collection. */
+    private long collect() throws IOException {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         Process histogram = new ProcessBuilder(jcmd, Long.toString(process.pid()), "GC.class_histogram").start();
         String text = new String(histogram.getInputStream().readAllBytes(), UTF_8).strip();
-        heaps.add(Long.parseLong(text.substring(text.lastIndexOf(' ') + 1)));
+        return Long.parseLong(text.substring(text.lastIndexOf(' ') + 1));
+    }
+
+    String figures() {
+        return "%s: live heap %s bytes; threads outside the pool %d, then %d; handles %d, then %d"
+                .formatted(name, heaps, median(threads, 1), median(threads, 3), median(handles, 1), median(handles, 3));
     }
 
     void assertSteady() throws IOException {
-        String figures = "%s: live heap %s bytes; threads outside the pool %d, then %d; handles %d, then %d"
-                .formatted(name, heaps, median(threads, 1), median(threads, 3), median(handles, 1), median(handles, 3));
-        System.out.println(figures);
+        String figures = figures();
         assertThat(Files.readString(err)).doesNotContain("Unexpected failure", "Out of memory", "damaged");
         assertThat(process.isAlive()).as(name).isTrue();
         assertThat(heaps.get(heaps.size() - 1)).as(figures).isLessThan(heaps.get(0) + HEAP_SLACK);

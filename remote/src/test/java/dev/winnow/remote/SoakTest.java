@@ -110,6 +110,7 @@ class SoakTest {
                 }
                 System.out.println(
                         "Answers " + statuses + ", the store's " + fates + ", " + written + " files appended");
+                daemons.forEach(daemon -> System.out.println(daemon.figures()));
                 for (Daemon daemon : daemons) {
                     daemon.assertSteady();
                 }

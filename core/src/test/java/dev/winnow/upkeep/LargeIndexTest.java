@@ -76,7 +76,7 @@ class LargeIndexTest {
     @Test
     void oneRefreshMergesAllTheSegmentsThatFitTogether() throws IOException {
         for (int part = 0; part < 6; part++) {
-            write("part" + part, part * 1_000, 1_000);
+            write("part" + part, part * 1_000L, 1_000);
             withFilesOfAtMost(1).createIndex("id");
         }
         IndexStatus before = withFilesOfAtMost(1).status().indexes().get(0);

@@ -69,6 +69,14 @@ class MonitoringTest {
     }
 
     @Test
+    void aTableIsNamedWithoutItsSecretKey() {
+        for (String command : List.of("refresh", "status", "verify")) {
+            Result result = winnow(command, "s3a://AKIA:hush/hush@lake/t", first, "--format", "json");
+            assertThat(result.out() + result.err()).contains("s3a://...@lake/t").doesNotContain("hush");
+        }
+    }
+
+    @Test
     void aWatchTakesUpATableThatComesLater() throws Exception {
         winnow("index", first, "id").lines();
         winnow("index", last, "id").lines();

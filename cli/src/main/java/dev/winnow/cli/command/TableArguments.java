@@ -52,7 +52,12 @@ public final class TableArguments {
 
     /** The location for reports, without any password. */
     public String name() {
-        return location.replaceAll("://[^/]*:[^/]*@", "://...@");
+        return withoutPassword(location);
+    }
+
+    /** A secret key may have slashes. */
+    private static String withoutPassword(String location) {
+        return location.replaceAll("(?s)://.*:.*@", "://...@");
     }
 
     public Table open(Console console) {
@@ -77,8 +82,8 @@ public final class TableArguments {
     /** Refuses a file for results that would replace one of the table's data files, or become one. */
     public void checkOutput(String file, boolean isData) {
         if (file.contains("://")) {
-            throw new UsageException("Results go to a local file, and "
-                    + Names.excerpt(file.replaceAll("://.*@", "://...@")) + " is none. Copy it there afterwards.");
+            throw new UsageException("Results go to a local file, and " + Names.excerpt(withoutPassword(file))
+                    + " is none. Copy it there afterwards.");
         }
         try {
             Path path = Path.of(file).toAbsolutePath();

@@ -26,8 +26,11 @@ public final class S3Provider implements Storage.Provider {
             Configuration hadoop = new Configuration(/* loadDefaults= */ false);
             hadoop.addResource("core-site.xml");
             // Keys that a program or a catalog hands over count before the providers that the files name.
-            if (settings.containsKey(S3Settings.PREFIX + "access.key")) {
+            String ofBucket = S3Settings.prefixOf(root.authority());
+            if (settings.containsKey(S3Settings.PREFIX + "access.key")
+                    || settings.containsKey(ofBucket + "access.key")) {
                 hadoop.set(S3Settings.PREFIX + S3Credentials.PROVIDERS, S3Credentials.KEYS);
+                hadoop.unset(ofBucket + S3Credentials.PROVIDERS);
             }
             settings.forEach(hadoop::set);
             connection = S3Settings.of(root.authority(), hadoop);
@@ -39,6 +42,6 @@ public final class S3Provider implements Storage.Provider {
             throw new UsageException(
                     "Cannot read Hadoop's settings for S3. Check core-site.xml and the key stores that it names.");
         }
-        return new S3Storage(new Requests(connection), encryption, Uploads.of(connection), root);
+        return new S3Storage(new Requests(connection), encryption, () -> Uploads.of(connection), root);
     }
 }

@@ -40,7 +40,6 @@ record S3Settings(Map<String, String> values) {
             Map.entry("delegation.token.binding", Set.of()),
             Map.entry("http.signer.enabled", Set.of("false")),
             Map.entry("list.version", Set.of("2")),
-            Map.entry("object.content.encoding", Set.of()),
             Map.entry("proxy.domain", Set.of()),
             Map.entry("proxy.workstation", Set.of()),
             Map.entry("s3.client.factory.impl", Set.of("org.apache.hadoop.fs.s3a.defaults3clientfactory")),
@@ -48,9 +47,13 @@ record S3Settings(Map<String, String> values) {
             Map.entry("signing-algorithm", Set.of("aws4signertype", "awss3v4signertype")),
             Map.entry("sts.signing-algorithm", Set.of("aws4signertype"))));
 
+    static String prefixOf(String bucket) {
+        return PREFIX + "bucket." + bucket + ".";
+    }
+
     /** Also adds S3A's own key stores to the configuration. */
     static S3Settings of(String bucket, Configuration hadoop) throws IOException {
-        String ofBucket = PREFIX + "bucket." + bucket + ".";
+        String ofBucket = prefixOf(bucket);
         Map<String, String> values = new HashMap<>(hadoop.getPropsWithPrefix(PREFIX));
         values.keySet().removeIf(name -> name.startsWith("bucket."));
         values.putAll(hadoop.getPropsWithPrefix(ofBucket));

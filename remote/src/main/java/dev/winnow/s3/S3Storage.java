@@ -10,6 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
@@ -19,10 +20,13 @@ import software.amazon.awssdk.utils.Md5Utils;
 final class S3Storage implements Storage {
     private final Requests requests;
     private final Encryption encryption;
-    private final Uploads uploads;
+
+    /** Asked only by a write, so that a query is not refused for settings that it does not use. */
+    private final Supplier<Uploads> uploads;
+
     private final Location root;
 
-    S3Storage(Requests requests, Encryption encryption, Uploads uploads, Location root) {
+    S3Storage(Requests requests, Encryption encryption, Supplier<Uploads> uploads, Location root) {
         this.uploads = uploads;
         this.encryption = encryption;
         this.requests = requests;
@@ -92,6 +96,7 @@ final class S3Storage implements Storage {
     /** One request uploads the whole file, and the store keeps nothing of a request that breaks off. */
     @Override
     public Draft create() throws IOException {
+        Uploads upload = uploads.get();
         return new SpooledDraft() {
             @Override
             public void publish(String path) throws IOException {
@@ -104,7 +109,7 @@ final class S3Storage implements Storage {
                         object,
                         () -> requests.client()
                                 .putObject(
-                                        request -> uploads.addTo(encryption.addTo(request))
+                                        request -> upload.addTo(encryption.addTo(request))
                                                 .contentMD5(md5)
                                                 .bucket(object.authority())
                                                 .key(object.path()),

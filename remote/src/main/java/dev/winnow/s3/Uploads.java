@@ -12,11 +12,15 @@ record Uploads(
         @Nullable ObjectCannedACL acl,
         @Nullable String storageClass,
         @Nullable ChecksumAlgorithm checksum) {
+    private static final String ENCODING = "object.content.encoding";
     private static final String ACL = "acl.default";
     private static final String STORAGE_CLASS = "create.storage.class";
     private static final String CHECKSUM = "create.checksum.algorithm";
 
     static Uploads of(S3Settings settings) {
+        if (settings.get(ENCODING) != null) {
+            throw S3Settings.invalid(ENCODING, "nothing, since an index is read in ranges");
+        }
         String named = settings.get(ACL);
         // S3A spells bucket-owner-read as BucketOwnerRead.
         ObjectCannedACL acl = named == null

@@ -179,8 +179,6 @@ class S3SettingsTest {
         "signing-algorithm, S3SignerType",
         "accesspoint.arn, arn:aws:s3:eu-west-1:1:accesspoint/a",
         "list.version, 1",
-        "create.storage.class, glacier",
-        "acl.default, Mine",
         "requester.pays.enabled, yes",
         "attempts.maximum, many",
         "connection.timeout, soon",
@@ -193,6 +191,18 @@ class S3SettingsTest {
         assertThat(server.relay().requests()).isEmpty();
         assertThat(open("bucket.other." + name, value).snapshot().plan("TRUE").count())
                 .isEqualTo(10);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"create.storage.class, glacier", "acl.default, Mine", "object.content.encoding, gzip"})
+    void aSettingForUploadsStopsOnlyWrites(String name, String value) {
+        Table opened = open(name, value);
+
+        assertThat(opened.snapshot().plan("TRUE").count()).isEqualTo(10);
+        assertThatThrownBy(() -> opened.createIndex("id"))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("fs.s3a." + name);
+        assertThat(requests()).noneMatch(request -> request.method().equals("PUT"));
     }
 
     @Test

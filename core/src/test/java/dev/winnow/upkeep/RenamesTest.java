@@ -62,6 +62,16 @@ class RenamesTest {
         assertThat(table.table().verify(true, BuildOptions.defaults())).isEmpty();
     }
 
+    @Test
+    void linksWhosePathsHashAlikeAreBothIndexed() throws IOException {
+        new Orders(directory, 2).write("Aa.parquet", 0);
+        Files.createLink(directory.resolve("BB.parquet"), directory.resolve("Aa.parquet"));
+        Table table = Table.open(directory);
+
+        assertThat(table.createIndex("id").filesIndexed()).isEqualTo(2);
+        assertThat(table.refresh().filesIndexed()).isZero();
+    }
+
     /** The filter sees each name after its directory was read and before the name is examined. */
     @ParameterizedTest
     @ValueSource(strings = {"a", "a/0.parquet"})

@@ -91,6 +91,19 @@ class CatalogTest {
     }
 
     @Test
+    void anOpenTableFollowsItsNameToATableThatIsMadeAgain() throws IOException {
+        lake.createAnew("again").append(0, 10);
+        lake.upload();
+        Table table = Table.open("shop.again", TableOptions.defaults().withCatalog(lake.jdbcProperties()));
+        assertThat(IcebergWriter.rows(table, "true")).hasSize(10);
+
+        IcebergWriter second = lake.createAnew("again");
+        second.append(20, 25);
+        lake.upload();
+        assertThat(IcebergWriter.rows(table, "true")).hasSize(5).isEqualTo(second.rows());
+    }
+
+    @Test
     void failuresShowNoSecret() {
         assertThatThrownBy(() -> Table.open("shop.events", rest("mistyped-token")))
                 .hasMessageContaining("Not authorized")

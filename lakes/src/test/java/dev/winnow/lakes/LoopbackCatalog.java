@@ -55,10 +55,16 @@ final class LoopbackCatalog implements AutoCloseable {
         database = "jdbc:sqlite:" + directory.resolve("catalog.db");
         catalog.initialize("lake", Map.of("uri", database, "warehouse", "s3://lake/warehouse"));
         catalog.createNamespace(Namespace.of("shop"));
-        events = new IcebergWriter(catalog.createTable(
-                TableIdentifier.of("shop", "events"), IcebergWriter.EVENTS, PartitionSpec.unpartitioned()));
+        events = createAnew("events");
         rest.createContext("/v1", this::answer);
         rest.start();
+    }
+
+    /** Drops any table of this name first. */
+    IcebergWriter createAnew(String name) {
+        TableIdentifier table = TableIdentifier.of("shop", name);
+        catalog.dropTable(table, false);
+        return new IcebergWriter(catalog.createTable(table, IcebergWriter.EVENTS, PartitionSpec.unpartitioned()));
     }
 
     /** Puts what Iceberg has written into the store. */

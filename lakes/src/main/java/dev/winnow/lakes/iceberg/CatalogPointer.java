@@ -71,7 +71,7 @@ final class CatalogPointer implements MetadataPointer {
 
     private TableMetadata current() {
         try {
-            return table != null && Instant.now().isBefore(renewAt) ? table.refresh() : load();
+            return table != null && Instant.now().isBefore(renewAt) ? refresh(table) : load();
         } catch (NoSuchTableException e) {
             table = null;
             throw new WinnowException(
@@ -90,6 +90,15 @@ final class CatalogPointer implements MetadataPointer {
         } catch (NoClassDefFoundError e) {
             throw new WinnowException(
                     "The catalog needs " + e.getMessage() + ", which is not on the class path. Add its library.");
+        }
+    }
+
+    private TableMetadata refresh(TableOperations loaded) {
+        try {
+            return loaded.refresh();
+        } catch (IllegalStateException madeAgain) {
+            // Iceberg refuses to follow a name to a table with another id.
+            return load();
         }
     }
 

@@ -7,7 +7,7 @@ import dev.winnow.spi.data.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.AnalysisException;
@@ -74,11 +74,11 @@ public final class DeltaTables {
         return expression.getClass().getName().equals(PACKAGE + "metric.IncrementMetric");
     }
 
-    /** The version of the Delta table whose files these are, if they are. */
-    public static OptionalLong versionOf(FileIndex files) {
+    /** The commit of the Delta table whose files these are, if they are. A table that is made again repeats the versions. */
+    public static Optional<String> commitOf(FileIndex files) {
         return isDeltas(files) && MethodUtils.getAccessibleMethod(files.getClass(), "version") != null
-                ? OptionalLong.of((Long) follow(files, List.of("version")))
-                : OptionalLong.empty();
+                ? Optional.of(follow(files, List.of("metadata", "id")) + " " + follow(files, List.of("version")))
+                : Optional.empty();
     }
 
     /** The table's columns as its files hold them; null unless it is a Delta table with column mapping. */

@@ -28,14 +28,14 @@ final class CommittedFiles implements TableSource {
     private final Map<String, Long> sizes;
     private final Map<String, Storage.Entry> known;
 
-    private record Seen(long commit, Map<String, Storage.Entry> files) {}
+    private record Seen(String commit, Map<String, Storage.Entry> files) {}
 
-    /** The commit is a snapshot's id, or a version. */
-    CommittedFiles(IndexedTable table, long commit, Map<String, Long> sizes) {
+    /** No other state of the table's folder has the commit's name. */
+    CommittedFiles(IndexedTable table, String commit, Map<String, Long> sizes) {
         storage = table.data();
         this.sizes = sizes;
         Seen seen = SEEN.getIfPresent(table.index());
-        if (seen == null || seen.commit != commit) {
+        if (seen == null || !seen.commit.equals(commit)) {
             seen = new Seen(commit, new ConcurrentHashMap<>());
             SEEN.put(table.index(), seen);
         }

@@ -138,9 +138,9 @@ final class DeltaLookups extends Rule<LogicalPlan> {
         List<Expression> others = new ArrayList<>();
         boolean onData = false;
         for (Expression filter : filters) {
-            // Delta alone judges partitions, and Spark does not check its choice.
+            // Delta alone judges partitions, and Spark does not check its choice. A name keeps the query's letter case.
             boolean stored = Scala.list(filter.references().toSeq()).stream()
-                            .noneMatch(column -> partitions.contains(column.name()))
+                            .noneMatch(column -> partitions.stream().anyMatch(column.name()::equalsIgnoreCase))
                     && filter.references().nonEmpty();
             Lookup lookup = stored ? lookupIn(filter) : null;
             onData |= stored;

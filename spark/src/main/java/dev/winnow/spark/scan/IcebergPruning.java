@@ -115,7 +115,7 @@ final class IcebergPruning implements Pruning {
         files = locations.size();
         ScanFormat format = orc ? ScanFormat.ORC : ScanFormat.PARQUET;
         IcebergRows few = new IcebergRows(projection(), scan.schema(), Settings.maxFetchedRows(scan.conf(), format));
-        CommittedFiles source = new CommittedFiles(table, iceberg.commit(), sizes);
+        CommittedFiles source = new CommittedFiles(table, Long.toString(iceberg.commit()), sizes);
         ScanPlan planned = plan(table, source, iceberg, format, few);
         source.forgetThoseNotIn(planned);
         // A reader that reports an order may merge its tasks.

@@ -17,7 +17,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.hadoop.fs.Path;
@@ -89,9 +88,9 @@ final class PrunedScan implements Pruning {
         if (trust == Trust.CHECKED_ONLY) {
             notes.add("Only indexed columns rule rows out, because Spark is set to ignore the files' statistics.");
         }
-        OptionalLong version = DeltaTables.versionOf(relation.location());
-        CommittedFiles committed =
-                version.isPresent() ? new CommittedFiles(table, version.getAsLong(), splits.sizes()) : null;
+        CommittedFiles committed = DeltaTables.commitOf(relation.location())
+                .map(commit -> new CommittedFiles(table, commit, splits.sizes()))
+                .orElse(null);
         ScanPlan planned = table.index()
                 .plan(
                         committed == null ? new FileListSource(table.data(), splits.sizes()) : committed,

@@ -235,6 +235,44 @@ class LakesTest extends ScanTestBase {
         assertThat(jobsOfLookups(delta)).isOne();
     }
 
+    @Test
+    void aDeltaPartitionColumnInAnotherLetterCaseStillFilters() {
+        String delta = path("delta");
+        sql(
+                "CREATE TABLE " + delta
+                        + " USING delta PARTITIONED BY (Region) AS SELECT id, if(id % 2 = 0, 'EU', 'US') AS Region FROM range(0, 10, 1, 1)");
+        sql("CREATE BLOOMFILTER INDEX keys ON " + delta + " FOR COLUMNS (id)");
+
+        assertThat(sql("SELECT * FROM " + delta + " WHERE region LIKE '%E%'")).hasSize(5);
+        assertThat(sql("SELECT * FROM " + delta + " WHERE ID IN (4, 5) AND lower(region) = 'eu'"))
+                .hasSize(1);
+    }
+
+    @Test
+    void aDeltaTableThatIsMadeAgainIsNotTakenForTheOldOne() throws IOException {
+        String delta = path("delta");
+        File folder = new File(table().toString());
+        for (long first : List.of(1000L, 2000L)) {
+            File written = directory.resolve("written" + first).toFile();
+            plain.range(first, first + 100, 1, 1)
+                    .write()
+                    .option("compression", "none")
+                    .parquet(written.toString());
+            FileUtils.deleteDirectory(new File(folder, "_delta_log"));
+            FileUtils.copyFile(
+                    FileUtils.listFiles(written, new String[] {"parquet"}, false)
+                            .iterator()
+                            .next(),
+                    new File(folder, "part-0.parquet"));
+            plain.sql("CONVERT TO DELTA " + path("parquet"));
+            if (first == 1000) {
+                sql("CREATE BLOOMFILTER INDEX keys ON " + delta + " FOR COLUMNS (id)");
+            }
+            assertThat(sql("SELECT * FROM " + delta + " WHERE id = " + (first + 5)))
+                    .hasSize(1);
+        }
+    }
+
     /** Those of the second of two lookups. */
     private int jobsOfLookups(String table) {
         String group = UUID.randomUUID().toString();

@@ -67,7 +67,7 @@ class LakesTest extends ScanTestBase {
     record Expected(long id, List<String> columns, String key, List<String> keys, List<List<String>> rows) {}
 
     @BeforeAll
-    static void startWithBothFormats() throws IOException {
+    static void startWithBothFormats() {
         restart(builder("local[2]")
                 .config("spark.sql.extensions", FORMATS + "," + WinnowExtension.class.getName())
                 .config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
@@ -77,9 +77,6 @@ class LakesTest extends ScanTestBase {
         SparkSession.clearActiveSession();
         SparkSession.clearDefaultSession();
         withoutExtension = SparkSession.builder().getOrCreate();
-        if (Boolean.getBoolean("winnow.keepHistories")) {
-            FileUtils.deleteDirectory(KEPT.toFile());
-        }
     }
 
     @BeforeEach
@@ -429,6 +426,9 @@ class LakesTest extends ScanTestBase {
             Random random = new Random((seed * 4 + version) * 0x9E3779B97F4A7C15L);
             String fileFormat = (seed + version) % 2 == 0 ? "parquet" : "orc";
             Path folder = warehouse.resolve("v" + version + "_seed" + seed);
+            // Only its own, since the tests of another line of Spark may be running.
+            FileUtils.deleteDirectory(folder.toFile());
+            Files.deleteIfExists(Path.of(folder + ".json"));
             RandomHistory history = new RandomHistory(plain, random, version, fileFormat, folder);
             Table table = Table.open(folder);
             table.createIndex("k");

@@ -53,8 +53,7 @@ public final class RecordedFiles {
         if (!file.isUnique()) {
             return NOT_UNIQUE;
         }
-        long path = Hashing.xxh3_64().hashCharsToLong(file.path());
-        long stamp = Hashing.xxh3_64().hashLongLongLongToLong(path, file.size(), file.modified());
+        long stamp = Hashing.xxh3_64().hashLongLongToLong(file.size(), file.modified());
         return Hashing.xxh3_64().hashLongLongLongToLong(stamp, file.version(), file.fileId()) | 1;
     }
 
@@ -72,8 +71,8 @@ public final class RecordedFiles {
     }
 
     /**
-     * Whether a unique file has the path, size, times and file id or ETag of this other one. A hash of 63 bits stands
-     * for those, as it does for the ETag itself.
+     * Whether a unique file has the size, times and file id or ETag of this other one, and so its contents under
+     * whatever path. A hash of 63 bits stands for those, as it does for the ETag itself.
      */
     public boolean hasVersionOf(int number, FileIdentity other) {
         return digests[number] == digest(other);

@@ -41,8 +41,18 @@ final class FileMatcher {
 
     /** The place of one of a segment's files in the listing, or {@link PathTable#NONE} unless it is sure to be the same file. */
     int position(Segment segment, int number) {
+        int at = nextAlike(segment, number, paths.first(segment.files().pathHash(number)));
+        if (at == PathTable.NONE || nextAlike(segment, number, paths.next(at)) == PathTable.NONE) {
+            return at;
+        }
+        // Links to one file whose paths hash alike. Only the whole path tells them apart, and that is slow to get.
+        int exact = position(segment.files().identities().get(number).path());
+        return exact != PathTable.NONE && isSame(segment, number, listing.get(exact)) ? exact : PathTable.NONE;
+    }
+
+    private int nextAlike(Segment segment, int number, int from) {
         int hash = segment.files().pathHash(number);
-        int at = paths.first(hash);
+        int at = from;
         while (at != PathTable.NONE
                 && !(listed(at).path().hashCode() == hash && isSame(segment, number, listing.get(at)))) {
             at = paths.next(at);

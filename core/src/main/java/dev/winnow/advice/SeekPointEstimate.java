@@ -56,7 +56,7 @@ public record SeekPointEstimate(long bytes, Duration buildTime) {
     }
 
     private static boolean lacksPoints(ZoneMapSegment.@Nullable Entry entry) {
-        return entry == null || !entry.segment().isCurrent() || !entry.hasSeekPoints();
+        return entry == null || !entry.hasCurrentSeekPoints();
     }
 
     /** The first index that asks for the points bears their cost. */

@@ -26,7 +26,7 @@ record SeekPointCheck(Manifest manifest, Job job) {
 
     private Optional<String> check(TableFile file, ZoneMapSegment.@Nullable Entry entry) {
         job.advance(1);
-        if (entry == null || !entry.segment().isCurrent() || !entry.hasSeekPoints()) {
+        if (entry == null || !entry.hasCurrentSeekPoints()) {
             return Optional.empty();
         }
         List<byte[]> recorded;

@@ -167,6 +167,11 @@ public final class ZoneMapSegment implements Segment {
             return hasSeekPoints;
         }
 
+        /** The same under today's rules. Another reader's rules may have put rows in other places. */
+        public boolean hasCurrentSeekPoints() {
+            return segment().isCurrent() && hasSeekPoints;
+        }
+
         /** What {@link dev.winnow.format.DataFile#seekPoints} gave for each row group, without filling the cache. */
         public List<byte[]> seekPoints(IndexFile.Reader reader) {
             return IntStream.range(0, hasSeekPoints ? groupStarts.length - 1 : 0)

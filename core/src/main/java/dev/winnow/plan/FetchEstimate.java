@@ -80,7 +80,7 @@ final class FetchEstimate {
         sampledColumns += matches.rowCount() * file.schema().leaves().size();
         lacksPoints |= plan.index().use(view -> {
             ZoneMapSegment.Entry entry = view.zoneMaps(plan.manifest()).get(file.identity());
-            return entry == null || !entry.segment().isCurrent() || !entry.hasSeekPoints();
+            return entry == null || !entry.hasCurrentSeekPoints();
         });
     }
 

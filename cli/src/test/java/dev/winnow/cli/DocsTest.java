@@ -304,7 +304,7 @@ class DocsTest {
         }
         DuckDb.write(home.resolve("lake/b/day=2024-11-04/part-0.parquet"), EVENTS.formatted(3, TRACE));
 
-        Block crontab = block("docs/monitoring.md", "*/10 * * * *")
+        Block crontab = block("docs/operating.md", "*/10 * * * *")
                 .with("/opt/winnow/bin", home)
                 .with("/data", home)
                 .with("/var/lib/winnow", root);
@@ -320,7 +320,7 @@ class DocsTest {
         for (String name : List.of("lake/events", "lake/orders")) {
             winnow("index", writeEvents(name), "user_id", "--index-root", root).lines();
         }
-        Block unit = block("docs/monitoring.md", "[Service]")
+        Block unit = block("docs/operating.md", "[Service]")
                 .with("/opt/winnow/bin", home)
                 .with("/data", home)
                 .with("/var/lib/winnow", root)

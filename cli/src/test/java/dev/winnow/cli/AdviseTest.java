@@ -45,7 +45,8 @@ class AdviseTest {
             winnow("find", table, "clerk = 7", "--count").lines();
         }
         assertThat(String.join("\n", winnow("advise", table).lines()))
-                .contains("From 12 queries", "1. create id: ", "2. cluster clerk: ");
+                .contains(
+                        "based on 12 queries", "1. Create an index on id. ", "2. Sort a copy of the table by clerk. ");
         assertThat(table.resolve("_winnow")).doesNotExist();
 
         Result applied = winnow("advise", table, "--apply", "--format", "json");
@@ -56,7 +57,7 @@ class AdviseTest {
 
         winnow("find", table, "id = 2000").lines();
         assertThat(String.join("\n", winnow("status", table).lines()))
-                .contains("0% observed for 1 key", "building", "storing", "probing", "saved");
+                .contains("the lookups of 1 key have read 0 zones in vain", "building", "storing", "querying", "saved");
         Result status = winnow("status", table, "--format", "json");
         assertThat(status.json("/costs/(queries|builds)")).containsExactly("13", "1");
         assertThat(status.json("/costs/(saved_bytes|probe_bytes|build_bytes_.+)"))

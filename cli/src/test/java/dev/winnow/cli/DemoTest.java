@@ -18,7 +18,7 @@ class DemoTest {
 
         assertThat(winnow("demo", table, "--rows", 5000).lines())
                 .anyMatch(line -> line.matches("with the index +1 .* 1 of 48 .*"))
-                .anyMatch(line -> line.matches("without +1 .* 4\\d of 48 .*"))
+                .anyMatch(line -> line.matches("without the index +1 .* 4\\d of 48 .*"))
                 .anyMatch(line -> line.contains("has_token(message, "))
                 .anyMatch(line -> line.startsWith("  winnow status "));
         assertThat(DuckDb.firstColumn("SELECT count(DISTINCT trace_id) FROM " + DuckDb.literal(table + "/*/*.parquet")

@@ -240,8 +240,9 @@ class DocsTest {
 
         String out = terminal.run(block("docs/advice.md", "winnow advise"));
 
-        String fromWorkload = out.substring(out.indexOf("From 5 queries"), out.lastIndexOf("From 1 query"));
-        block("docs/advice.md", "From 5 queries").assertShows(fromWorkload, "\\d[\\d.,]*( [kM]?B)?");
+        String fromWorkload = out.substring(
+                out.indexOf("This advice is based on 5 queries"), out.lastIndexOf("This advice is based on 1 query"));
+        block("docs/advice.md", "based on 5 queries").assertShows(fromWorkload, "\\d[\\d.,]*( [kM]?B)?");
         assertThat(indexes(orders)).containsExactly("custkey");
     }
 

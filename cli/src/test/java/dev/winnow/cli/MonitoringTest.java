@@ -112,7 +112,7 @@ class MonitoringTest {
 
         DuckDb.writePart(first, 3);
         Thread.sleep(20);
-        assertThat(check()).contains("covers 3 of 4 files", "winnow refresh");
+        assertThat(check()).contains("covers only 3 of 4 files", "winnow refresh");
         assertThat(check("--max-lag", "25%")).isEmpty();
         assertThat(check("--max-lag", "24%")).contains("winnow refresh");
         assertThat(check("--max-lag", "1h")).isEmpty();

@@ -141,7 +141,7 @@ class PageTest {
 
         browser.click("#table option:nth-child(2)");
         browser.enter("#predicate", "id = 2");
-        assertThat(browser.texts("#map-scale")).containsExactly("a cell is 3 files");
+        assertThat(browser.texts("#map-scale")).containsExactly("each cell is 3 files");
         assertThat(browser.texts(".tile .kept")).hasSize(1);
         assertThat(browser.texts(".tile:last-child .kept")).hasSize(1);
 

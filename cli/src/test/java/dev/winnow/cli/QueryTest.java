@@ -73,7 +73,7 @@ class QueryTest {
         assertThat(winnow("explain", table, "id = 51", "--no-index", "--format", "json")
                         .json("/files_read"))
                 .containsExactly("3");
-        assertThat(winnow("explain", table, "id = 51").out()).contains("Reads 1,000 of 3,000 rows in 1 of 3 files");
+        assertThat(winnow("explain", table, "id = 51").out()).contains("searches 1,000 of 3,000 rows in 1 of 3 files");
         assertThat(winnow("files", table, "id = 51").lines()).containsExactly(table + "/part=1/data.parquet");
     }
 

@@ -37,11 +37,8 @@ class UpkeepTest {
 
         assertThat(status().json("/indexes/*/columns/*")).containsExactlyInAnyOrder("id", "odd", "code", "hash");
         assertThat(winnow("status", table).lines())
-                .contains(
-                        "Index start",
-                        "  prefix        4 bytes",
-                        "  fpp           0.001",
-                        "  upkeep        none needed");
+                .contains("Index start", "  prefix           4 bytes", "  state            up to date")
+                .anyMatch(line -> line.startsWith("  fpp              0.001 allowed, "));
 
         winnow("rebuild", table, "start", "--fpp", 0.01).lines();
         assertThat(status().json("/indexes/*/fpp")).containsExactlyInAnyOrder("null", "null", "0.01");
@@ -58,7 +55,7 @@ class UpkeepTest {
 
         winnow("index", table, "id", "--seek-points").lines();
         assertThat(status().json("/seek_point_files")).containsExactly("3");
-        assertThat(winnow("explain", table, "id = 1").out()).contains("Whole rows take about");
+        assertThat(winnow("explain", table, "id = 1").out()).contains("With all columns, it reads about");
     }
 
     @Test

@@ -27,7 +27,7 @@ final class IndexWhereabouts {
         return table + " has no index in " + directory + ". "
                 + (better
                         ? "Did you mean " + directory.parent().resolve(Objects.requireNonNull(nearest)) + "?"
-                        : "Check that path. Or if it is new: " + Remedy.CREATE_INDEX);
+                        : "Check that path. If it is right, the index has yet to be built. " + Remedy.CREATE_INDEX);
     }
 
     /** For a directory without an index, which may be a part of a table that has one. */
@@ -60,8 +60,9 @@ final class IndexWhereabouts {
         String unused = "The index knows none of the files of "
                 + manifest.data().location() + ", so they are read without it. ";
         if (!view.owner().isEmpty() && !table.isEmpty() && !view.owner().equals(table)) {
-            return Optional.of(unused + "It was built for " + view.owner() + ". If the table was moved: "
-                    + Remedy.REFRESH + " Any other table needs an index directory of its own.");
+            return Optional.of(unused + "It was built for " + view.owner()
+                    + ". Any other table needs an index directory of its own, but if the table was moved, the index can follow it. "
+                    + Remedy.REFRESH);
         }
         Map<String, Long> sizes = new HashMap<>();
         view.zoneMapSegments()

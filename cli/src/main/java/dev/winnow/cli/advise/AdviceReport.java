@@ -22,14 +22,14 @@ public record AdviceReport(Advice advice, TableArguments table, boolean fromLog)
         int rank = 0;
         for (Step step : advice.steps()) {
             out.line("");
-            out.line(++rank + ". " + name(step) + " " + String.join(",", step.columns()) + ": " + figures(step));
+            out.line(++rank + ". " + describe(step));
             out.line("   " + step.reason());
             out.line("   " + command(step, table));
         }
         if (!advice.steps().isEmpty() && advice.seekPointBytes() > 0) {
             out.line("");
-            out.line("The indexes then take " + Amounts.bytes(advice.indexBytes()) + ", and their seek points "
-                    + Amounts.bytes(advice.seekPointBytes()) + ".");
+            out.line("After these steps, the indexes take " + Amounts.bytes(advice.indexBytes())
+                    + ", and their seek points " + Amounts.bytes(advice.seekPointBytes()) + ".");
         }
     }
 
@@ -65,24 +65,29 @@ public record AdviceReport(Advice advice, TableArguments table, boolean fromLog)
                             .orElse("The query log is turned off. Unset WINNOW_LOG, or")
                     + " give --workload FILE.";
         }
-        return "From " + Amounts.count(advice.queries()) + (advice.queries() == 1 ? " query" : " queries")
-                + (fromLog ? " in the log" : " in the workload") + ". The mean query reads about "
+        return "This advice is based on " + Amounts.count(advice.queries(), "query")
+                + (fromLog ? " in the log" : " in the workload") + ". On average, a query reads about "
                 + Amounts.bytes(advice.bytesPerQuery()) + " to find its rows."
                 + (advice.steps().isEmpty() ? " There is nothing to change." : "")
                 + advice.notes().stream().map(note -> " " + note).collect(Collectors.joining());
     }
 
-    private String figures(Step step) {
-        String saving = "saves " + Amounts.bytes(step.savedBytesPerQuery()) + " a query ("
+    private String describe(Step step) {
+        String columns = String.join(",", step.columns());
+        String saving = "saves " + Amounts.bytes(step.savedBytesPerQuery()) + " per query ("
                 + Math.round(100 * savedShare(step)) + "%)";
-        String size = Amounts.bytes(step.bytes())
+        String effect = ". It will take " + Amounts.bytes(step.bytes())
                 + (step.fpp().isPresent()
-                        ? " at fpp " + Amounts.rounded(step.fpp().getAsDouble())
-                        : "");
+                        ? " at a false-positive rate of "
+                                + Amounts.rounded(step.fpp().getAsDouble())
+                        : "")
+                + (advice.queries() == 0 ? "." : ". That " + saving + ".");
         return switch (step.action()) {
-            case DROP -> "frees " + Amounts.bytes(step.bytes());
-            case CLUSTER -> saving;
-            default -> size + (advice.queries() == 0 ? "" : ", " + saving);
+            case CREATE -> "Create an index on " + columns + effect;
+            case REFRESH -> "Refresh the index on " + columns + effect;
+            case REBUILD -> "Rebuild the index on " + columns + effect;
+            case CLUSTER -> "Sort a copy of the table by " + columns + ". That " + saving + ".";
+            case DROP -> "Drop the index on " + columns + ". That frees " + Amounts.bytes(step.bytes()) + ".";
         };
     }
 

@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         description = {
-            "Say which indexes to create, drop or renew for a table's queries.",
+            "Say which indexes to create, refresh, rebuild or drop for a table's queries.",
             "The queries are those in the query log, or in a file. Without --apply, nothing is written."
         },
         footer = {
@@ -40,7 +40,8 @@ public final class AdviseCommand implements Action {
             names = "--workload",
             paramLabel = "FILE",
             order = 1,
-            description = "The queries, one predicate a line, in place of the log's. - is standard input.")
+            description =
+                    "Take the queries from FILE, one predicate per line, instead of the log. Use - for standard input.")
     @Nullable
     String workloadFile;
 
@@ -48,7 +49,8 @@ public final class AdviseCommand implements Action {
             names = "--budget",
             paramLabel = "SIZE",
             order = 2,
-            description = "The most that all Bloom indexes and seek points may take: 500MB, 2GiB, or 5%% of the data.")
+            description =
+                    "The storage that the indexes and their seek points may take, such as 500MB, 2GiB, or 5%% of the data.")
     @Nullable
     String budgetText;
 
@@ -101,9 +103,10 @@ public final class AdviseCommand implements Action {
         for (Step step : advice.steps()) {
             if (step.action() == Advice.Action.CREATE && step.bytes() > spare) {
                 console.messages()
-                        .warning("The index on " + String.join(",", step.columns()) + " was not created, as its "
-                                + Amounts.bytes(step.bytes())
-                                + " would pass the budget. Make the drops, and run this again.");
+                        .warning(
+                                "The index on " + String.join(",", step.columns()) + " was not created, as its "
+                                        + Amounts.bytes(step.bytes())
+                                        + " would exceed the budget. Drop the indexes that the advice names, and run this again.");
                 continue;
             }
             if (step.action() == Advice.Action.DROP

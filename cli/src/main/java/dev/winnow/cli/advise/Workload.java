@@ -40,7 +40,7 @@ record Workload(String name, List<Predicate> predicates, List<Integer> lineNumbe
         }
         if (workload.predicates.isEmpty()) {
             throw new UsageException(
-                    "There is no predicate in " + workload.name + ". Write one a line, such as id = 7.");
+                    "There is no predicate in " + workload.name + ". Write one per line, such as id = 7.");
         }
         return workload;
     }

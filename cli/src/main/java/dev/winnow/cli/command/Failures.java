@@ -38,7 +38,8 @@ public final class Failures {
     public static String describe(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof OutOfMemoryError) {
-                return "Out of memory (" + cause.getMessage() + "). Give Java more, as in JAVA_OPTS=-Xmx8g.";
+                return "Out of memory (" + cause.getMessage()
+                        + "). Give Java a larger heap, for example with JAVA_OPTS=-Xmx8g.";
             }
         }
         if (failure instanceof CancellationException) {

@@ -30,7 +30,7 @@ public final class LakeOptions {
             names = "--as-of",
             paramLabel = "WHEN",
             order = 103,
-            description = "An Iceberg or Delta snapshot, version, time, branch or tag.")
+            description = "Read an Iceberg or Delta table as of this snapshot, version, time, branch or tag.")
     @Nullable
     public String asOf;
 
@@ -38,7 +38,7 @@ public final class LakeOptions {
             names = "--catalog",
             paramLabel = "FILE",
             order = 104,
-            description = "TABLE is a name in the Iceberg catalog that FILE describes.")
+            description = "Look the table up by name in the Iceberg catalog that FILE describes.")
     @Nullable
     public String catalog;
 

@@ -19,7 +19,7 @@ public final class ManyTables {
             names = "--index-dir",
             paramLabel = "DIR",
             order = 100,
-            description = "Where the index is kept, if not in TABLE/_winnow. Give one for each table, in order.")
+            description = "Keep the index in DIR instead of TABLE/_winnow. Give it once for each table, in order.")
     List<String> indexDirectories = new ArrayList<>();
 
     @Option(names = "--cache", paramLabel = "URI", order = 101, description = TableArguments.CACHE)
@@ -73,7 +73,7 @@ public final class ManyTables {
             }
         }
         if (failed > 0) {
-            throw new WinnowException(failed + " of " + tables.size() + " tables failed, as the lines above say.");
+            throw new WinnowException(failed + " of " + tables.size() + " tables failed. The lines above say why.");
         }
     }
 

@@ -60,7 +60,7 @@ public final class Reports {
         int removed = report.segmentsRemoved();
         String done = report.filesIndexed() == 0
                 ? "Nothing new was indexed."
-                        + (removed == 0 ? "" : " Removed " + Amounts.count(removed, "old segment") + ".")
+                        + (removed == 0 ? "" : " Removed " + Amounts.count(removed, "outdated index file") + ".")
                 : "Indexed " + Amounts.count(report.rowsIndexed(), "row") + " in "
                         + Amounts.count(report.filesIndexed(), "file") + ".";
         return done

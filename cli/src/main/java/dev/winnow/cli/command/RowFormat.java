@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 /** The options for rows that are printed as text. */
 public final class RowFormat {
     public static final String VERBATIM =
-            "In CSV, put no apostrophe before text that a spreadsheet would run as a formula.";
+            "Write text to CSV exactly. Otherwise text that a spreadsheet would run as a formula gets an apostrophe before it.";
 
     enum Format {
         TABLE,

@@ -24,20 +24,20 @@ import picocli.CommandLine.Parameters;
 
 /** Where a table and its index are. */
 public final class TableArguments {
-    static final String CACHE = "Share index blocks through Redis, as in redis://host:6379.";
+    static final String CACHE = "Cache the index in Redis, where other processes share it, as in redis://host:6379.";
 
     @Parameters(
             index = "0",
             paramLabel = "TABLE",
             description =
-                    "A directory of Parquet or ORC files, one file, or an Iceberg or Delta table: a path, s3://... or hdfs://...")
+                    "A directory of Parquet or ORC files, one file, or an Iceberg or Delta table. Give a path, s3://... or hdfs://...")
     public String location = "";
 
     @Option(
             names = "--index-dir",
             paramLabel = "DIR",
             order = 100,
-            description = "Where the index is kept, if not in TABLE/_winnow.")
+            description = "Keep the index in DIR instead of TABLE/_winnow.")
     @Nullable
     public String indexDirectory;
 
@@ -82,8 +82,8 @@ public final class TableArguments {
     /** Refuses a file for results that would replace one of the table's data files, or become one. */
     public void checkOutput(String file, boolean isData) {
         if (file.contains("://")) {
-            throw new UsageException("Results go to a local file, and " + Names.excerpt(withoutPassword(file))
-                    + " is none. Copy it there afterwards.");
+            throw new UsageException("Results can only be written to a local file, not to "
+                    + Names.excerpt(withoutPassword(file)) + ". Copy the file there afterwards.");
         }
         try {
             Path path = Path.of(file).toAbsolutePath();
@@ -94,7 +94,8 @@ public final class TableArguments {
             if ((real.startsWith(root.toRealPath())
                             || path.normalize().startsWith(root.toAbsolutePath().normalize()))
                     && (isData || holdsData(real))) {
-                throw new UsageException(file + " would be a data file of the table that is read. Write it elsewhere.");
+                throw new UsageException(
+                        file + " would be a data file of the table that you are reading. Write it elsewhere.");
             }
         } catch (IOException | IllegalArgumentException e) {
             // The table is remote, or opening it or the file will say what is wrong.

@@ -45,7 +45,7 @@ public final class DemoCommand implements Action {
     @Nullable
     Path directory;
 
-    @Option(names = "--rows", paramLabel = "N", description = "The size of the table (default: 3000000).")
+    @Option(names = "--rows", paramLabel = "N", description = "The number of rows in the table (default: 3000000).")
     int rows = 3_000_000;
 
     @Override
@@ -75,8 +75,9 @@ public final class DemoCommand implements Action {
             return;
         }
         out.line("");
-        out.line("A time is the median of " + TIMED_RUNS + " lookups of different keys, after " + WARM_UP_RUNS
-                + " to warm up. The table stays until you delete it. Try:");
+        out.line("Each time is the median of " + TIMED_RUNS + " lookups of different keys, after " + WARM_UP_RUNS
+                + " lookups to warm up.");
+        out.line("The table stays until you delete it. Commands to try next:");
         out.line("  " + table.command("find", "user_id = " + sample.userId(0)));
         out.line("  " + table.command("explain", "trace_id = '" + sample.traceId(0) + "'"));
         out.line("  " + table.command("status"));
@@ -123,7 +124,7 @@ public final class DemoCommand implements Action {
         out.line("");
         out.flush();
         List<String> with = cost("with the index", indexed, shown, lookupOfRow, console);
-        List<String> without = cost("without", plain, shown, lookupOfRow, console);
+        List<String> without = cost("without the index", plain, shown, lookupOfRow, console);
         TablePrinter costs = TablePrinter.report(out, 1, "", "rows", "time", "files read", "data read", "index read");
         costs.row(with);
         costs.row(without);

@@ -81,7 +81,9 @@ record ExportColumn(String name, String path, Type type, ArrowType arrow, List<E
         long least = type.kind() == Type.Kind.UNSIGNED ? 0 : -1L << (bits - 1);
         for (int slot = 0; slot < vector.size(); slot++) {
             if ((values[slot] - least) >>> bits != 0 && !vector.isNull(slot)) {
-                throw misfit("a value that is too large for " + type, "Leave the column out, or ask for text");
+                throw misfit(
+                        "a value that is too large for " + type,
+                        "Leave the column out, or use a text format such as CSV");
             }
         }
         return values;
@@ -98,7 +100,7 @@ record ExportColumn(String name, String path, Type type, ArrowType arrow, List<E
             if (!fits) {
                 throw misfit(
                         "a time outside the years 1678 to 2261, which 64 bits of nanoseconds cannot hold",
-                        "Ask for microseconds");
+                        "Ask for microseconds instead, which on the command line is --microseconds");
             }
             return low;
         }
@@ -107,7 +109,9 @@ record ExportColumn(String name, String path, Type type, ArrowType arrow, List<E
         }
         BigInteger[] micros = Codes.toNumber(code, start, type.width()).divideAndRemainder(BigInteger.valueOf(1_000));
         if (micros[1].signum() != 0 || micros[0].bitLength() >= Long.SIZE) {
-            throw misfit("a time that 64 bits of microseconds cannot hold", "Leave the column out, or ask for text");
+            throw misfit(
+                    "a time that 64 bits of microseconds cannot hold",
+                    "Leave the column out, or use a text format such as CSV");
         }
         return micros[0].longValue();
     }
@@ -117,7 +121,7 @@ record ExportColumn(String name, String path, Type type, ArrowType arrow, List<E
         Vector keys = maps.children().get(0);
         for (int slot = 0; type.kind() == Type.Kind.MAP && slot < keys.size(); slot++) {
             if (keys.isNull(slot)) {
-                throw misfit("a null key", "Leave the column out, or ask for text");
+                throw misfit("a null key", "Leave the column out, or use a text format such as CSV");
             }
         }
     }

@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
             "  winnow filter info leaked.bloom"
         })
 public final class FilterCommand implements Action {
-    private static final String KEYS = "The list: one key a line. - is standard input.";
+    private static final String KEYS = "A file with one key per line. Use - for standard input.";
 
     @Override
     public void run(Console console) {
@@ -42,7 +42,9 @@ public final class FilterCommand implements Action {
 
     @Command(
             name = "build",
-            description = {"Make a filter from a list.", "Only you can read the file. It replaces only another filter."
+            description = {
+                "Make a filter from a list.",
+                "Only you can read the file. An existing file is replaced only if it is a filter."
             },
             footer = {
                 "  winnow filter build leaked.bloom --keys leaked.txt --fpp 0.001",
@@ -61,7 +63,7 @@ public final class FilterCommand implements Action {
         @Option(
                 names = "--fpp",
                 paramLabel = "P",
-                description = "The chance that a key outside the list passes (default: 0.01).")
+                description = "The false-positive rate: the chance that a key outside the list passes (default: 0.01).")
         double fpp = 0.01;
 
         @Option(
@@ -106,7 +108,7 @@ public final class FilterCommand implements Action {
 
     @Command(
             name = "check",
-            description = {"Print the keys that may be in the filter's list.", "The others are certainly absent."},
+            description = {"Print the keys that may be in the filter's list.", "All other keys are certainly absent."},
             footer = "  winnow filter check seen.bloom --keys found.txt --absent")
     static final class Check implements Action {
         @Parameters(paramLabel = "FILTER", description = "A file from 'winnow filter build'.")

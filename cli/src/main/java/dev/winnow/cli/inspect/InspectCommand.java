@@ -17,7 +17,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = {"Show a file's statistics, page index and own Bloom filters.", "Reads no data pages."},
+        description = {"Show the statistics, page index and Bloom filters inside a file.", "It reads none of the rows."
+        },
         footer = {"  winnow inspect events/part-0.parquet", "  winnow inspect orders.orc --probe clerk=Clerk#000000421"
         })
 public final class InspectCommand implements Action {
@@ -28,7 +29,7 @@ public final class InspectCommand implements Action {
             names = "--probe",
             paramLabel = "COLUMN=VALUE",
             order = 1,
-            description = "Show which groups each mechanism keeps for a value. May be repeated.")
+            description = "Show which row groups each of them would skip in a lookup of this value. May be repeated.")
     List<String> probes = new ArrayList<>();
 
     @Mixin

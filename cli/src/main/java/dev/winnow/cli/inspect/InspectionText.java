@@ -57,7 +57,7 @@ record InspectionText(Inspection file, Output out) {
                     bound(statistics.min()),
                     bound(statistics.max()),
                     pageIndex(chunk),
-                    chunk.dictionary() ? "whole" : NONE,
+                    chunk.dictionary() ? "all values" : NONE,
                     filter(chunk.filter()),
                     nulls == null ? NONE : Amounts.count(nulls),
                     chunk.bytes() == 0 ? NONE : Amounts.bytes(chunk.bytes())));
@@ -93,7 +93,7 @@ record InspectionText(Inspection file, Output out) {
         if (filter == null || filter.count() == 0) {
             return filter == null ? NONE : "damaged";
         }
-        return Amounts.bytes(filter.bytes()) + ", fill " + Amounts.rounded(100 * filter.fill()) + "%, fpp "
+        return Amounts.bytes(filter.bytes()) + ", " + Amounts.rounded(100 * filter.fill()) + "% full, fpp "
                 + (filter.fpp() < 1e-6 ? "< 0.000001" : Amounts.rounded(filter.fpp()));
     }
 
@@ -118,9 +118,8 @@ record InspectionText(Inspection file, Output out) {
             groupsKept += kept.all() == 0 ? 0 : 1;
         }
         table.finish();
-        out.line("Keeps " + Amounts.count(groupsKept) + " of "
-                + Amounts.count(file.groups().size(), groupNoun()) + ", and " + Amounts.count(rowsKept) + " of "
-                + Amounts.count(file.rows(), "row") + ".");
+        out.line("Together they keep " + Amounts.part(groupsKept, file.groups().size(), groupNoun()) + " and "
+                + Amounts.part(rowsKept, file.rows(), "row") + ".");
     }
 
     private static String verdict(@Nullable Long kept, long rows) {

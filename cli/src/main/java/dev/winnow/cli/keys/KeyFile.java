@@ -169,7 +169,7 @@ public record KeyFile(CsvFile file, KeyList keys) {
                 throw file.problem(
                         line,
                         "A key has " + headings.size() + " parts, but this row has " + cells.size()
-                                + ". Mend it, or add a header that names the columns.");
+                                + ". Correct it, or add a header that names the columns.");
             }
             keys.add(cells.subList(0, headings.size()), line);
         });
@@ -236,7 +236,7 @@ public record KeyFile(CsvFile file, KeyList keys) {
                         .setIgnoreSurroundingSpaces(true)
                         .setNullString("")
                         .get(),
-                "Mend it, or use --keys-verbatim if it is part of a key.",
+                "Correct it, or use --keys-verbatim if it is part of a key.",
                 (cells, line) -> {
                     if (Collections.frequency(cells, null) < cells.size()) {
                         handler.accept(cells, line);

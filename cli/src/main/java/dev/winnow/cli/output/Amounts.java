@@ -16,9 +16,21 @@ public final class Amounts {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
-    /** Such as "1 file" or "2 indexes". */
+    /** Such as "1 file", "2 indexes" or "3 queries". */
     public static String count(long count, String noun) {
-        return count(count) + " " + noun + (count == 1 ? "" : noun.endsWith("x") ? "es" : "s");
+        return count(count) + " " + (count == 1 ? noun : plural(noun));
+    }
+
+    private static String plural(String noun) {
+        if (noun.endsWith("ry")) {
+            return noun.substring(0, noun.length() - 1) + "ies";
+        }
+        return noun + (noun.endsWith("x") ? "es" : "s");
+    }
+
+    /** Such as "1 of 3 files". */
+    public static String part(long part, long whole, String noun) {
+        return count(part) + " of " + count(whole, noun);
     }
 
     public static String part(long part, long whole) {

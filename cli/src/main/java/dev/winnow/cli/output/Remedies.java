@@ -30,15 +30,15 @@ public final class Remedies {
 
     public static String asCommands(String message) {
         return Remedy.reword(message, remedy -> switch (remedy) {
-            case CREATE_INDEX -> "Run winnow index.";
-            case CREATE_PREFIX_INDEX -> "Run winnow index with --prefix.";
-            case REFRESH -> "Run winnow refresh.";
-            case REBUILD -> "Run winnow rebuild.";
-            case RECORD_SEEK_POINTS -> "Run winnow index with --seek-points.";
-            case REWRITE -> "Run winnow rewrite to get smaller pages.";
+            case CREATE_INDEX -> "Run 'winnow index' to create one.";
+            case CREATE_PREFIX_INDEX -> "Run 'winnow index --prefix' to create one.";
+            case REFRESH -> "Run 'winnow refresh'.";
+            case REBUILD -> "Run 'winnow rebuild'.";
+            case RECORD_SEEK_POINTS -> "Run 'winnow index --seek-points' to record them.";
+            case REWRITE -> "Run 'winnow rewrite' to get smaller pages.";
             case INDEX_ELSEWHERE -> "Fix that, or keep the index elsewhere with --index-dir.";
             case SKIP_UNFINISHED -> "Or leave such files out with --skip-unfinished.";
-            case BUILD_FILTER -> "Make one with winnow filter build.";
+            case BUILD_FILTER -> "Make one with 'winnow filter build'.";
         });
     }
 }

@@ -19,8 +19,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
-            "Print the keys that may be in a column, from its index alone.",
-            "The others are certainly absent. While the index does not cover every file, every key may be present."
+            "Print the keys that may be in a column, reading only its index.",
+            "All other keys are certainly absent. If the index does not cover every file, all keys are printed."
         },
         footer = {
             "  winnow check events user_id --keys customers.csv",
@@ -42,7 +42,7 @@ public final class CheckCommand implements Action {
             required = true,
             paramLabel = "FILE",
             order = 1,
-            description = "The keys: one a line, or a CSV file. - is standard input.")
+            description = "A file with one key per line, or a CSV file. Use - for standard input.")
     String keyFile = "";
 
     @Option(names = "--absent", order = 2, description = "Print the keys that are certainly absent instead.")
@@ -59,8 +59,9 @@ public final class CheckCommand implements Action {
         Gate gate = snapshot.gate(column);
         List<String> parts = parts(snapshot);
         if (parts.size() > 1 && options.describesFile()) {
-            throw new UsageException("The keys of a composite are CSV, with the columns' names as headings or with no"
-                    + " header. Leave out --keys-header and --keys-verbatim.");
+            throw new UsageException(
+                    "The keys of a composite index must be CSV, with the columns' names as headings or with no"
+                            + " header. Leave out --keys-header and --keys-verbatim.");
         }
         KeyFile.open(keyFile, console.in(), text -> {
             KeyList keys = new KeyList(parts, text, gate::mightContainEach);

@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
-        description = {"Show what a query would read, and why.", "Reads no data pages."},
+        description = {"Show what a query would read, and why.", "It reads only the index and the files' metadata."},
         footer = "  winnow explain events \"user_id = 42\"")
 public final class ExplainCommand implements Action {
     @Mixin
@@ -50,15 +50,14 @@ public final class ExplainCommand implements Action {
         Stage table = explanation.table();
         Stage planned = explanation.planned();
         out.line("");
-        out.line("Reads " + Amounts.count(planned.rows()) + " of " + Amounts.count(table.rows(), "row") + " in "
-                + Amounts.count(planned.files()) + " of " + Amounts.count(table.files(), "file") + ", after "
+        out.line("The query searches " + Amounts.part(planned.rows(), table.rows(), "row") + " in "
+                + Amounts.part(planned.files(), table.files(), "file") + ". Planning it read "
                 + Amounts.bytes(explanation.indexBytesRead()) + " of the index.");
-        out.line(
-                "Whole rows take about " + Amounts.bytes(explanation.dataBytes()) + " of the data files"
-                        + (explanation.filterBytes() == 0
-                                ? "."
-                                : ", of which " + Amounts.bytes(explanation.filterBytes())
-                                        + " is read to rule rows out by the files' own filters, dictionaries and page statistics."));
+        out.line("With all columns, it reads about " + Amounts.bytes(explanation.dataBytes()) + " of the data files.");
+        if (explanation.filterBytes() > 0) {
+            out.line("Of that, " + Amounts.bytes(explanation.filterBytes())
+                    + " is the files' own filters, dictionaries and page statistics, which rule rows out.");
+        }
         explanation.notes().forEach(note -> out.line(Remedies.asCommands(note)));
     }
 

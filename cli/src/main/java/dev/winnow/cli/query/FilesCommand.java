@@ -12,8 +12,8 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         description = {
-            "Print the files that may hold a match, one a line.",
-            "Hand them to DuckDB, Polars, pandas or a script, and apply the predicate there. Reads no data pages."
+            "Print the files that may hold a match, one per line.",
+            "Hand them to DuckDB, Polars, pandas or a script, and apply the predicate there again."
         },
         footer = "  winnow files events \"user_id = 42\"")
 public final class FilesCommand implements Action {

@@ -35,7 +35,7 @@ public final class FindCommand implements Action {
             hideParamSyntax = true,
             order = 1,
             description =
-                    "Print only these columns or struct fields. * is all columns; _file and _row say where a row is.")
+                    "Print only these columns or struct fields. * means all columns; _file and _row give a row's file and its position there.")
     List<String> columns = new ArrayList<>();
 
     @Option(names = "--limit", paramLabel = "N", order = 2, description = "Stop after N rows.")

@@ -17,21 +17,21 @@ public final class KeyOptions {
             names = "--keys-header",
             paramLabel = "NAME",
             order = 52,
-            description = "The keys' heading in the file, if it is not the column's name.")
+            description = "The heading of the keys in a CSV file, if it differs from the column's name.")
     @Nullable
     String header;
 
     @Option(
             names = "--keys-verbatim",
             order = 53,
-            description = "Every line is a key, with its spaces, quotes and commas.")
+            description = "Take every line as a key, including its spaces, quotes and commas.")
     boolean verbatim;
 
     @Option(
             names = "--time-zone",
             paramLabel = "ZONE",
             order = 60,
-            description = "The zone of timestamps that are typed or printed (default: UTC).")
+            description = "The time zone for the timestamps that you type and those that are printed (default: UTC).")
     @Nullable
     public String timeZone;
 

@@ -28,11 +28,11 @@ final class OtherSql {
             String command = ShellWords.join(
                     List.of(Console.commandName(), "sql", "-e", statement(text, words, source(table, console))));
             return new UsageException(
-                    "This command takes only a predicate. For grouping, joins and other SQL: " + command);
+                    "This command takes only a predicate. For grouping, joins and other SQL, run: " + command);
         }
         if (has(words, "\\b(ORDER\\s+BY\\b|LIMIT\\s+\\d)")) {
             return new UsageException(
-                    "A predicate has no ORDER BY or LIMIT. Give find --order-by \"ts DESC\" and --limit N.");
+                    "A predicate has no ORDER BY or LIMIT. Use find's options instead, as in --order-by \"ts DESC\" --limit 10.");
         }
         return problem;
     }

@@ -47,7 +47,7 @@ public final class Query {
             names = "--keys",
             paramLabel = "FILE",
             order = 50,
-            description = "Only rows with one of these keys: one a line, or a CSV file. - is standard input.")
+            description = "Look up the keys in FILE, which has one per line or is CSV. Use - for standard input.")
     @Nullable
     String keyFile;
 
@@ -55,17 +55,17 @@ public final class Query {
             names = "--column",
             paramLabel = "NAME",
             order = 51,
-            description = "The column that the keys are for, or an expression such as \"trim(code)\".")
+            description = "The column to look the keys up in, or an expression such as \"trim(code)\".")
     @Nullable
     String keyColumn;
 
-    @Option(names = "--ignore-case", order = 54, description = "The keys match in any letter case.")
+    @Option(names = "--ignore-case", order = 54, description = "Match the keys in any letter case.")
     boolean ignoreCase;
 
     @Mixin
     KeyOptions keyOptions = new KeyOptions();
 
-    @Option(names = "--no-index", order = 61, description = "Ignore the index. The rows are the same.")
+    @Option(names = "--no-index", order = 61, description = "Do not use the index. The result is the same.")
     boolean noIndex;
 
     /** Those of the latest plan. */
@@ -159,7 +159,7 @@ public final class Query {
             throw new UsageException("Give a predicate such as \"id = 7\" (TRUE for all rows), or --keys.");
         }
         if (keyFile != null && keyColumn == null) {
-            throw new UsageException("--keys needs --column, the column that the keys are for.");
+            throw new UsageException("--keys needs --column NAME, which says where to look the keys up.");
         }
         keyOptions.check();
     }

@@ -37,7 +37,7 @@ final class ResultOptions {
             paramLabel = "FORMAT",
             order = 10,
             description =
-                    "table, csv, jsonl, arrow (an IPC stream) or parquet. The default is what the name of --output ends in, or else table.")
+                    "table, csv, jsonl, arrow (an IPC stream) or parquet. The default is the extension of --output, or else table.")
     @Nullable
     Encoding format;
 
@@ -45,7 +45,7 @@ final class ResultOptions {
             names = {"-o", "--output"},
             paramLabel = "FILE",
             order = 11,
-            description = "Write to this file, which appears whole or not at all.")
+            description = "Write the rows to FILE, which appears only once it is complete.")
     @Nullable
     String output;
 
@@ -80,7 +80,8 @@ final class ResultOptions {
             throw new UsageException("--count prints a number, which is not Arrow or Parquet. Leave one of them out.");
         }
         if (binary && output == null && console.out().isTerminal()) {
-            throw new UsageException("Arrow and Parquet are not for a terminal. Give --output FILE, or use a pipe.");
+            throw new UsageException(
+                    "Arrow and Parquet are binary, and a terminal cannot show them. Give --output FILE, or use a pipe.");
         }
         if (output != null) {
             table.checkOutput(output, encoding() == Encoding.PARQUET);

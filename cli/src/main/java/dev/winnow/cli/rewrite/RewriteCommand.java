@@ -29,8 +29,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
-            "Write a new table with native Bloom filters or clustered rows.",
-            "Keeps the partition folders, and indexes the new table. The source is only read."
+            "Copy a table, adding Bloom filters to its files or reordering its rows.",
+            "The copy has the same partition folders, and gets an index. The source is not changed."
         },
         footer = {
             "  winnow rewrite events events2 --bloom user_id,trace_id",
@@ -50,7 +50,7 @@ public final class RewriteCommand implements Action {
             names = "--bloom",
             paramLabel = "COLUMNS",
             order = 1,
-            description = "Embed the format's own Bloom filter for each column.")
+            description = "Write a Parquet or ORC Bloom filter for each of these columns.")
     List<String> bloom = new ArrayList<>();
 
     @Option(
@@ -61,24 +61,32 @@ public final class RewriteCommand implements Action {
     @Nullable
     Double fpp;
 
-    @Option(names = "--sort-by", paramLabel = "COLUMNS", order = 3, description = "Sort each partition's rows.")
+    @Option(
+            names = "--sort-by",
+            paramLabel = "COLUMNS",
+            order = 3,
+            description = "Sort each partition's rows by these columns.")
     List<String> sortBy = new ArrayList<>();
 
     @Option(
             names = "--zorder-by",
             paramLabel = "COLUMNS",
             order = 4,
-            description = "Keep rows close in all of these columns at once.")
+            description = "Put rows together that are similar in all of these columns.")
     List<String> zOrderBy = new ArrayList<>();
 
-    @Option(names = "--bucket-by", paramLabel = "COLUMNS", order = 5, description = "Put equal keys into one file.")
+    @Option(
+            names = "--bucket-by",
+            paramLabel = "COLUMNS",
+            order = 5,
+            description = "Put rows with equal values in these columns into the same file.")
     List<String> bucketBy = new ArrayList<>();
 
     @Option(
             names = "--buckets",
             paramLabel = "N",
             order = 6,
-            description = "The files in each partition (default: 16).")
+            description = "The number of files in each partition, for --bucket-by (default: 16).")
     @Nullable
     Integer buckets;
 
@@ -149,7 +157,8 @@ public final class RewriteCommand implements Action {
         Clusterer spark = ServiceLoader.load(Clusterer.class)
                 .findFirst()
                 .orElseThrow(
-                        () -> new WinnowException("Clustering needs Spark on the class path. Start this with winnow."));
+                        () -> new WinnowException(
+                                "Clustering needs Spark on the class path. Start this with the winnow command of the full archive."));
         Consumer<String> warnings = console.messages()::warning;
         if (!bucketBy.isEmpty()) {
             return options.withClustering(

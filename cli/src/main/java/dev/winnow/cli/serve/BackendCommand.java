@@ -19,8 +19,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
-            "Work for the Python package, which runs this itself.",
-            "It listens on a socket that only this user can reach, and ends with its standard input."
+            "Answer the Python package, which starts this command by itself.",
+            "It listens on a socket that only this user can reach, and stops when its standard input is closed."
         },
         footer = "  python -c \"import winnow; print(winnow.open('events').count())\"")
 public final class BackendCommand implements Action {

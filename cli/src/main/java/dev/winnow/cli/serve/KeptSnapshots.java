@@ -43,7 +43,7 @@ final class KeptSnapshots {
         }
         if (!found.table.equals(table) || !found.zone.equals(zone)) {
             throw new UsageException(
-                    "That snapshot is of another table or time zone. Give those that it was taken with.");
+                    "That snapshot is of another table or time zone. Give the same table and time zone as when you took it.");
         }
         return found.snapshot;
     }

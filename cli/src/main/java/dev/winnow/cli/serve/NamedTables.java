@@ -45,11 +45,11 @@ final class NamedTables {
 
     private ServedTable table(Request request) {
         if (tables.isEmpty()) {
-            throw new Refusal(404, "No table is served. Name one after winnow serve.");
+            throw new Refusal(404, "No table is served. Start the server with one, as in winnow serve events.");
         }
         if (tables.size() > 1 && !request.has("table")) {
             throw new UsageException(
-                    "Several tables are served. Give table: one of " + String.join(", ", names()) + ".");
+                    "Several tables are served. Set the field table to one of " + String.join(", ", names()) + ".");
         }
         String name = request.text("table", names().get(0));
         ServedTable table = tables.get(name);

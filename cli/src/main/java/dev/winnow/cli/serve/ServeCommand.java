@@ -23,8 +23,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
-            "Serve a page that shows the indexes at work, and lookups as JSON and Arrow.",
-            "On this machine alone, for those who have the printed token. No request changes anything. Ctrl-C stops it."
+            "Serve a web page for exploring tables, and an HTTP API for lookups.",
+            "It listens only on this machine, and answers only those who have the printed token. No request changes anything. Ctrl-C stops it."
         },
         footer = {"  winnow serve events orders", "  winnow serve events --port 8080 --refresh 30s", "  winnow serve"})
 public final class ServeCommand implements Action {
@@ -33,14 +33,18 @@ public final class ServeCommand implements Action {
     @Parameters(paramLabel = "TABLE", description = "The tables to serve. With none, the page has only the simulator.")
     List<String> locations = new ArrayList<>();
 
-    @Option(names = "--port", paramLabel = "N", order = 1, description = "The port (default: any that is free).")
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            order = 1,
+            description = "The port to listen on (default: any free port).")
     int port;
 
     @Option(
             names = "--refresh",
             paramLabel = "TIME",
             order = 2,
-            description = "Keep the indexes up to date, with this pause between rounds, such as 30s.")
+            description = "Keep the indexes up to date, with this pause between refreshes, such as 30s.")
     @Nullable
     String refresh;
 

@@ -192,7 +192,8 @@ final class ServedTable {
 
     private static Predicate predicate(Request request) {
         if (request.has("keys") != request.has("column")) {
-            throw new UsageException("keys and column go together. To choose the columns of the answer, give columns.");
+            throw new UsageException(
+                    "The fields keys and column go together. To choose the columns of the answer, give columns.");
         }
         if (!request.has("keys")) {
             return parse(request);

@@ -242,7 +242,7 @@ public final class Server implements AutoCloseable {
         if (endpoint == null) {
             throw new Refusal(
                     404,
-                    "There is no " + Names.excerpt(path) + ". Under /api/ are "
+                    "There is no " + Names.excerpt(path) + ". The endpoints under /api/ are "
                             + String.join(
                                     ", ", endpoints.keySet().stream().sorted().toList()) + ".");
         }

@@ -28,7 +28,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Run Spark SQL with Winnow's indexes: a shell, or a script.",
+        description = "Run Spark SQL with Winnow's indexes, in a shell or from a script.",
         footer = {
             "  winnow sql",
             "  winnow sql -f examples/partitioned.sql",
@@ -47,13 +47,17 @@ public final class SqlCommand implements Action {
             names = "--warehouse",
             paramLabel = "DIR",
             order = 3,
-            description = "Where tables are kept; winnow-warehouse by default.")
+            description = "Where tables are kept (default: winnow-warehouse).")
     Path warehouse = Path.of("winnow-warehouse");
 
     @Mixin
     RowFormat format = new RowFormat();
 
-    @Option(names = "--master", paramLabel = "URL", order = 6, description = "A Spark master; this machine by default.")
+    @Option(
+            names = "--master",
+            paramLabel = "URL",
+            order = 6,
+            description = "The Spark master to run on (default: this machine).")
     @Nullable
     String master;
 

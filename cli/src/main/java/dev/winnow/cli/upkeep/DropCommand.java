@@ -13,7 +13,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = {"Remove some indexes, or all.", "Only Winnow's own files are deleted."},
+        description = {"Remove indexes from a table.", "Only Winnow's own files are deleted."},
         footer = {"  winnow drop events user_id", "  winnow drop events"})
 public final class DropCommand implements Action {
     @Mixin

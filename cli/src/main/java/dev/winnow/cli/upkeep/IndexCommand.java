@@ -25,8 +25,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
-            "Create and build one index for each column.",
-            "With no column, choose the columns from a sample and say why. Data files are never changed."
+            "Build an index for each of the given columns.",
+            "If you name no column, Winnow chooses some from a sample and says why. Data files are never changed."
         },
         footer = {
             "  winnow index events user_id trace_id",
@@ -42,15 +42,16 @@ public final class IndexCommand implements Action {
     @Parameters(
             index = "1..*",
             paramLabel = "COLUMN",
-            description = "A column, a struct's field (user.id), a list or a map. a,b is one composite index."
-                    + " lower(c), trim(c), get_json_object(c, '$.path'), tokens(c) and ngrams(c) look inside strings.")
+            description =
+                    "A column, a struct's field (user.id), a list or a map. Write a,b for one index on two columns."
+                            + " lower(c), trim(c), get_json_object(c, '$.path'), tokens(c) and ngrams(c) look inside strings.")
     List<String> columns = new ArrayList<>();
 
     @Option(
             names = "--prefix",
             paramLabel = "N",
             order = 1,
-            description = "Index only the first N bytes, so that LIKE 'abc%%' and ranges prune too.")
+            description = "Index only the first N bytes, so that the index also serves LIKE 'abc%%' and ranges.")
     @Nullable
     Integer prefix;
 
@@ -58,7 +59,8 @@ public final class IndexCommand implements Action {
             names = "--fpp",
             paramLabel = "P",
             order = 2,
-            description = "At most this chance that a file without the key is opened (default: sized to the table).")
+            description =
+                    "The highest false-positive rate: the chance that a lookup opens a file that lacks the key (default: chosen for the table).")
     @Nullable
     Double fpp;
 
@@ -69,13 +71,15 @@ public final class IndexCommand implements Action {
     @Option(
             names = "--seek-points",
             order = 4,
-            description = "Read all columns once, so that lookups read parts of pages (default: on a local disk).")
+            description =
+                    "Record where rows lie inside pages, so that lookups read less. This reads all columns once (the default on a local disk).")
     boolean seekPoints;
 
     @Option(
             names = "--no-seek-points",
             order = 5,
-            description = "Read only the indexed columns. Lookups then read whole pages.")
+            description =
+                    "Record no seek points. The build reads only the indexed columns, and lookups read whole pages.")
     boolean noSeekPoints;
 
     @Option(names = "--dry-run", order = 6, description = "Estimate the size and the build time, and write nothing.")
@@ -104,7 +108,8 @@ public final class IndexCommand implements Action {
         List<IndexSpec> specs = wanted.stream().map(this::spec).toList();
         if (specs.isEmpty()) {
             json.with(dryRun ? "estimates" : "indexes", List.of());
-            console.messages().note("No column was chosen. To index one anyway: " + table.command("index", "COLUMN"));
+            console.messages()
+                    .note("No column was chosen. To index one anyway, run: " + table.command("index", "COLUMN"));
         } else if (dryRun) {
             estimate(opened, specs, console, json);
         } else {

@@ -11,7 +11,7 @@ final class Partitions {
             names = "--where",
             paramLabel = "PREDICATE",
             order = 80,
-            description = "Only the partitions that match, such as \"day >= '2024-11-01'\".")
+            description = "Index only the partitions that match a predicate, such as \"day >= '2024-11-01'\".")
     @Nullable
     String where;
 

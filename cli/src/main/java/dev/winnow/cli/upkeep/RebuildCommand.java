@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = {"Build indexes anew.", "Queries use the old index until the new one is whole."},
+        description = {"Build indexes again from scratch.", "Queries use the old index until the new one is complete."},
         footer = {"  winnow rebuild events", "  winnow rebuild events user_id --fpp 0.0001"})
 public final class RebuildCommand implements Action {
     @Mixin
@@ -29,7 +29,7 @@ public final class RebuildCommand implements Action {
     @Option(
             names = "--fpp",
             paramLabel = "P",
-            description = "A new limit on the chance that a file without the key is opened.")
+            description = "A new false-positive rate: the chance that a lookup opens a file that lacks the key.")
     @Nullable
     Double fpp;
 

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Bring the indexes up to date with the table.",
-            "Indexes new and changed files, forgets deleted ones, repairs damage and merges small segments."
+            "This indexes new and changed files, forgets deleted ones, repairs damage and merges small index files."
         },
         footer = {"  winnow refresh events", "  winnow refresh lake/* --watch --interval 1m"})
 public final class RefreshCommand implements Action {
@@ -45,7 +45,7 @@ public final class RefreshCommand implements Action {
             names = "--interval",
             paramLabel = "TIME",
             order = 2,
-            description = "The pause between rounds, such as 500ms, 30s, 2m or 1h (default: 5s).")
+            description = "The pause between refreshes, such as 500ms, 30s, 2m or 1h (default: 5s).")
     @Nullable
     String interval;
 
@@ -102,7 +102,7 @@ public final class RefreshCommand implements Action {
                 if (locations.size() == 1) {
                     rounds.begin(options, printer);
                 } else if (rounds.round(options, printer) == 0) {
-                    throw new WinnowException("None of the tables can be refreshed, as the lines above say.");
+                    throw new WinnowException("None of the tables can be refreshed. The lines above say why.");
                 }
                 rounds.repeat(pause, options, printer);
                 return rounds;

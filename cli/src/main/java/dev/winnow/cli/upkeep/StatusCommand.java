@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "Show each index's size, coverage and costs, and what it needs.",
+        description = "Show each index's size, coverage and costs, and whether it is up to date.",
         footer = {"  winnow status events", "  winnow status lake/* --check --max-lag 15m"})
 public final class StatusCommand implements Action {
     @Parameters(arity = "1..*", paramLabel = "TABLE", description = "One table, or several.")
@@ -39,7 +39,7 @@ public final class StatusCommand implements Action {
             paramLabel = "LAG",
             order = 2,
             description =
-                    "Let --check pass an index that lacks only files this new, as in 15m, or this share of the rows, as in 5%%.")
+                    "How far behind an index may be and still pass --check: a time such as 15m, or a share of the rows such as 5%%.")
     @Nullable
     String maxLag;
 

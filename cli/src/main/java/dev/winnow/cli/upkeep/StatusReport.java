@@ -8,12 +8,16 @@ import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.output.Amounts;
 import dev.winnow.cli.output.JsonObject;
 import dev.winnow.cli.output.Output;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A table's indexes, and what the query log says of them, in words or JSON. */
 public record StatusReport(TableStatus status, Usage usage, TableArguments table) {
+    private static final int LABEL_WIDTH = 17;
     private static final Usage.OfIndex UNUSED = new Usage.OfIndex(0, 0, 0);
 
     void print(Output out) {
@@ -23,10 +27,10 @@ public record StatusReport(TableStatus status, Usage usage, TableArguments table
             out.line("There is no index. To choose columns and build one: " + table.command("index"));
             return;
         }
-        out.line("Zone maps: " + Amounts.bytes(status.zoneMapBytes()) + " for " + Amounts.count(status.zoneMapFiles())
-                + " of " + Amounts.count(status.files(), "file"));
+        out.line("Zone maps: " + Amounts.bytes(status.zoneMapBytes()) + " for "
+                + Amounts.part(status.zoneMapFiles(), status.files(), "file"));
         out.line("Seek points: " + Amounts.bytes(status.seekPointBytes()) + " for "
-                + Amounts.count(status.seekPointFiles()) + " of " + Amounts.count(status.files(), "file"));
+                + Amounts.part(status.seekPointFiles(), status.files(), "file"));
         status.lastRefresh().ifPresent(time -> out.line("Last refresh: " + time.truncatedTo(ChronoUnit.SECONDS)));
         status.indexes().forEach(index -> print(index, out));
         if (usage.queries() + usage.builds() > 0) {
@@ -35,32 +39,62 @@ public record StatusReport(TableStatus status, Usage usage, TableArguments table
     }
 
     private void print(IndexStatus index, Output out) {
-        Usage.OfIndex use = useOf(index);
-        Double observed = observedWaste(index);
         out.line("");
         out.line("Index " + index.name());
-        out.line("  columns       " + String.join(", ", index.columns()));
-        index.prefix().ifPresent(bytes -> out.line("  prefix        " + Amounts.count(bytes, "byte")));
-        index.fpp().ifPresent(fpp -> out.line("  fpp           " + Amounts.rounded(fpp)));
-        out.line("  size          " + Amounts.bytes(index.bytes()) + " in " + Amounts.count(index.segments(), "segment")
-                + ", " + Amounts.rounded(100 * share(index)) + "% of the data");
-        out.line("  keys          " + Amounts.count(index.keys()) + ", at " + Amounts.rounded(index.bitsPerKey())
-                + " bits per key");
-        out.line("  coverage      " + Amounts.part(index.filesCovered(), status.files()) + " files, "
-                + Amounts.part(index.rowsCovered(), status.rows()) + " rows");
-        out.line("  wasted zones  " + Amounts.rounded(index.wastedZones()) + " per lookup expected"
-                + (observed == null ? "" : ", " + Amounts.rounded(observed) + " observed"));
-        out.line("  false hits    " + Amounts.rounded(100 * rate(index.wastedZones(), index)) + "% of files expected"
-                + (observed == null
-                        ? "; no lookup observed yet"
-                        : ", " + Amounts.rounded(100 * rate(observed, index)) + "% observed for "
-                                + Amounts.count(use.keysJudged(), "key")));
-        out.line("  upkeep        "
-                + switch (index.upkeep()) {
-                    case NONE -> "none needed";
-                    case REFRESH -> "some files are not covered; run: " + remedy(index);
+        field(out, "columns", String.join(", ", index.columns()));
+        index.prefix().ifPresent(bytes -> field(out, "prefix", Amounts.count(bytes, "byte")));
+        field(
+                out,
+                "size",
+                Amounts.bytes(index.bytes()) + " in " + Amounts.count(index.segments(), "segment") + ", "
+                        + Amounts.rounded(100 * share(index)) + "% of the data");
+        field(
+                out,
+                "keys",
+                Amounts.count(index.keys()) + ", at " + Amounts.rounded(index.bitsPerKey()) + " bits per key");
+        field(
+                out,
+                "coverage",
+                Amounts.part(index.filesCovered(), status.files(), "file") + ", "
+                        + Amounts.part(index.rowsCovered(), status.rows(), "row"));
+        field(out, "false positives", expectedWaste(index.wastedZones()));
+        Usage.OfIndex use = useOf(index);
+        if (use.keysJudged() > 0) {
+            field(
+                    out,
+                    "",
+                    "so far, the lookups of " + Amounts.count(use.keysJudged(), "key") + " have read "
+                            + Amounts.count(use.falseZones(), "zone") + " in vain");
+        }
+        index.fpp()
+                .ifPresent(fpp -> field(
+                        out,
+                        "fpp",
+                        Amounts.rounded(fpp) + " allowed, " + Amounts.rounded(rate(index.wastedZones(), index))
+                                + " expected"));
+        field(
+                out,
+                "state",
+                switch (index.upkeep()) {
+                    case NONE -> "up to date";
+                    case REFRESH -> "needs a refresh; run: " + remedy(index);
                     case REBUILD -> "the table has outgrown the index; run: " + remedy(index);
                 });
+    }
+
+    /** A small number of zones is also the chance of reading one, and a chance is easier to picture. */
+    static String expectedWaste(double zones) {
+        if (zones >= 0.5) {
+            return "a lookup is expected to read " + Amounts.rounded(zones) + " zones of rows in vain";
+        }
+        String lookups = zones < 1e-9
+                ? "fewer than 1 lookup in a billion"
+                : "1 lookup in " + Amounts.count(new BigDecimal(1 / zones, new MathContext(2)).longValue());
+        return lookups + " is expected to read a zone of rows in vain";
+    }
+
+    private static void field(Output out, String label, String value) {
+        out.line("  " + StringUtils.rightPad(label, LABEL_WIDTH) + value);
     }
 
     /** What the table needs most, with the command for it. */
@@ -78,25 +112,29 @@ public record StatusReport(TableStatus status, Usage usage, TableArguments table
                 .findFirst()
                 .map(index -> "The index " + index.name()
                         + (index.filesCovered() == status.files()
-                                ? " is from another version"
-                                : " covers " + Amounts.count(index.filesCovered()) + " of "
-                                        + Amounts.count(status.files(), "file"))
+                                ? " was built by another version of Winnow"
+                                : " covers only " + Amounts.part(index.filesCovered(), status.files(), "file"))
                         + ". Run: " + remedy(index));
     }
 
     private void printCosts(Output out) {
         out.line("");
-        out.line("Costs, from the log of " + Amounts.count(usage.queries())
-                + (usage.queries() == 1 ? " query" : " queries")
+        out.line("Costs and savings, from the log of " + Amounts.count(usage.queries(), "query")
                 + usage.since()
                         .map(time -> " since " + time.truncatedTo(ChronoUnit.SECONDS))
                         .orElse(""));
-        out.line("  building      " + Amounts.bytes(usage.buildBytesRead()) + " read and "
-                + Amounts.bytes(usage.buildBytesWritten()) + " written in " + Amounts.count(usage.builds(), "build"));
-        out.line("  storing       " + Amounts.bytes(storedBytes()));
-        out.line("  probing       " + Amounts.bytes(usage.probeBytes()) + " read");
-        out.line("  saved         " + Amounts.bytes(usage.savedBytes()) + " not read; the queries read "
-                + Amounts.bytes(usage.dataBytesRead()) + " of data");
+        field(
+                out,
+                "building",
+                Amounts.bytes(usage.buildBytesRead()) + " read and " + Amounts.bytes(usage.buildBytesWritten())
+                        + " written in " + Amounts.count(usage.builds(), "build"));
+        field(out, "storing", Amounts.bytes(storedBytes()) + " of index files");
+        field(
+                out,
+                "querying",
+                Amounts.bytes(usage.probeBytes()) + " read from the index, " + Amounts.bytes(usage.dataBytesRead())
+                        + " from the data");
+        field(out, "saved", Amounts.bytes(usage.savedBytes()) + " of data that the queries did not have to read");
     }
 
     public JsonObject json() {

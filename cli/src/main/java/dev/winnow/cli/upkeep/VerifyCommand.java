@@ -19,7 +19,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = {"Check the index for damage.", "Prints one line for each problem, and then exits with 1."},
+        description = {
+            "Check the index for damage.",
+            "If there are problems, it prints one line for each and exits with 1."
+        },
         footer = {"  winnow verify events --deep", "  winnow verify lake/*"})
 public final class VerifyCommand implements Action {
     @Parameters(arity = "1..*", paramLabel = "TABLE", description = "One table, or several.")
@@ -28,7 +31,7 @@ public final class VerifyCommand implements Action {
     @Mixin
     ManyTables tables = new ManyTables();
 
-    @Option(names = "--deep", description = "Also read the data, and check that every stored value is found.")
+    @Option(names = "--deep", description = "Also read the data, and check that the index finds every value in it.")
     boolean deep;
 
     @Mixin
@@ -61,7 +64,7 @@ public final class VerifyCommand implements Action {
         // Only a rebuild replaces a segment that has good checksums and wrong keys.
         return problems.isEmpty()
                 ? Optional.empty()
-                : Optional.of("Found " + Amounts.count(problems.size(), "problem") + ". To repair the index: "
+                : Optional.of("Found " + Amounts.count(problems.size(), "problem") + ". To repair the index, run: "
                         + table.command(deep ? "rebuild" : "refresh"));
     }
 }

@@ -33,10 +33,10 @@ function indexRow(index, status) {
   const kind = index.columns.join(", ") + (index.prefix ? `, first ${counted(index.prefix, "byte")}` : "");
   const cells = [
     [el("b", index.name), el("small", kind === index.name ? counted(index.keys, "key") : kind)],
-    [bytes(index.bytes), el("small", `${rounded(index.bits_per_key)} bits a key`)],
+    [bytes(index.bytes), el("small", `${rounded(index.bits_per_key)} bits per key`)],
     [`${count(index.files_covered)} of ${counted(status.files, "file")}`, meter(index.rows_covered / status.rows)],
     [
-      observed === null ? "none observed yet" : `${percent(observed)} observed`,
+      observed === null ? "not measured yet" : `${percent(observed)} observed`,
       el("small", `${percent(index.expected_false_positive_rate)} expected`),
     ],
     count(index.uses),
@@ -49,15 +49,15 @@ function drawCosts(costs) {
   const lines = [
     ["spent", "Building", costs.build_bytes_read + costs.build_bytes_written],
     ["spent", "Storing", costs.stored_bytes],
-    ["spent", "Probing", costs.probe_bytes],
-    ["saved", "Saved", costs.saved_bytes],
+    ["spent", "Reading the index", costs.probe_bytes],
+    ["saved", "Reading saved", costs.saved_bytes],
   ];
   const largest = Math.max(1, ...lines.map((line) => line[2]));
   fill("costs", lines.map(([kind, name, size]) => el(`div.cost.${kind}`, pair(name, bytes(size)), meter(size / largest))));
   const since = costs.since ? ` since ${moment(costs.since)}` : "";
   $("costs-note").textContent =
     `From the log of ${counted(costs.builds, "build")} and ${counted(costs.queries, "query", "queries")}${since}. ` +
-    "Saved is what the Bloom indexes spared the queries, beyond partitions and zone maps.";
+    "The saving is the data that only an index could rule out, beyond what partitions and value ranges do.";
 }
 
 function askForAdvice() {
@@ -84,7 +84,7 @@ function adviceEntry(step) {
   const figures = [
     step.action === "drop" && `frees ${bytes(step.bytes)}`,
     step.action !== "drop" && step.bytes > 0 && bytes(step.bytes) + (step.fpp ? ` with ${percent(step.fpp)} false positives` : ""),
-    step.saved_bytes_per_query > 0 && `saves ${bytes(step.saved_bytes_per_query)} a query`,
+    step.saved_bytes_per_query > 0 && `saves ${bytes(step.saved_bytes_per_query)} per query`,
   ].filter(Boolean);
   const command = el("code", step.command);
   const copy = button("button", () => {

@@ -32,7 +32,7 @@ function drawMap({ tiles, stages }, shown) {
   fill("legend", [...kinds].map(([name, words]) => legendEntry(name, words)));
   $("map").ariaLabel = `Map: ${count(stages[shown].files)} of ${counted(stages[0].files, "file")} kept after ${stages[shown].name}`;
   $("map-scale").textContent = scaleOf(tiles, cells.length, stages[0].zones);
-  $("map-detail").textContent = `After ${stages[shown].name}. Point at a file, or use the arrow keys on the map.`;
+  $("map-detail").textContent = `This is the state after the stage “${stages[shown].name}”. Point at a file, or use the arrow keys, to see its name.`;
 }
 
 /** Describes the tile that the pointer or the arrow keys have reached. */
@@ -60,9 +60,9 @@ function drawKeptFiles({ kept_files: paths, files_read: files }) {
 }
 
 function scaleOf(tiles, cells, zones) {
-  if (tiles[0]?.files > 1) return `a cell is ${count(tiles[0].files)} files`;
-  if (cells === tiles.length) return "a cell is a file";
-  return `a group is a file, a cell ${cells >= 0.8 * zones ? "a zone" : "several zones"}`;
+  if (tiles[0]?.files > 1) return `each cell is ${count(tiles[0].files)} files`;
+  if (cells === tiles.length) return "each cell is a file";
+  return `each group is a file, and each cell is ${cells >= 0.8 * zones ? "a zone" : "several zones"}`;
 }
 
 /** The map takes about the same area whatever the table's size. A few small cells that are kept get a halo. */

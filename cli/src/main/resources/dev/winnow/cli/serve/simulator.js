@@ -53,7 +53,7 @@ function drawFigures(id, structure, { keys, trials }) {
   fill(
     id,
     figure("Size", bytes(structure.bytes)),
-    figure("Bits a key", keys === 0 ? "–" : rounded((8 * structure.bytes) / keys), `for ${counted(keys, "key")}`),
+    figure("Bits per key", keys === 0 ? "–" : rounded((8 * structure.bytes) / keys), `for ${counted(keys, "key")}`),
     figure("Predicted rate", percent(structure.predicted), "of false positives"),
     figure("Measured rate", percent(structure.measured), `in ${count(trials)} tries`),
   );
@@ -111,7 +111,7 @@ function drawIndex(answer, inserted) {
   const rows = index.nearby.map((entry) => row(entry.match ? "tr.match" : "tr", entry.fingerprint, `+${entry.gap}`, entry.zone));
   if (!index.maybe) rows.splice(index.position, 0, row("tr.miss", index.fingerprint, "not stored", ""));
   fill("index-postings", table(["Fingerprint", "Stored as a gap", "Zone"], rows));
-  $("index-zones-title").textContent = `3. Read ${index.zones_named.length} of ${index.zones} zones. A filter could only say all or none`;
+  $("index-zones-title").textContent = `3. Read ${index.zones_named.length} of ${index.zones} zones, where a filter would have to read them all`;
   fill("index-zones", Array.from({ length: index.zones }, (_, zone) => el(index.zones_named.includes(zone) ? "i.kept" : "i", zone)));
 }
 

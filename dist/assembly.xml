@@ -84,6 +84,7 @@
             <useTransitiveFiltering>true</useTransitiveFiltering>
             <excludes>
               <exclude>dev.winnow:winnow-core</exclude>
+              <exclude>org.apache.hadoop:hadoop-client-*</exclude>
               <exclude>org.slf4j:*</exclude>
             </excludes>
           </dependencySet>
@@ -104,6 +105,7 @@
             <useTransitiveFiltering>true</useTransitiveFiltering>
             <excludes>
               <exclude>dev.winnow:winnow-core</exclude>
+              <exclude>org.apache.hadoop:hadoop-client-*</exclude>
               <exclude>org.slf4j:*</exclude>
             </excludes>
           </dependencySet>

@@ -18,6 +18,18 @@
       <artifactId>winnow-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The settings for S3 are Hadoop's. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>dev.winnow</groupId>
       <artifactId>winnow-redis</artifactId>

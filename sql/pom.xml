@@ -53,6 +53,10 @@
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>org.apache.parquet</groupId>
           <artifactId>*</artifactId>
         </exclusion>
@@ -201,6 +205,10 @@
           <exclusions>
             <exclusion>
               <groupId>dev.winnow</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.apache.hadoop</groupId>
               <artifactId>*</artifactId>
             </exclusion>
           </exclusions>

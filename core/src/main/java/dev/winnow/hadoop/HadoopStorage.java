@@ -64,9 +64,7 @@ public final class HadoopStorage implements Storage {
         this.permission = permission;
     }
 
-    /** Opens a location by the Hadoop files on the class path, and by these settings before those. */
-    public static Storage open(Location location, Map<String, String> settings) {
-
+    static Storage open(Location location, Map<String, String> settings) {
         String scheme = location.scheme();
         try {
             Path path = new Path(
@@ -77,8 +75,7 @@ public final class HadoopStorage implements Storage {
             throw e;
         } catch (IOException | RuntimeException e) {
             if (e instanceof UnsupportedFileSystemException || e.getCause() instanceof ClassNotFoundException) {
-                throw new UsageException("Cannot open " + location + ": nothing on the class path reads " + scheme
-                        + "://. Add " + (scheme.startsWith("s3") ? "winnow-remote" : "its Hadoop file system") + ".");
+                throw HadoopLibraries.unsupported(location);
             }
             throw new WinnowException(
                     "Cannot open " + location + ": " + Calls.reason(e) + ". Check it, and Hadoop's settings.", e);

@@ -3,6 +3,7 @@ package dev.winnow.rewrite;
 import dev.winnow.WinnowException;
 import dev.winnow.build.Job;
 import dev.winnow.format.Embedding;
+import dev.winnow.hadoop.HadoopLibraries;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
@@ -61,6 +62,12 @@ record FileCopier(List<List<String>> columns, double fpp, Job job) {
                 // A full disk must not be reported as a fault of the source.
                 if (sink.failure != null) {
                     throw sink.failure;
+                }
+                throw e;
+            } catch (NoClassDefFoundError e) {
+                // orc-core writes through Hadoop's classes.
+                if (String.valueOf(e.getMessage()).contains("hadoop")) {
+                    throw HadoopLibraries.missing("put Bloom filters into ORC files", e);
                 }
                 throw e;
             }

@@ -1,6 +1,6 @@
 package dev.winnow.table;
 
-import dev.winnow.hadoop.HadoopStorage;
+import dev.winnow.hadoop.HadoopLibraries;
 import dev.winnow.index.FileNames;
 import dev.winnow.manifest.StoreFailure;
 import dev.winnow.spi.storage.Location;
@@ -72,7 +72,7 @@ record RemoteRoot(Location location, Map<String, String> settings) implements Ta
                 return provider.open(location, settings);
             }
         }
-        return HadoopStorage.open(location, settings);
+        return HadoopLibraries.open(location, settings);
     }
 
     @Override

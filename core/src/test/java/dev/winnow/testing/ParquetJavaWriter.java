@@ -80,7 +80,16 @@ public final class ParquetJavaWriter extends DataWriter {
                 "codec",
                 "aircompressor",
                 builder -> builder.withCompressionCodec(CompressionCodecName.SNAPPY)
-                        .withCodecFactory(new AircompressorCodecs()));
+                        .withCodecFactory(new AircompressorCodecs(CompressionCodecName.SNAPPY)));
+    }
+
+    /** parquet-java's own LZO needs a native library of Hadoop's. */
+    public ParquetJavaWriter aircompressorLzo() {
+        return set(
+                "codec",
+                "LZO",
+                builder -> builder.withCompressionCodec(CompressionCodecName.LZO)
+                        .withCodecFactory(new AircompressorCodecs(CompressionCodecName.LZO)));
     }
 
     public ParquetJavaWriter withoutChecksums() {

@@ -36,13 +36,17 @@ class S3Test {
     @BeforeAll
     static void start() throws Exception {
         server = S3Server.inMemory("lake");
+        s3a = connect(server, "lake");
+        server.settings().forEach((name, value) -> options = options.withSetting(name, value));
+    }
+
+    /** Hadoop hands this one instance to all who ask for the bucket, whatever their own settings. */
+    private static FileSystem connect(S3Server store, String bucket) throws IOException {
         Configuration configuration = new Configuration();
-        server.settings().forEach(configuration::set);
+        store.settings().forEach(configuration::set);
         configuration.setBoolean("fs.s3a.multiobjectdelete.enable", false);
         configuration.set("fs.s3a.input.stream.type", "classic");
-        // Hadoop hands this one instance to all who ask for the bucket, whatever their own settings.
-        s3a = FileSystem.get(URI.create("s3a://lake"), configuration);
-        server.settings().forEach((name, value) -> options = options.withSetting(name, value));
+        return FileSystem.get(URI.create("s3a://" + bucket), configuration);
     }
 
     @AfterAll
@@ -86,6 +90,27 @@ class S3Test {
         assertThat(lookUp("first", "")).hasSize(4);
         Table.open("s3://lake/first", options).createIndex("key");
         assertThat(lookUp("first", "")).hasSize(1);
+    }
+
+    @Test
+    void aTableMayBeAWholeBucket(@TempDir Path directory) throws Exception {
+        write("copied", directory);
+        try (S3Server own = S3Server.inMemory("whole");
+                FileSystem bucket = connect(own, "whole")) {
+            for (String key : server.keys("lake", "copied/")) {
+                own.put("whole", key.replace("copied/", ""), server.get("lake", key));
+            }
+            String table = "parquet.`" + bucket.getUri() + "/`";
+            Sql.run("CREATE BLOOMFILTER INDEX by_key ON TABLE " + table + " FOR COLUMNS (key)");
+            own.relay().resetCounts();
+            assertThat(Sql.run("SELECT n FROM " + table + " WHERE key = 1327217885"))
+                    .endsWith("n", "1");
+            assertThat(own.relay().requests().stream()
+                            .filter(request -> request.reads(".parquet"))
+                            .map(Request::target)
+                            .distinct())
+                    .hasSize(1);
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.winnow.spark.lake;
 
+import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type;
 import java.io.IOException;
@@ -37,7 +38,7 @@ public final class IcebergTable {
         this.table = table;
         root = new Path(table.location());
         prefixes = Stream.of(table.location(), root.toString())
-                .map(folder -> folder.endsWith("/") ? folder : folder + "/")
+                .map(SparkStorages::withSlash)
                 .toList();
     }
 

@@ -175,12 +175,11 @@ record IndexedTable(Path root, Storage data, Path indexPath, TableIndex index) {
     String pathOf(PartitionedFile file) {
         URI table = root.toUri();
         URI uri = file.pathUri();
-        String directory = table.getPath();
+        String directory = SparkStorages.withSlash(table.getPath());
         String path = uri.getPath();
         boolean inside = Objects.equals(table.getScheme(), uri.getScheme())
                 && Objects.equals(table.getAuthority(), uri.getAuthority())
-                && path.startsWith(directory)
-                && path.startsWith("/", directory.length());
-        return inside ? path.substring(directory.length() + 1) : null;
+                && path.startsWith(directory);
+        return inside ? path.substring(directory.length()) : null;
     }
 }

@@ -1,5 +1,6 @@
 package dev.winnow.spark.scan;
 
+import dev.winnow.spark.storage.SparkStorages;
 import dev.winnow.spi.FilePlan;
 import dev.winnow.spi.ScanPlan;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ final class Splits {
 
     Splits(List<FilePartition> tasks, IndexedTable table) {
         taskCount = tasks.size();
-        String prefix = table.root().toUri() + "/";
+        String prefix = SparkStorages.withSlash(table.root().toUri().toString());
         for (int task = 0; task < taskCount; task++) {
             for (PartitionedFile file : tasks.get(task).files()) {
                 String encoded = file.urlEncodedPath();

@@ -82,6 +82,11 @@ public final class SparkStorages {
         return index.getFileSystem(configuration).makeQualified(index);
     }
 
+    /** What the names of a directory's files start with. The root of a bucket has its slash already. */
+    public static String withSlash(String directory) {
+        return directory.endsWith("/") ? directory : directory + "/";
+    }
+
     /** Whether this is a {@code key=value} folder. */
     public static boolean isPartition(Path directory) {
         return directory.getName().indexOf('=') > 0;
@@ -94,7 +99,7 @@ public final class SparkStorages {
 
     /** The sizes of the files in the partitions that match, by their relative paths. */
     public static Map<String, Long> filesOf(HadoopFsRelation relation, Path root, List<Expression> partitionFilters) {
-        String prefix = root.toString().replaceFirst("/?$", "/");
+        String prefix = withSlash(root.toString());
         Map<String, Long> sizes = new HashMap<>();
         List<String> outside = new ArrayList<>();
         for (PartitionDirectory partition :

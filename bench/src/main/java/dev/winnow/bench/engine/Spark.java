@@ -71,8 +71,6 @@ public final class Spark implements AutoCloseable {
         List<String> options = new ArrayList<>(List.of(
                 "-Dspark.master=local[32]",
                 "-Daws.disableEc2Metadata=true",
-                // The server has no ETag for a file that was not uploaded through it.
-                "-Dspark.hadoop.fs.s3a.change.detection.version.required=false",
                 "-Dspark.hadoop.fs.s3a.input.stream.type=classic",
                 "-Dspark.hadoop.fs.s3a.experimental.input.fadvise=random"));
         settings.forEach((key, value) -> options.add("-Dspark.hadoop." + key + "=" + value));

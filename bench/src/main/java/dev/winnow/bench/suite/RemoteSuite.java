@@ -112,6 +112,7 @@ public final class RemoteSuite {
                         server.settings());
                 Spark withFilters = sparkOn(Workload.EVENTS_BLOOM, server);
                 Spark withWideFilters = sparkOn(Workload.EVENTS_BLOOM_WIDE, server)) {
+            extended.requireIndex();
             // Spark's start, with its listing, must be over before any request is counted.
             for (Spark spark : List.of(extended, withFilters, withWideFilters)) {
                 setup.race().once(spark.rows(question));
@@ -130,7 +131,7 @@ public final class RemoteSuite {
     }
 
     private Spark sparkOn(Workload workload, S3Server server) throws Exception {
-        setup.workloads().directory(workload);
+        S3Server.tag(setup.workloads().directory(workload));
         return Spark.onS3(
                 "Spark" + workload.filters(),
                 setup.root(),
@@ -270,6 +271,7 @@ public final class RemoteSuite {
         server.relay().delayBy(DELAY);
         if (index == null) {
             index = indexRoot() + "/" + EVENTS.directoryName();
+            S3Server.tag(setup.workloads().directory(EVENTS));
             long start = System.nanoTime();
             Table.open(TABLE, options(server)).createIndex("event_id");
             System.err.printf(

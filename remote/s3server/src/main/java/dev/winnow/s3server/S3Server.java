@@ -1,12 +1,18 @@
 package dev.winnow.s3server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.gaul.s3proxy.AuthenticationType;
 import org.gaul.s3proxy.S3Proxy;
 import org.jclouds.ContextBuilder;
@@ -51,11 +57,21 @@ public final class S3Server implements AutoCloseable {
         return server;
     }
 
-    /** Serves each folder of a directory as a bucket. Files that were not uploaded have no ETag. */
+    /** Serves each folder of a directory as a bucket. A file has no ETag unless it was uploaded or {@linkplain #tag tagged}. */
     public static S3Server over(Path directory) throws Exception {
         Properties properties = new Properties();
         properties.setProperty("jclouds.filesystem.basedir", directory.toString());
         return new S3Server(new FilesystemApiMetadata(), properties);
+    }
+
+    /** Gives each file of a folder an ETag, as every object in S3 has. The files must not change afterwards. */
+    public static void tag(Path bucket) throws IOException {
+        try (Stream<Path> files = Files.list(bucket)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                byte[] tag = Arrays.copyOf(UUID.randomUUID().toString().getBytes(UTF_8), 16);
+                Files.setAttribute(file, "user:user.content-md5", tag);
+            }
+        }
     }
 
     public Relay relay() {

@@ -1,5 +1,5 @@
 -- Buckets speed up lookups by their own key alone. An index does that for any other column.
---   ./winnow sql -f examples/hash-clustered.sql
+--   winnow sql -f examples/hash-clustered.sql
 
 -- 300,000 made-up payments. To use real ones, create a table and fill it with TUNNEL UPLOAD.
 CREATE OR REPLACE TEMPORARY VIEW payments AS

@@ -1,5 +1,5 @@
 -- An index on a partitioned table, defined before the table has any data.
---   ./winnow sql -f examples/partitioned.sql
+--   winnow sql -f examples/partitioned.sql
 
 DROP TABLE IF EXISTS call_centers;
 

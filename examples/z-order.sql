@@ -1,5 +1,5 @@
 -- Z-ordering keeps the rows of a phone, and those of a card, close together. The index finds where they are.
---   ./winnow sql -f examples/z-order.sql
+--   winnow sql -f examples/z-order.sql
 
 -- 300,000 made-up payments. To use real ones, create a table and fill it with TUNNEL UPLOAD.
 CREATE OR REPLACE TEMPORARY VIEW payments AS

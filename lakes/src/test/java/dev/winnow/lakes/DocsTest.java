@@ -3,6 +3,7 @@ package dev.winnow.lakes;
 import static dev.winnow.docs.Block.block;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.winnow.Table;
 import dev.winnow.docs.Terminal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,9 +30,20 @@ class DocsTest {
                 .manageSnapshots()
                 .createTag("audit", events.table().currentSnapshot().snapshotId())
                 .commit();
+        Terminal terminal = new Terminal(home);
+
+        assertThat(terminal.run(block("docs/lakes.md", "winnow index lake/events")))
+                .contains(IcebergWriter.name(42));
+        assertThat(terminal.run(block("docs/lakes.md", "winnow explain"))).contains("Bloom index");
+
+        events.append(100, 200);
         events.deleteEqual(List.of("id"), 42);
-        String output = new Terminal(home).run(block("docs/lakes.md", "--as-of audit"));
-        assertThat(output).containsOnlyOnce(IcebergWriter.name(42));
+        terminal.run(block("docs/lakes.md", "winnow refresh"));
+
+        Table table = Table.open(home.resolve("lake/events"));
+        assertThat(table.status().indexes().get(0).rowsCovered()).isEqualTo(200);
+        assertThat(table.snapshot().plan("id = 42").count()).isZero();
+        assertThat(terminal.run(block("docs/lakes.md", "--as-of audit"))).contains(IcebergWriter.name(42));
     }
 
     @Test

@@ -150,7 +150,10 @@ class DocsTest {
         assertThat(terminal.run("""
                         PATH=$("$PYTHON" -c 'import sysconfig; print(sysconfig.get_path("scripts"))'):$PATH
                         exec <typed.py
-                        """ + block("docs/spark.md", "pyspark --jars").with("/opt/winnow/spark", home.resolve("spark/target")).text()))
+                        """
+                        + block("docs/spark.md", "pyspark --jars")
+                                .with("/opt/winnow/spark", Block.ROOT.resolve("spark/target"))
+                                .text()))
                 .contains("|123456|e10adc3949ba59abb", "WinnowScan Indexes: [by_trace]")
                 .containsPattern("files +\\| 20 +\n files_left +\\| 1 ");
         assertThat(Table.open(traces)

@@ -1,4 +1,4 @@
--- Buckets speed up lookups by their own key alone. An index does that for any other column.
+-- Buckets speed up lookups only by the column that the table is bucketed by. An index does the same for any other column.
 --   winnow sql -f examples/hash-clustered.sql
 
 -- 300,000 made-up payments. To use real ones, create a table and fill it with TUNNEL UPLOAD.
@@ -27,5 +27,5 @@ SELECT /*+ REPARTITION(8, phone) */ * FROM payments;
 
 SELECT * FROM payments_by_phone WHERE card = '027706021310097' AND ds = '20241115';
 
--- The card could be in any of the 512 files, and one is read.
+-- The card could be in any of the 512 files, but the report shows that only one is read.
 EXPLAIN ANALYZE SELECT * FROM payments_by_phone WHERE card = '027706021310097' AND ds = '20241115';

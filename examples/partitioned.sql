@@ -19,7 +19,8 @@ FOR COLUMNS (cc_call_center_sk)
 IDXPROPERTIES ('fpp' = '0.03', 'numitems' = '1000000')
 COMMENT 'surrogate key';
 
--- The write indexes its own files. They are dealt by hash, so that their minimums and maximums say little.
+-- The write indexes its own files. The hint spreads the keys over four files by hash, so a file's minimum and maximum
+-- rule out little, and the lookup below depends on the index.
 INSERT OVERWRITE TABLE call_centers PARTITION (ds = '20241115')
 SELECT /*+ REPARTITION(4, cc_call_center_sk) */
     cc_call_center_sk, cc_call_center_id, cc_rec_start_date, cc_name, cc_manager, cc_gmt_offset

@@ -25,5 +25,5 @@ SELECT *, zorder(hash(phone), 100000000, hash(card), 100000000) AS zvalue FROM p
 
 SELECT * FROM payments_z_ordered WHERE card = '027706021310097' AND ds = '20241115';
 
--- One run of at most 20,000 rows is read.
+-- The report shows that only one run of at most 20,000 rows is read.
 EXPLAIN ANALYZE SELECT * FROM payments_z_ordered WHERE card = '027706021310097' AND ds = '20241115';

@@ -15,22 +15,32 @@ import java.util.List;
 
 /**
  * Chooses how many rows an index's new zones have. With seek points a lookup decodes no more than its zone, so a small
- * one pays. But a key is stored once for each zone that holds it, so keys that repeat keep large zones.
+ * one pays. But a key is stored once for each zone that holds it, so an index in which many keys repeat keeps large zones.
  */
 record ZoneSizing(Definition index, Manifest manifest) {
     private static final int SAMPLED_SLICES = 3;
     private static final int SAMPLED_KEYS = 200_000;
 
-    /** The most that small zones may multiply the stored keys by. */
-    private static final double TOLERATED_GROWTH = 1.1;
+    /** The share of the keys that may lie in several small zones, such as the common tags beside a list's ids. */
+    private static final double TOLERATED_REPEATS = 0.1;
+
+    /** The most that those keys may multiply the stored keys by. */
+    private static final int TOLERATED_GROWTH = 2;
 
     /** Zones of long keys get fewer rows, so that they store about this much. */
     private static final long STORED_BYTES = 64 * 1024;
 
     private static final long FEWEST_ROWS = 32;
 
-    /** The distinct keys of one large zone, their sum over its small zones, and the stored bytes of a row. */
-    private record Trial(long inLarge, long inSmall, double rowBytes) {}
+    /**
+     * One large zone, cut into small ones.
+     *
+     * @param keys its distinct keys
+     * @param repeated those that lie in several small zones
+     * @param postings the distinct keys of each small zone, summed
+     * @param rowBytes the stored bytes of a row
+     */
+    private record Trial(long keys, long repeated, long postings, double rowBytes) {}
 
     /** The most rows of a zone in these slices, for fingerprints of this width. */
     long rowsFor(List<TableFile.Slice> slices, int bits) {
@@ -42,8 +52,9 @@ record ZoneSizing(Definition index, Manifest manifest) {
                 .limit(SAMPLED_SLICES)
                 .map(this::trial)
                 .toList();
-        if (trials.stream().mapToLong(Trial::inSmall).sum()
-                > TOLERATED_GROWTH * trials.stream().mapToLong(Trial::inLarge).sum()) {
+        long keys = trials.stream().mapToLong(Trial::keys).sum();
+        if (trials.stream().mapToLong(Trial::repeated).sum() > TOLERATED_REPEATS * keys
+                || trials.stream().mapToLong(Trial::postings).sum() > TOLERATED_GROWTH * keys) {
             return Zones.MAX_ROWS;
         }
         double rowBytes = trials.stream().mapToDouble(Trial::rowBytes).average().orElse(0);
@@ -68,7 +79,7 @@ record ZoneSizing(Definition index, Manifest manifest) {
             });
         } catch (WinnowException e) {
             // The build meets this file again, and reports it.
-            return new Trial(0, 0, 0);
+            return new Trial(0, 0, 0, 0);
         }
     }
 
@@ -88,11 +99,14 @@ record ZoneSizing(Definition index, Manifest manifest) {
         }
         postings.sort();
         long distinct = 0;
-        for (int i = 0; i < postings.size(); i++) {
-            distinct += i > 0 && postings.fingerprint(i) == postings.fingerprint(i - 1) ? 0 : 1;
+        long repeated = 0;
+        for (int i = 0, run = 0; i < postings.size(); i++) {
+            run = i > 0 && postings.fingerprint(i) == postings.fingerprint(i - 1) ? run + 1 : 1;
+            distinct += run == 1 ? 1 : 0;
+            repeated += run == 2 ? 1 : 0;
         }
         double bytes = (double) pages.stream().mapToLong(DataFile.Page::bytes).sum();
         long rows = pages.stream().mapToLong(page -> page.end() - page.start()).sum();
-        return new Trial(distinct, postings.size(), bytes / Math.max(1, rows));
+        return new Trial(distinct, repeated, postings.size(), bytes / Math.max(1, rows));
     }
 }

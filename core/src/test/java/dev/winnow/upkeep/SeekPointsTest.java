@@ -4,6 +4,7 @@ import static dev.winnow.testing.Data.list;
 import static dev.winnow.testing.DataTypes.BIGINT;
 import static dev.winnow.testing.DataTypes.STRING;
 import static dev.winnow.testing.DataTypes.column;
+import static dev.winnow.testing.DataTypes.listOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.BuildOptions;
@@ -17,6 +18,7 @@ import dev.winnow.index.IndexFile;
 import dev.winnow.index.IndexStore;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.index.ZoneMapWriter;
+import dev.winnow.index.Zones;
 import dev.winnow.storage.LocalStorage;
 import dev.winnow.testing.Data;
 import dev.winnow.testing.FarStorage;
@@ -90,6 +92,23 @@ class SeekPointsTest {
                         .planned()
                         .rows())
                 .isEqualTo(ROWS);
+    }
+
+    @Test
+    void aFewCommonElementsOfListsDoNotCostTheOthersTheirSmallZones(@TempDir Path other) {
+        Random random = new Random(2);
+        Data lists = Data.of(column("tags", listOf(BIGINT)))
+                .rows(ROWS, n -> list(List.of(1_000_000L + n, random.nextLong(1000))));
+        new ParquetJavaWriter().write(other.resolve("a.parquet"), lists);
+        Table table = Table.open(other);
+        table.createIndex("tags");
+
+        assertThat(table.snapshot()
+                        .plan("array_contains(tags, 1012345)")
+                        .explain()
+                        .planned()
+                        .rows())
+                .isBetween(1L, Zones.SMALL_ROWS);
     }
 
     @Test

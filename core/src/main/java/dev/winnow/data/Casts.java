@@ -20,7 +20,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,7 @@ public record Casts(JavaValues objects) {
                 Field child = stored.childFor(field);
                 children.add(
                         child == null
-                                ? nulls(field, vector.size())
+                                ? Vectors.nulls(field, vector.size())
                                 : cast(vector.children().get(stored.children().indexOf(child)), child, field));
             }
             return vector instanceof Vector.Repeated repeated
@@ -45,7 +44,7 @@ public record Casts(JavaValues objects) {
                     : new Vector.Struct(vector.size(), vector.nulls(), children);
         }
         if (from.kind() == Kind.NULL) {
-            return nulls(table, vector.size());
+            return Vectors.nulls(table, vector.size());
         }
         if (from.hasCodesOf(to) || (from.isText() && to.isText())) {
             return vector;
@@ -59,7 +58,7 @@ public record Casts(JavaValues objects) {
 
     /** A vector of scalars as rows hold them, or of nulls of any type. */
     public Vector of(List<@Nullable Object> values, Field field) {
-        Vector vector = nulls(field, values.size());
+        Vector vector = Vectors.nulls(field, values.size());
         for (int slot = 0; slot < values.size(); slot++) {
             Object value = values.get(slot);
             if (value == null) {
@@ -118,25 +117,8 @@ public record Casts(JavaValues objects) {
         return null;
     }
 
-    private static BigDecimal seconds(long seconds, long nanos) {
+    /** A time as an exact number of seconds. */
+    public static BigDecimal seconds(long seconds, long nanos) {
         return BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(nanos, 9));
-    }
-
-    private static Vector nulls(Field field, int size) {
-        boolean[] nulls = new boolean[size];
-        Arrays.fill(nulls, true);
-        Type type = field.type();
-        if (!type.isNested()) {
-            return type.hasLongCodes()
-                    ? new Vector.Longs(size, nulls, new long[size])
-                    : Vector.Bytes.allocate(size, nulls);
-        }
-        List<Vector> children = new ArrayList<>();
-        for (Field child : field.children()) {
-            children.add(nulls(child, type.isRepeated() ? 0 : size));
-        }
-        return type.isRepeated()
-                ? new Vector.Repeated(size, nulls, new int[size + 1], children)
-                : new Vector.Struct(size, nulls, children);
     }
 }

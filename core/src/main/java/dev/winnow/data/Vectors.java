@@ -1,10 +1,13 @@
 package dev.winnow.data;
 
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
-/** Joins vectors. */
+/** Makes and joins vectors. */
 public final class Vectors {
     private Vectors() {}
 
@@ -67,5 +70,24 @@ public final class Vectors {
             children.add(concat(parts));
         }
         return children;
+    }
+
+    /** A vector of the field in which every slot is null. */
+    public static Vector nulls(Field field, int size) {
+        boolean[] nulls = new boolean[size];
+        Arrays.fill(nulls, true);
+        Type type = field.type();
+        if (!type.isNested()) {
+            return type.hasLongCodes()
+                    ? new Vector.Longs(size, nulls, new long[size])
+                    : Vector.Bytes.allocate(size, nulls);
+        }
+        List<Vector> children = new ArrayList<>();
+        for (Field child : field.children()) {
+            children.add(nulls(child, type.isRepeated() ? 0 : size));
+        }
+        return type.isRepeated()
+                ? new Vector.Repeated(size, nulls, new int[size + 1], children)
+                : new Vector.Struct(size, nulls, children);
     }
 }

@@ -31,6 +31,11 @@ public interface DataFile {
         return new IOException("its column " + Names.quote(column) + " is encrypted, and only the others can be read");
     }
 
+    /** What opening a file throws if its schema is deeper than {@link #MAX_DEPTH}. */
+    static IOException tooDeep() {
+        return new IOException("its schema is nested more than " + MAX_DEPTH + " levels deep");
+    }
+
     Field schema();
 
     /** The primitive fields as the file numbers them. A VARIANT is one field of the schema, but several here. */

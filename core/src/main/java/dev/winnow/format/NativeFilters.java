@@ -15,6 +15,9 @@ public interface NativeFilters {
     /** Writers cut longer strings in their statistics, so such a minimum may not be a value of the column. */
     int LONGEST_WHOLE_MINIMUM = 59;
 
+    /** Reading this much is never slower than setting up a scan. */
+    int FREE_BYTES = 64 << 10;
+
     @Nullable
     RowRanges byBloomFilter(Source source, int group, Field leaf, ProbeValues probeValues, RowRanges rows)
             throws IOException;

@@ -15,14 +15,6 @@ final class Decimals implements Numbers, WideDecoder.Values {
     private static final int MAX_VARINT_BITS = 256;
 
     private static final int MAX_SCALE = 100;
-    private static final long[] POWERS_OF_TEN = new long[19];
-
-    static {
-        POWERS_OF_TEN[0] = 1;
-        for (int i = 1; i < POWERS_OF_TEN.length; i++) {
-            POWERS_OF_TEN[i] = 10 * POWERS_OF_TEN[i - 1];
-        }
-    }
 
     private final OrcStream digits;
     private final Integers scales;
@@ -73,9 +65,9 @@ final class Decimals implements Numbers, WideDecoder.Values {
             bits += 7;
         } while (last >= 0x80 && bits < LONG_VARINT_BITS);
         long missingDigits = type.scale() - scale;
-        if (last < 0x80 && missingDigits >= 0 && missingDigits < POWERS_OF_TEN.length) {
+        if (last < 0x80 && missingDigits >= 0 && missingDigits <= Codes.LONG_DIGITS) {
             long value = (zigzag >>> 1) ^ -(zigzag & 1);
-            long factor = POWERS_OF_TEN[(int) missingDigits];
+            long factor = Codes.powerOfTen((int) missingDigits);
             high = Math.multiplyHigh(value, factor);
             low = value * factor;
         } else {

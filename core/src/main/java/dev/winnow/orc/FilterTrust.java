@@ -1,9 +1,8 @@
 package dev.winnow.orc;
 
+import dev.winnow.format.WriterVersions;
 import java.io.IOException;
 import java.util.TimeZone;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.orc.OrcProto;
 import org.apache.orc.OrcProto.Stream.Kind;
 import org.jspecify.annotations.Nullable;
@@ -55,17 +54,8 @@ record FilterTrust(Tail tail, OrcSchema schema) {
 
     /** The fault was mended in 1.6.12 and 1.7.1, and earlier versions may not name themselves. */
     private static boolean hashesRightInCpp(String version) {
-        Matcher parts = Pattern.compile("(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})(-SNAPSHOT)?")
-                .matcher(version);
-        if (!parts.lookingAt()) {
-            return false;
-        }
-        int number = 0;
-        for (int part = 1; part <= 3; part++) {
-            number = number * 1_000 + Integer.parseInt(parts.group(part));
-        }
         // A snapshot comes before the release of its number.
-        number -= parts.group(4) == null ? 0 : 1;
+        long number = WriterVersions.number(version) - (version.contains("-SNAPSHOT") ? 1 : 0);
         return number >= 1_007_001 || (number >= 1_006_012 && number < 1_006_999);
     }
 }

@@ -23,8 +23,6 @@ final class OrcFilters implements NativeFilters {
     /** A stripe's filters are one compressed stream, which is not worth reading for a few of its rows. */
     private static final int BYTES_PER_ROW = 32;
 
-    private static final int FREE_BYTES = 64 << 10;
-
     private final OrcDataFile file;
     private final Tail tail;
     private final OrcSchema schema;

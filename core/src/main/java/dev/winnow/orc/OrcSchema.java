@@ -61,7 +61,7 @@ final class OrcSchema {
             throw damaged();
         }
         if (depth > DataFile.MAX_DEPTH) {
-            throw new IOException("its schema is nested more than " + DataFile.MAX_DEPTH + " levels deep");
+            throw DataFile.tooDeep();
         }
         lastColumn = column;
         repeated[column] = isRepeated;

@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Rules out row groups by their Bloom filters and dictionaries. */
 final class ParquetFilters implements NativeFilters {
-    /** Reading this much is never slower than setting up a scan. */
-    private static final int FREE_BYTES = 64 << 10;
 
     /** Fetching this many bytes of a filter takes less than decoding a row. */
     private static final int FILTER_BYTES_PER_ROW = 24;

@@ -109,7 +109,7 @@ final class ParquetSchema {
 
     private static Element tree(Iterator<SchemaElement> elements, int depth) throws IOException {
         if (depth > DataFile.MAX_DEPTH) {
-            throw new IOException("its schema nests more than " + DataFile.MAX_DEPTH + " deep");
+            throw DataFile.tooDeep();
         }
         SchemaElement element = elements.next();
         List<Element> children = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.winnow.parquet;
 
+import dev.winnow.format.WriterVersions;
 import dev.winnow.spi.data.Type;
 import java.util.Locale;
 import java.util.Set;
@@ -14,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param version 1,002,003 for 1.2.3; 0 if it is not stated
  */
 record Writer(String name, long version) {
-    private static final Pattern CREATED_BY =
-            Pattern.compile("(\\S+)(?: version v?(\\d{1,4})\\.(\\d{1,3})\\.(\\d{1,3}))?");
+    private static final Pattern CREATED_BY = Pattern.compile("(\\S+)(?: version v?(\\S*))?");
 
     /** Arrow Go and xitongsys/parquet-go share this name. The second states no version. */
     private static final String ARROW_GO = "parquet-go";
@@ -30,10 +30,7 @@ record Writer(String name, long version) {
         if (!match.lookingAt()) {
             return new Writer("", 0);
         }
-        long version = 0;
-        for (int part = 2; part <= 4 && match.group(part) != null; part++) {
-            version = version * 1_000 + Integer.parseInt(match.group(part));
-        }
+        long version = match.group(2) == null ? 0 : WriterVersions.number(match.group(2));
         return new Writer(match.group(1).toLowerCase(Locale.ROOT), version);
     }
 

@@ -1,16 +1,18 @@
 package dev.winnow.predicate;
 
+import dev.winnow.data.Vectors;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Vector;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How to get at a reference in the files of one schema. What such a file lacks is null in all its rows. */
 public final class Access {
+    private static final Field MISSING = Field.of("", Type.NULL, List.of());
+
     private final Reference reference;
 
     /** The file's fields along the reference, as far as it has them. */
@@ -90,7 +92,7 @@ public final class Access {
         boolean entersWhole =
                 vector instanceof Vector.Repeated && reference.keys().get(depth) == null;
         if (depth == path.size() && !entersWhole) {
-            return nulls(vector.size());
+            return Vectors.nulls(MISSING, vector.size());
         }
         if (vector instanceof Vector.Struct struct) {
             return follow(struct.children().get(0), depth + 1);
@@ -98,7 +100,7 @@ public final class Access {
         Vector.Repeated repeated = (Vector.Repeated) vector;
         Vector inner;
         if (depth == path.size()) {
-            inner = nulls(repeated.offsets()[repeated.size()]);
+            inner = Vectors.nulls(MISSING, repeated.offsets()[repeated.size()]);
         } else {
             Vector child =
                     repeated.children().get(path.get(depth - 1).children().indexOf(path.get(depth)));
@@ -123,11 +125,5 @@ public final class Access {
             }
         }
         return entries;
-    }
-
-    private static Vector nulls(int size) {
-        boolean[] nulls = new boolean[size];
-        Arrays.fill(nulls, true);
-        return new Vector.Longs(size, nulls, new long[size]);
     }
 }

@@ -50,7 +50,7 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
         if (depth > MAX_LEVELS) {
             throw new UsageException("AND and OR may nest at most " + MAX_LEVELS + " deep. Flatten the predicate.");
         }
-        UnboundPredicates questions = new UnboundPredicates(all);
+        UnboundPredicates leaves = new UnboundPredicates(all);
         List<Condition> parts = new ArrayList<>();
         Deque<Signed> pending = new ArrayDeque<>(List.of(root));
         while (!pending.isEmpty()) {
@@ -61,7 +61,7 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
             } else if (predicate instanceof Predicate.Constant constant) {
                 parts.add(Condition.constant(constant.value() != null && constant.value() != next.negated));
             } else if (!(predicate instanceof Predicate.And || predicate instanceof Predicate.Or)) {
-                questions.add(unbound(predicate, next.negated));
+                leaves.add(unbound(predicate, next.negated));
             } else if (next.isConjunction() != all) {
                 parts.add(junction(next, !all, depth + 1));
             } else {
@@ -72,7 +72,7 @@ public record Binder(TableSchema table, ZoneId zone, boolean forEngine) {
                 }
             }
         }
-        questions.merged().forEach(unbound -> parts.add(test(unbound)));
+        leaves.merged().forEach(unbound -> parts.add(test(unbound)));
         return parts.size() == 1 ? parts.get(0) : all ? new Condition.All(parts) : new Condition.Any(parts);
     }
 

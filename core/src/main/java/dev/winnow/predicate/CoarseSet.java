@@ -52,11 +52,6 @@ final class CoarseSet extends ValueSet {
     }
 
     @Override
-    boolean overlaps(byte[] min, byte @Nullable [] max) {
-        return true;
-    }
-
-    @Override
     public @Nullable Search search() {
         return search;
     }

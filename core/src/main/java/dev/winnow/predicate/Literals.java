@@ -3,6 +3,7 @@ package dev.winnow.predicate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.UsageException;
+import dev.winnow.data.Casts;
 import dev.winnow.spi.data.Codes;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.text.Names;
@@ -101,7 +102,9 @@ record Literals(String column, Type tableType, Collection<Type> storedTypes, Zon
         return position;
     }
 
-    private @Nullable Position find(Type type, Object literal) {
+    /** Null if the literal does not suit the type. */
+    @Nullable
+    Position find(Type type, Object literal) {
         return switch (type.kind()) {
             case INTEGER, UNSIGNED, DECIMAL -> ofExactNumber(type, literal);
             case FLOAT -> ofFloat(type, literal);
@@ -192,11 +195,7 @@ record Literals(String column, Type tableType, Collection<Type> storedTypes, Zon
         if (value instanceof LocalTime time) {
             value = Duration.ofNanos(time.toNanoOfDay());
         }
-        return value instanceof Duration time ? ofUnits(type, seconds(time.getSeconds(), time.getNano())) : null;
-    }
-
-    private static BigDecimal seconds(long whole, int nanos) {
-        return BigDecimal.valueOf(whole).add(BigDecimal.valueOf(nanos, 9));
+        return value instanceof Duration time ? ofUnits(type, Casts.seconds(time.getSeconds(), time.getNano())) : null;
     }
 
     private @Nullable Position ofTimestamp(Type type, Object literal) {
@@ -219,7 +218,7 @@ record Literals(String column, Type tableType, Collection<Type> storedTypes, Zon
         } else {
             return null;
         }
-        BigDecimal seconds = seconds(stored.getEpochSecond(), stored.getNano());
+        BigDecimal seconds = Casts.seconds(stored.getEpochSecond(), stored.getNano());
         // Twenty places tell one nanosecond from midnight.
         boolean days = type.kind() == Type.Kind.DATE;
         return ofUnits(type, days ? seconds.divide(BigDecimal.valueOf(86_400), 20, RoundingMode.HALF_UP) : seconds);

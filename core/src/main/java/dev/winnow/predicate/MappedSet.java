@@ -117,12 +117,6 @@ final class MappedSet extends ValueSet {
         return numbers;
     }
 
-    /** Functions change the order of strings, so their bounds prove nothing. */
-    @Override
-    boolean overlaps(byte[] min, byte @Nullable [] max) {
-        return true;
-    }
-
     @Override
     public @Nullable Search search() {
         return search;

@@ -62,11 +62,6 @@ final class MatchSet extends ValueSet {
     }
 
     @Override
-    boolean overlaps(byte[] min, byte @Nullable [] max) {
-        return true;
-    }
-
-    @Override
     public @Nullable Search search() {
         return negated ? null : Search.holding(need);
     }

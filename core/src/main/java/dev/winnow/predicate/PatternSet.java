@@ -6,6 +6,7 @@ import dev.winnow.UsageException;
 import dev.winnow.search.Need;
 import dev.winnow.search.Search;
 import dev.winnow.search.Substring;
+import dev.winnow.search.Utf8;
 import dev.winnow.spi.data.Codes;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Vector;
@@ -87,7 +88,7 @@ final class PatternSet extends ValueSet {
         }
         if (escaped) {
             throw new UsageException("The LIKE pattern '" + Names.excerpt(like)
-                    + "' ends with its escape character. Write that twice to match it.");
+                    + "' ends with its escape character. Write the character twice to match it.");
         }
         return pattern.build().toArray();
     }
@@ -96,8 +97,7 @@ final class PatternSet extends ValueSet {
     void mark(Vector vector, boolean[] flags) {
         Vector.Bytes bytes = (Vector.Bytes) vector;
         for (int i = 0; i < vector.size(); i++) {
-            int start = bytes.starts()[i];
-            flags[i] = !bytes.isNull(i) && matches(bytes.buffers()[i], start, start + bytes.lengths()[i]) != negated;
+            flags[i] = !bytes.isNull(i) && matches(bytes.buffers()[i], bytes.starts()[i], bytes.end(i)) != negated;
         }
     }
 
@@ -162,7 +162,7 @@ final class PatternSet extends ValueSet {
 
     private static int nextCharacter(byte[] text, int at, int end) {
         int next = at + 1;
-        while (next < end && (text[next] & 0xC0) == 0x80) {
+        while (next < end && Utf8.continues(text[next])) {
             next++;
         }
         return next;

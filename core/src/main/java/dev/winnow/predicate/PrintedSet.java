@@ -9,7 +9,6 @@ import dev.winnow.spi.data.Vector;
 import dev.winnow.spi.text.ValueText;
 import java.time.ZoneId;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The values whose printed text is in a set of strings. It serves files whose type cannot answer a predicate itself. */
 final class PrintedSet extends ValueSet {
@@ -40,11 +39,5 @@ final class PrintedSet extends ValueSet {
             }
         }
         strings.mark(printed, flags);
-    }
-
-    /** Text has another order than the values, so their bounds prove nothing. */
-    @Override
-    boolean overlaps(byte[] min, byte @Nullable [] max) {
-        return true;
     }
 }

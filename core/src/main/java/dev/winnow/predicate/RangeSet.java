@@ -68,9 +68,8 @@ final class RangeSet extends ValueSet {
     }
 
     private static int compare(Vector.Bytes bytes, int slot, byte[] code) {
-        int start = bytes.starts()[slot];
         return Arrays.compareUnsigned(
-                bytes.buffers()[slot], start, start + bytes.lengths()[slot], code, 0, code.length);
+                bytes.buffers()[slot], bytes.starts()[slot], bytes.end(slot), code, 0, code.length);
     }
 
     @Override

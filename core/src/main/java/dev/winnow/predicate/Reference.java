@@ -9,6 +9,7 @@ import dev.winnow.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,30 +76,12 @@ public record Reference(List<Field> fields, List<@Nullable Object> keys) {
 
     /** The fields with these names in turn, or null if one is missing. */
     public static @Nullable Reference find(Field root, List<String> names) {
-        Reference reference = ROOT;
-        Field field = root;
-        for (String name : names) {
-            field = field.child(name);
-            if (field == null) {
-                return null;
-            }
-            reference = reference.then(field, null);
-        }
-        return reference;
+        return descend(root, names.size(), (parent, i) -> parent.child(names.get(i)));
     }
 
     /** The same by {@linkplain Field#lastingName lasting names}. */
     public static @Nullable Reference findLasting(Field root, List<String> names) {
-        Reference reference = ROOT;
-        Field field = root;
-        for (String name : names) {
-            field = field.childThatLastsAs(name);
-            if (field == null) {
-                return null;
-            }
-            reference = reference.then(field, null);
-        }
-        return reference;
+        return descend(root, names.size(), (parent, i) -> parent.childThatLastsAs(names.get(i)));
     }
 
     public List<String> lastingNames() {
@@ -107,15 +90,22 @@ public record Reference(List<Field> fields, List<@Nullable Object> keys) {
 
     /** The same by ids, which outlast names. The names count only among fields that have none. */
     public static @Nullable Reference find(Field root, List<String> names, List<Integer> ids) {
+        return descend(
+                root,
+                names.size(),
+                (parent, i) -> parent.childFor(
+                        Field.declared(names.get(i), Type.NULL, ids.get(i), List.of(names.get(i)), List.of())));
+    }
+
+    private static @Nullable Reference descend(
+            Field root, int depth, BiFunction<Field, Integer, @Nullable Field> childAt) {
         Reference reference = ROOT;
-        Field field = root;
-        for (int i = 0; i < names.size(); i++) {
-            field = field.childFor(
-                    Field.declared(names.get(i), Type.NULL, ids.get(i), List.of(names.get(i)), List.of()));
-            if (field == null) {
+        for (int i = 0; i < depth; i++) {
+            Field child = childAt.apply(i == 0 ? root : reference.target(), i);
+            if (child == null) {
                 return null;
             }
-            reference = reference.then(field, null);
+            reference = reference.then(child, null);
         }
         return reference;
     }

@@ -27,8 +27,13 @@ public abstract sealed class ValueSet
     /** Sets the flag of each slot whose value is in the set, and clears the others. Null slots get either. */
     abstract void mark(Vector vector, boolean[] flags);
 
-    /** False only if no code from {@code min} to {@code max}, both included, is in the set. */
-    abstract boolean overlaps(byte[] min, byte @Nullable [] max);
+    /**
+     * False only if no code from {@code min} to {@code max}, both included, is in the set. Bounds prove nothing of a set that
+     * does not follow the order of the codes, such as one that searches or changes the values first.
+     */
+    boolean overlaps(byte[] min, byte @Nullable [] max) {
+        return true;
+    }
 
     /** Every code in the set, if they are few enough to look up one by one. */
     public byte @Nullable [][] members() {

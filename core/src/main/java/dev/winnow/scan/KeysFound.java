@@ -87,7 +87,7 @@ final class KeysFound {
             witnesses.add(new Witness(file, vector));
             witnessBytes += vector.bytes();
             if (witnessBytes > 8 * ColumnReaders.BATCH_BYTES) {
-                question();
+                testWitnesses();
             }
         }
     }
@@ -114,18 +114,18 @@ final class KeysFound {
                 }
             }
         });
-        question();
+        testWitnesses();
         return found;
     }
 
-    private void question() {
-        question(0, keys.size(), witnesses);
+    private void testWitnesses() {
+        testWitnesses(0, keys.size(), witnesses);
         witnesses.clear();
         witnessBytes = 0;
     }
 
     /** Halves the keys, each half with the witnesses that pass it, so that the rules of comparison stay in one place. */
-    private void question(int from, int to, List<Witness> candidates) {
+    private void testWitnesses(int from, int to, List<Witness> candidates) {
         if (candidates.isEmpty() || found.nextClearBit(from) >= to) {
             return;
         }
@@ -134,8 +134,8 @@ final class KeysFound {
                 .flatMap(witness -> witness.passing(some).stream())
                 .toList();
         if (to - from > 1) {
-            question(from, (from + to) >>> 1, passing);
-            question((from + to) >>> 1, to, passing);
+            testWitnesses(from, (from + to) >>> 1, passing);
+            testWitnesses((from + to) >>> 1, to, passing);
         } else if (!passing.isEmpty()) {
             found.set(from);
         }

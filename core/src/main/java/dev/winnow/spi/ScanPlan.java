@@ -99,7 +99,7 @@ public final class ScanPlan {
         return after.rows < before.rows / SELECTIVE || plan.wasProbed();
     }
 
-    /** What a {@link RowFinder} needs to find the exact rows: the filter's answers, in the order of the questions. */
+    /** What a {@link RowFinder} needs to find the exact rows: the filter's predicate for each of the files' schemas. */
     public List<Predicate> predicates() {
         return List.copyOf(predicates);
     }

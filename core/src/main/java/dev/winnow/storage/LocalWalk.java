@@ -223,7 +223,7 @@ final class LocalWalk {
             throw new ListingException(
                     link.file.toString(),
                     "it is a link to " + Files.readSymbolicLink(link.file) + ", which is not there",
-                    "Bring that back, or remove the link");
+                    "Restore the target, or remove the link");
         }
     }
 

@@ -19,7 +19,24 @@ import org.jspecify.annotations.Nullable;
 public final class Codes {
     public static final long NAN = ofDouble(Double.NaN);
 
+    /** The most decimal digits that always fit a long. */
+    public static final int LONG_DIGITS = 18;
+
+    private static final long[] POWERS_OF_TEN = new long[LONG_DIGITS + 1];
+
+    static {
+        POWERS_OF_TEN[0] = 1;
+        for (int i = 1; i < POWERS_OF_TEN.length; i++) {
+            POWERS_OF_TEN[i] = 10 * POWERS_OF_TEN[i - 1];
+        }
+    }
+
     private Codes() {}
+
+    /** The units that make one whole at a scale of up to {@link #LONG_DIGITS}. */
+    public static long powerOfTen(int scale) {
+        return POWERS_OF_TEN[scale];
+    }
 
     public static long ofDouble(double value) {
         // Adding zero turns -0.0 into 0.0, and doubleToLongBits makes all NaNs one.

@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  * type would change keeps its own, so that every value finds its row again.
  */
 public record JavaValues(ZoneId zone) {
-    private static final long[] POWERS_OF_TEN = {
-        1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000
-    };
 
     /**
      * Converts one slot.
@@ -111,8 +108,8 @@ public record JavaValues(ZoneId zone) {
     }
 
     private static Duration duration(Type type, long units) {
-        long perSecond = POWERS_OF_TEN[type.scale()];
-        long nanos = Math.floorMod(units, perSecond) * POWERS_OF_TEN[9 - type.scale()];
+        long perSecond = Codes.powerOfTen(type.scale());
+        long nanos = Math.floorMod(units, perSecond) * Codes.powerOfTen(9 - type.scale());
         return Duration.ofSeconds(Math.floorDiv(units, perSecond), nanos);
     }
 

@@ -1,5 +1,6 @@
 package dev.winnow.spi.data;
 
+
 import java.io.Serializable;
 
 /**
@@ -66,7 +67,7 @@ public record Type(Kind kind, int precision, int scale, int width) implements Se
 
     public static Type decimal(int precision, int scale) {
         // A decimal digit takes less than 10/3 bits, and the sign one.
-        int bytes = precision <= 18 ? 8 : precision <= 38 ? 16 : (precision * 10 / 3 + 2 + 63) / 64 * 8;
+        int bytes = precision <= Codes.LONG_DIGITS ? 8 : precision <= 38 ? 16 : (precision * 10 / 3 + 2 + 63) / 64 * 8;
         return new Type(Kind.DECIMAL, precision, scale, bytes);
     }
 

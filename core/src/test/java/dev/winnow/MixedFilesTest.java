@@ -228,6 +228,25 @@ class MixedFilesTest {
     }
 
     @Test
+    void eachLiteralSaysHowFoldersAreReadWhateverStandsBesideIt() {
+        writer.write(directory.resolve("month=01/code=7/a"), numbers().row(0));
+        writer.write(directory.resolve("month=02/code=x/a"), numbers().row(1));
+        writer.write(directory.resolve("month=null/code=x/a"), numbers().row(2));
+        new CheckedTable(directory)
+                .finds("month IS NULL")
+                .finds("month IS NULL OR month = 1", 0)
+                .finds("month IS NOT NULL AND NOT month <=> 1", 1, 2)
+                .refuses("code = 7", "code with 7, since one of its folders has the value 'x'");
+    }
+
+    @Test
+    void aTestForNullBesideANumberStillJudgesTheJsonText() {
+        table(Data.numbered("s", STRING, List.of("{\"a\": 1}", "{\"a\": \"x\"}", "{}", "{\"a\": 2}")))
+                .finds("get_json_object(s, '$.a') IS NULL OR get_json_object(s, '$.a') = 1", 0, 2)
+                .finds("get_json_object(s, '$.a') IS NOT NULL AND NOT get_json_object(s, '$.a') <=> 1", 1, 3);
+    }
+
+    @Test
     void escapesThatSpellNoTextStayAsTheyAre() {
         writer.write(directory.resolve("city=caf%E8/a"), numbers().row(0));
         writer.write(directory.resolve("city=caf%E9/a"), numbers().row(1));

@@ -1,8 +1,10 @@
 package dev.winnow.predicate;
 
+import dev.winnow.UsageException;
 import dev.winnow.predicate.Operation.Between;
 import dev.winnow.spi.data.Partition;
 import dev.winnow.spi.data.Type;
+import dev.winnow.spi.text.Names;
 import dev.winnow.spi.text.Spellings;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,7 +57,13 @@ final class Folders {
                 Type time = timeType(text);
                 Type reading = time != null && readsAs(time, operation, type, literals) ? time : type;
                 ValueSet values = sets.computeIfAbsent(reading, unused -> operation.valuesOf(reading, literals));
-                Literals.Position position = literals.locate(reading, text);
+                Literals.Position position = literals.find(reading, text);
+                if (position == null) {
+                    throw new UsageException("Cannot compare " + literals.column() + " with "
+                            + Names.excerpt(String.valueOf(operation.example()))
+                            + ", since one of its folders has the value '" + Names.excerpt(text)
+                            + "'. Put the value in single quotes.");
+                }
                 byte[] code = position.ceiling();
                 verdicts.put(text, code != null && position.exact() && values.contains(code));
             }

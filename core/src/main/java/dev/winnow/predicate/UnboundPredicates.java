@@ -4,6 +4,7 @@ import dev.winnow.predicate.BoundPredicate.Quantifier;
 import dev.winnow.predicate.BoundPredicate.Unbound;
 import dev.winnow.predicate.Operation.Between;
 import dev.winnow.predicate.Operation.OneOf;
+import dev.winnow.spi.data.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,16 +16,22 @@ import java.util.Map;
  */
 final class UnboundPredicates {
     private final boolean all;
-    private final List<Unbound> questions = new ArrayList<>();
+    private final List<Unbound> merged = new ArrayList<>();
     private final Map<Subject, Integer> lists = new HashMap<>();
     private final Map<Subject, Integer> ranges = new HashMap<>();
 
-    /** The kind of literal decides how a partition's folders are read, so only predicates with one kind are merged. */
-    private record Subject(Expression expression, boolean text) {
+    /**
+     * The kind of literal decides how a partition's folders or a JSON value are read, so only predicates with one kind are
+     * merged. A test for NULL has no literal, and must not take on the reading of a number beside it.
+     */
+    private record Subject(Expression expression, boolean text, Type reading) {
         // Written out, because linking a record's own equals costs a new JVM 30 ms.
         @Override
         public boolean equals(Object other) {
-            return other instanceof Subject that && text == that.text && expression.equals(that.expression);
+            return other instanceof Subject that
+                    && text == that.text
+                    && reading.equals(that.reading)
+                    && expression.equals(that.expression);
         }
 
         @Override
@@ -38,39 +45,42 @@ final class UnboundPredicates {
     }
 
     void add(Unbound next) {
-        Subject subject = new Subject(next.expression(), next.operation().example() instanceof String);
+        Subject subject = new Subject(
+                next.expression(),
+                next.operation().example() instanceof String,
+                Folders.typeFor(next.operation(), Type.STRING));
         if (next.operation() instanceof OneOf list
                 && list.negated() == all
                 && (next.quantifier() == Quantifier.THE || (next.quantifier() == Quantifier.EVERY) == all)) {
-            Integer earlier = lists.putIfAbsent(subject, questions.size());
+            Integer earlier = lists.putIfAbsent(subject, merged.size());
             if (earlier == null) {
-                questions.add(with(next, new OneOf(new ArrayList<>(list.values()), all), next.matchesNull()));
+                merged.add(with(next, new OneOf(new ArrayList<>(list.values()), all), next.matchesNull()));
                 return;
             }
-            Unbound first = questions.get(earlier);
+            Unbound first = merged.get(earlier);
             ((OneOf) first.operation()).values().addAll(list.values());
             boolean nulls = all ? first.matchesNull() && next.matchesNull() : first.matchesNull() || next.matchesNull();
-            questions.set(earlier, with(first, first.operation(), nulls));
+            merged.set(earlier, with(first, first.operation(), nulls));
             return;
         }
         if (all && next.operation() instanceof Between range) {
-            Integer earlier = ranges.put(subject, questions.size());
+            Integer earlier = ranges.put(subject, merged.size());
             if (earlier != null
-                    && questions.get(earlier).operation() instanceof Between first
+                    && merged.get(earlier).operation() instanceof Between first
                     && (first.low() == null) != (range.low() == null)) {
                 Between both = first.low() == null
                         ? new Between(range.low(), first.high())
                         : new Between(first.low(), range.high());
-                questions.set(earlier, with(next, both, false));
+                merged.set(earlier, with(next, both, false));
                 ranges.remove(subject);
                 return;
             }
         }
-        questions.add(next);
+        merged.add(next);
     }
 
     List<Unbound> merged() {
-        return questions;
+        return merged;
     }
 
     private static Unbound with(Unbound unbound, Operation operation, boolean matchesNull) {

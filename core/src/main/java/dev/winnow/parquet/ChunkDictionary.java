@@ -12,9 +12,13 @@ final class ChunkDictionary {
 
     private static final int FEW_OF_ONE_WIDTH = 1024;
 
+    /** More lists than this are decoded in several steps. */
+    private static final int FEW_LISTS = 16;
+
     private final Leaf leaf;
     private final ChunkPages pages;
     private final boolean fewValues;
+    private final boolean manyLists;
 
     private @Nullable PartialPage parts;
 
@@ -31,6 +35,7 @@ final class ChunkDictionary {
         this.leaf = leaf;
         this.pages = pages;
         fewValues = false;
+        manyLists = false;
     }
 
     /** If the dictionary has just been decoded, that is passed as well. */
@@ -40,6 +45,7 @@ final class ChunkDictionary {
         this.decoded = decoded;
         fewValues =
                 leaf.maxRepetition() == 0 && rows.rowCount() <= (leaf.isByteArray() ? FEW_STRINGS : FEW_OF_ONE_WIDTH);
+        manyLists = leaf.maxRepetition() > 0 && rows.rowCount() > FEW_LISTS;
         parts = decoded == null ? points.dictionaryFor(rows) : null;
         readAhead = rows.size() == 1 ? rows.rowCount() : 1;
     }
@@ -47,11 +53,8 @@ final class ChunkDictionary {
     /** Appends the entries with the first {@code count} of these ids, which it may overwrite. */
     void lookUp(int[] ids, int count, Stored into) throws IOException {
         if (parts != null) {
-            // The keys in a small zone rarely repeat, and so its entries follow each other.
-            boolean pays = readAhead <= 1
-                    || parts.read(RowRanges.of(ids[0], Math.min(parts.rowCount(), ids[0] + readAhead)), 0) != null;
-            readAhead = 0;
-            if (pays && parts.pick(ids, count, into)) {
+
+            if (paysToPick(parts, ids, count) && parts.pick(ids, count, into)) {
                 return;
             }
             parts.release();
@@ -69,6 +72,20 @@ final class ChunkDictionary {
             plain.skip(Objects.checkIndex(ids[i], page.count()));
             plain.read(into, 1);
         }
+    }
+
+    private boolean paysToPick(PartialPage entries, int[] ids, int count) throws IOException {
+        // Elements that repeat have their entries far back, and each step of the lists would fetch those again.
+        for (int i = 1; manyLists && i < count; i++) {
+            if (ids[i] != ids[i - 1] + 1) {
+                return false;
+            }
+        }
+        // The keys in a small zone rarely repeat, and so its entries follow each other.
+        long ahead = readAhead;
+        readAhead = 0;
+        return ahead <= 1
+                || entries.read(RowRanges.of(ids[0], Math.min(entries.rowCount(), ids[0] + ahead)), 0) != null;
     }
 
     void release() {

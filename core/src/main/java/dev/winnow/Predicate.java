@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -182,9 +183,12 @@ public sealed interface Predicate extends Serializable {
     record HasToken(ColumnPath column, String text) implements Predicate {
         /** lower(upper(text)), in which the two small sigmas, or i and dotless i, are one letter. */
         public static String caseless(String text) {
-            int[] characters = text.codePoints()
-                    .map(each -> Character.toLowerCase(Character.toUpperCase(each)))
-                    .toArray();
+            return mapped(text, each -> Character.toLowerCase(Character.toUpperCase(each)));
+        }
+
+        /** Changes each character by itself. Unlike {@link String#toUpperCase}, that never makes two of one. */
+        public static String mapped(String text, IntUnaryOperator change) {
+            int[] characters = text.codePoints().map(change).toArray();
             return new String(characters, 0, characters.length);
         }
     }

@@ -21,6 +21,7 @@ import dev.winnow.cli.upkeep.RebuildCommand;
 import dev.winnow.cli.upkeep.RefreshCommand;
 import dev.winnow.cli.upkeep.StatusCommand;
 import dev.winnow.cli.upkeep.VerifyCommand;
+import dev.winnow.spi.storage.Location;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +76,7 @@ final class Arguments {
             result = winnow.parseArgs(PredicateArgument.shield(args));
         } catch (ParameterException e) {
             // A misplaced --cache or location may hold a password.
-            throw new UsageException(describe(e).replaceAll("://.*@", "://...@"));
+            throw new UsageException(Location.withoutPassword(describe(e)));
         }
         List<CommandLine> named = result.asCommandLineList();
         CommandLine command = named.get(named.size() - 1);

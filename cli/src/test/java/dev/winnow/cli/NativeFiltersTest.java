@@ -77,4 +77,24 @@ class NativeFiltersTest {
         assertThat(winnow("inspect", source, "--probe", "id=x").failure(2)).contains("id");
         assertThat(directory.toFile().list()).containsExactly("source.parquet");
     }
+
+    /** Advice on a table whose index is under a root names that root in its command. */
+    @Test
+    void aRewriteFindsTheSourcesIndexUnderARoot(@TempDir Path home) throws Exception {
+        Path source = DuckDb.writeTable(home.resolve("source"));
+        winnow("index", source, "hash", "--index-root", home.resolve("root")).lines();
+
+        assertThat(winnow(
+                                "rewrite",
+                                source,
+                                home.resolve("copy"),
+                                "--bloom",
+                                "id",
+                                "--index-root",
+                                home.resolve("root"),
+                                "--format",
+                                "json")
+                        .json("/indexes/*/name"))
+                .containsExactlyInAnyOrder("hash", "id");
+    }
 }

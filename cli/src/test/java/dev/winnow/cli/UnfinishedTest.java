@@ -53,6 +53,18 @@ class UnfinishedTest {
     }
 
     @Test
+    void onlyACommandThatHasTheOptionIsSuggested(@TempDir Path elsewhere) {
+        assertThat(winnow("inspect", file).failure(1)).doesNotContain("--skip-unfinished");
+
+        String message = winnow("rewrite", table, elsewhere.resolve("copy"), "--bloom", "id")
+                .failure(1)
+                .strip();
+        assertThat(winnow((Object[]) message.replaceFirst(".*: winnow ", "").split(" "))
+                        .out())
+                .contains("Wrote 3,000 rows");
+    }
+
+    @Test
     void anIndexIsBuiltWithoutThemAndTheyCountOnceTheyAreWhole() throws IOException {
         assertThat(winnow("index", table, "id").failure(1)).contains("winnow index --skip-unfinished");
         assertThat(winnow("index", table, "id", "--skip-unfinished").out()).contains("3,000 rows in 3 files");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowException;
 import dev.winnow.cli.command.Failures;
+import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.output.Messages;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
@@ -81,5 +82,20 @@ class UsageTest {
         assertThat(winnow("status", ".", "--cach=redis://:s3cret@127.0.0.1").err())
                 .contains("--cach")
                 .doesNotContain("s3cret");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "s3a://AKIA:12/34@lake/t, s3a://...@lake/t",
+        "hdfs://ada:hush@host/t, hdfs://...@host/t",
+        "redis://hush@host, redis://...@host",
+        "rediss://ada:12/3@4@host:6379/0, rediss://...@host:6379/0",
+        "hdfs://host:8020/mail@home, hdfs://host:8020/mail@home",
+        "s3://lake/at=10:30/a@b, s3://lake/at=10:30/a@b"
+    })
+    void onlyAPasswordIsLeftOutOfAName(String location, String name) {
+        TableArguments table = new TableArguments();
+        table.location = location;
+        assertThat(table.name()).isEqualTo(name);
     }
 }

@@ -122,6 +122,10 @@ class EveryCommandTest {
         }
         assertThat(run("find", table, "true", "--count", "--as-of", first)).isEqualTo("199\n");
 
+        // Read as parquet, the folder would also give the deleted row.
+        assertThat(new InProcess("find", table, "true GROUP BY id", "--as-of", first).failure())
+                .contains("FROM " + format + ".`" + table + "` VERSION AS OF " + first + " WHERE");
+
         run("rebuild", table);
         run("verify", table, "--deep");
         assertThat(new InProcess("inspect", table).failure()).contains("log");

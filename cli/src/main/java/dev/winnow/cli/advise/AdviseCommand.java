@@ -9,6 +9,7 @@ import dev.winnow.Table;
 import dev.winnow.UsageException;
 import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.FileArgument;
 import dev.winnow.cli.command.ReportFormat;
 import dev.winnow.cli.command.Reports;
 import dev.winnow.cli.command.TableArguments;
@@ -65,7 +66,7 @@ public final class AdviseCommand implements Action {
 
     @Override
     public void run(Console console) {
-        Workload workload = workloadFile == null ? null : Workload.read(workloadFile, console.in());
+        Workload workload = workloadFile == null ? null : Workload.read(new FileArgument(workloadFile, console.in()));
         Table opened = table.open(console);
         long budget = budgetText == null
                 ? Long.MAX_VALUE

@@ -1,31 +1,25 @@
 package dev.winnow.cli.advise;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.winnow.Predicate;
 import dev.winnow.Snapshot;
 import dev.winnow.UsageException;
-import dev.winnow.cli.spi.Decoding;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.Reader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CodingErrorAction;
+import dev.winnow.cli.command.FileArgument;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.output.StringBuilderWriter;
 
 /** A file of predicates, one a line. Empty lines and comments, which begin with # or --, are passed over. */
 record Workload(String name, List<Predicate> predicates, List<Integer> lineNumbers) {
     private static final int MAX_CHARS = 32_000_000;
 
-    static Workload read(String file, InputStream standardInput) {
-        Workload workload =
-                new Workload(file.equals("-") ? "standard input" : file, new ArrayList<>(), new ArrayList<>());
+    static Workload read(FileArgument file) {
+        String all = file.text("workload", MAX_CHARS + 1L);
+        if (all.length() > MAX_CHARS) {
+            throw new UsageException(
+                    "A workload may have 32 million characters, and " + file.name() + " has more. Give a sample.");
+        }
+        Workload workload = new Workload(file.name(), new ArrayList<>(), new ArrayList<>());
         int number = 0;
-        for (String line : workload.text(file, standardInput).lines().toList()) {
+        for (String line : all.lines().toList()) {
             number++;
             String text = line.strip();
             if (!text.isEmpty() && !text.startsWith("#") && !text.startsWith("--")) {
@@ -43,22 +37,6 @@ record Workload(String name, List<Predicate> predicates, List<Integer> lineNumbe
                     "There is no predicate in " + workload.name + ". Write one per line, such as id = 7.");
         }
         return workload;
-    }
-
-    private String text(String file, InputStream standardInput) {
-        try (InputStream bytes = file.equals("-") ? standardInput : new FileInputStream(file);
-                Reader reader = Decoding.reader(bytes, UTF_8, CodingErrorAction.REPORT)) {
-            StringBuilderWriter text = new StringBuilderWriter();
-            if (IOUtils.copyLarge(reader, text, 0, MAX_CHARS + 1L) > MAX_CHARS) {
-                throw new UsageException(
-                        "A workload may have 32 million characters, and " + name + " has more. Give a sample.");
-            }
-            return text.toString();
-        } catch (CharacterCodingException e) {
-            throw new UsageException("The workload in " + name + " is not UTF-8 text. Save it as UTF-8.");
-        } catch (IOException e) {
-            throw new UsageException("Cannot read the workload: " + e.getMessage() + ".");
-        }
     }
 
     /** The same failure with its line, if it comes from a predicate that does not fit the table. */

@@ -7,6 +7,7 @@ import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
 import dev.winnow.cli.output.ShellWords;
 import dev.winnow.log.QueryLog;
+import dev.winnow.spi.storage.Location;
 import dev.winnow.spi.text.Names;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,12 +53,7 @@ public final class TableArguments {
 
     /** The location for reports, without any password. */
     public String name() {
-        return withoutPassword(location);
-    }
-
-    /** A secret key may have slashes. */
-    private static String withoutPassword(String location) {
-        return location.replaceAll("(?s)://.*:.*@", "://...@");
+        return Location.withoutPassword(location);
     }
 
     public Table open(Console console) {
@@ -83,7 +79,7 @@ public final class TableArguments {
     public void checkOutput(String file, boolean isData) {
         if (file.contains("://")) {
             throw new UsageException("Results can only be written to a local file, not to "
-                    + Names.excerpt(withoutPassword(file)) + ". Copy the file there afterwards.");
+                    + Names.excerpt(Location.withoutPassword(file)) + ". Copy the file there afterwards.");
         }
         try {
             Path path = Path.of(file).toAbsolutePath();

@@ -1,13 +1,17 @@
 package dev.winnow.cli.command;
 
 import dev.winnow.UsageException;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Lengths of time, as options take them. */
+/** Lengths of time and time zones, as options take them. */
 public final class Times {
     private static final Pattern TIME = Pattern.compile("(\\d{1,6}(?:\\.\\d+)?) ?([a-z]*)");
     private static final Map<String, Integer> UNIT_MILLIS =
@@ -28,5 +32,15 @@ public final class Times {
                 ? Math.round(Double.parseDouble(match.group(1)) * UNIT_MILLIS.getOrDefault(match.group(2), 0))
                 : 0;
         return millis == 0 ? Optional.empty() : Optional.of(Duration.ofMillis(millis));
+    }
+
+    /** UTC if none is named. */
+    public static ZoneId zone(@Nullable String name) {
+        try {
+            return name == null ? ZoneOffset.UTC : ZoneId.of(name);
+        } catch (DateTimeException e) {
+            throw new UsageException(
+                    "There is no time zone '" + name + "'. Write it like UTC, Europe/Berlin or +05:30.");
+        }
     }
 }

@@ -8,7 +8,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -70,15 +69,12 @@ public final class ParquetExport {
     private void writeGroup(Iterator<Batch> batches, ParquetFileWriter file) throws IOException {
         List<ChunkWriter> chunks =
                 IntStream.range(0, columns.size()).mapToObj(ChunkWriter::new).toList();
-        // No core should be left to start a string or a nested column last.
-        List<ChunkWriter> slowestFirst = chunks.stream()
-                .sorted(Comparator.comparing(chunk -> columns.get(chunk.column).numberBytes() > 0))
-                .toList();
+
         long rows = 0;
         for (long bytes = 0; rows < GROUP_ROWS && bytes < GROUP_BYTES && batches.hasNext(); ) {
             Batch batch = batches.next();
             rows += batch.size();
-            bytes = Workers.map(slowestFirst, chunk -> chunk.add(batch)).stream()
+            bytes = Workers.map(chunks, chunk -> chunk.add(batch)).stream()
                     .mapToLong(Long::longValue)
                     .sum();
         }

@@ -3,6 +3,7 @@ package dev.winnow.cli.filter;
 import dev.winnow.UsageException;
 import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.FileArgument;
 import dev.winnow.cli.command.ReportFormat;
 import dev.winnow.cli.keys.KeyFile;
 import dev.winnow.cli.output.Amounts;
@@ -149,7 +150,7 @@ public final class FilterCommand implements Action {
     }
 
     private static long forEachKey(String keyFile, Console console, Consumer<String> handler) {
-        return KeyFile.open(keyFile, console.in(), file -> KeyFile.forEachLine(file, handler));
+        return KeyFile.open(new FileArgument(keyFile, console.in()), file -> KeyFile.forEachLine(file, handler));
     }
 
     private static void describe(BloomFilter filter, ReportFormat format, Output out) {

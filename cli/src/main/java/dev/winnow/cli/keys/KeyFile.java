@@ -4,10 +4,9 @@ import static dev.winnow.cli.spi.CsvFile.NO_SEPARATOR;
 import static dev.winnow.cli.spi.CsvFile.SEPARATORS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.winnow.UsageException;
+import dev.winnow.cli.command.FileArgument;
 import dev.winnow.cli.spi.CsvFile;
 import dev.winnow.cli.spi.CsvFile.Header;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -24,41 +23,29 @@ public record KeyFile(CsvFile file, KeyList keys) {
         T apply(CsvFile file) throws IOException;
     }
 
-    /** The path {@code -} is standard input. */
-    public static <T> T open(String path, InputStream standardInput, Reading<T> reading) {
-        try (InputStream bytes = stream(path, standardInput)) {
-            return read(path, bytes, reading);
+    public static <T> T open(FileArgument input, Reading<T> reading) {
+        try (InputStream bytes = input.open()) {
+            return read(input, bytes, reading);
         } catch (IOException e) {
-            throw unreadable(e);
+            throw FileArgument.unreadable("keys", e);
         }
     }
 
-    public static byte[] bytes(String path, InputStream standardInput) {
-        try (InputStream bytes = stream(path, standardInput)) {
+    public static byte[] bytes(FileArgument input) {
+        try (InputStream bytes = input.open()) {
             return IOUtils.toByteArray(bytes);
         } catch (IOException e) {
-            throw unreadable(e);
+            throw FileArgument.unreadable("keys", e);
         }
     }
 
-    public static <T> T read(String path, InputStream bytes, Reading<T> reading) {
+    /** Reads bytes that were taken from the file before. */
+    public static <T> T read(FileArgument input, InputStream bytes, Reading<T> reading) {
         try {
-            return reading.apply(new CsvFile(
-                    path.equals("-") ? "standard input" : path,
-                    bytes,
-                    UTF_8,
-                    "Save the file as text or CSV in UTF-8."));
+            return reading.apply(new CsvFile(input.name(), bytes, UTF_8, "Save the file as text or CSV in UTF-8."));
         } catch (IOException e) {
-            throw unreadable(e);
+            throw FileArgument.unreadable("keys", e);
         }
-    }
-
-    private static InputStream stream(String path, InputStream standardInput) throws IOException {
-        return path.equals("-") ? standardInput : new FileInputStream(path);
-    }
-
-    private static UsageException unreadable(IOException failure) {
-        return new UsageException("Cannot read the keys: " + failure.getMessage() + ".");
     }
 
     /** Hands over each line that is not empty, exactly, and returns their number. */

@@ -1,6 +1,7 @@
 package dev.winnow.cli.output;
 
 import dev.winnow.Remedy;
+import dev.winnow.spi.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,13 +17,15 @@ public final class Remedies {
         if (arguments.isEmpty() || !message.contains(sentence)) {
             return message;
         }
-        if (arguments.get(0).equals("sql")) {
+        // These two have no such option.
+        if (List.of("sql", "inspect").contains(arguments.get(0))) {
             return message.replace(sentence, "");
         }
         List<String> words = new ArrayList<>(List.of(program, arguments.get(0), "--skip-unfinished"));
         words.addAll(arguments.subList(1, arguments.size()));
         String command = ShellWords.join(words);
-        boolean mayHavePassword = arguments.stream().anyMatch(word -> word.contains("://") && word.contains("@"));
+        boolean mayHavePassword = arguments.stream()
+                .anyMatch(word -> !Location.withoutPassword(word).equals(word));
         return mayHavePassword || command.length() > LONGEST_COMMAND
                 ? message
                 : message.replace(sentence, " Or leave such files out: " + command);

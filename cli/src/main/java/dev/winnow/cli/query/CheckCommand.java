@@ -7,6 +7,7 @@ import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
 import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.FileArgument;
 import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.keys.KeyFile;
 import dev.winnow.cli.keys.KeyList;
@@ -63,7 +64,7 @@ public final class CheckCommand implements Action {
                     "The keys of a composite index must be CSV, with the columns' names as headings or with no"
                             + " header. Leave out --keys-header and --keys-verbatim.");
         }
-        KeyFile.open(keyFile, console.in(), text -> {
+        KeyFile.open(new FileArgument(keyFile, console.in()), text -> {
             KeyList keys = new KeyList(parts, text, gate::mightContainEach);
             Runnable answer = () -> {
                 KeyList.Readings readings = keys.readings();

@@ -19,7 +19,7 @@ import picocli.CommandLine.Mixin;
         footer = "  winnow explain events \"user_id = 42\"")
 public final class ExplainCommand implements Action {
     @Mixin
-    public Query query = new Query();
+    Query query = new Query();
 
     @Mixin
     ReportFormat format = new ReportFormat();

@@ -1,18 +1,17 @@
 package dev.winnow.cli.query;
 
 import dev.winnow.UsageException;
+import dev.winnow.cli.command.Times;
 import dev.winnow.cli.keys.KeyFile;
 import dev.winnow.cli.keys.KeyList;
 import dev.winnow.cli.spi.CsvFile;
 import java.io.IOException;
-import java.time.DateTimeException;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How the keys and literals for a table are read. */
-public final class KeyOptions {
+final class KeyOptions {
     @Option(
             names = "--keys-header",
             paramLabel = "NAME",
@@ -33,15 +32,10 @@ public final class KeyOptions {
             order = 60,
             description = "The time zone for the timestamps that you type and those that are printed (default: UTC).")
     @Nullable
-    public String timeZone;
+    String timeZone;
 
-    public ZoneId zone() {
-        try {
-            return timeZone == null ? ZoneOffset.UTC : ZoneId.of(timeZone);
-        } catch (DateTimeException e) {
-            throw new UsageException(
-                    "There is no time zone '" + timeZone + "'. Write it like UTC, Europe/Berlin or +05:30.");
-        }
+    ZoneId zone() {
+        return Times.zone(timeZone);
     }
 
     boolean describesFile() {

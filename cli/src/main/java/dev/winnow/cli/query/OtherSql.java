@@ -1,17 +1,20 @@
 package dev.winnow.cli.query;
 
 import dev.winnow.Predicate;
+import dev.winnow.Snapshot;
 import dev.winnow.TableOptions;
+import dev.winnow.TableVersion;
 import dev.winnow.UsageException;
 import dev.winnow.cli.command.Console;
 import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.output.ShellWords;
 import dev.winnow.scan.Scan;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Says what to do about SQL that is more than a predicate. */
 final class OtherSql {
@@ -25,10 +28,13 @@ final class OtherSql {
         String words = QUOTED.matcher(text)
                 .replaceAll(quoted -> "_".repeat(quoted.group().length()));
         if (has(words, "\\b(SELECT\\s|GROUP\\s+BY\\b|JOIN\\s|HAVING\\s|UNION\\s)")) {
+            String onlyPredicate = "This command takes only a predicate. For grouping, joins and other SQL, ";
+            if (table.lake.catalog != null) {
+                return new UsageException(onlyPredicate + "give 'winnow sql' the catalog in Spark's settings.");
+            }
             String command = ShellWords.join(
                     List.of(Console.commandName(), "sql", "-e", statement(text, words, source(table, console))));
-            return new UsageException(
-                    "This command takes only a predicate. For grouping, joins and other SQL, run: " + command);
+            return new UsageException(onlyPredicate + "run: " + command);
         }
         if (has(words, "\\b(ORDER\\s+BY\\b|LIMIT\\s+\\d)")) {
             return new UsageException(
@@ -55,18 +61,25 @@ final class OtherSql {
         return "SELECT " + columns + " FROM " + source + (startsWithClause ? " " : " WHERE ") + text.strip();
     }
 
+    /** Read as plain files, a table with a log would also give the rows that were deleted from it. */
     private static String source(TableArguments table, Console console) {
-        try (Scan all = Scan.of(
-                table.open(console.messages()::warning, TableOptions.defaults())
-                        .snapshot()
-                        .plan(new Predicate.Constant(false)),
-                List.of())) {
-            String format =
-                    all.footers(footer -> footer.details().format()).findFirst().orElse("parquet");
-            String location = table.location.contains("://")
-                    ? table.location
-                    : Path.of(table.location).toAbsolutePath().normalize().toString();
-            return format.toLowerCase(Locale.ROOT) + ".`" + location.replace("`", "``") + "`";
+        Snapshot snapshot =
+                table.open(console.messages()::warning, TableOptions.defaults()).snapshot();
+        String path = ".`" + table.anywhere().location.replace("`", "``") + "`";
+        Optional<TableVersion> version = snapshot.version();
+        if (version.isPresent()) {
+            String format = StringUtils.substringBefore(version.get().kind(), " ");
+            return format.toLowerCase(Locale.ROOT)
+                    + path
+                    + (table.lake.asOf == null
+                            ? ""
+                            : " VERSION AS OF " + version.get().id());
+        }
+        try (Scan none = Scan.of(snapshot.plan(new Predicate.Constant(false)), List.of())) {
+            String format = none.footers(footer -> footer.details().format())
+                    .findFirst()
+                    .orElse("parquet");
+            return format.toLowerCase(Locale.ROOT) + path;
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.winnow.TableChangedException;
 import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
 import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.FileArgument;
 import dev.winnow.cli.command.PredicateArgument;
 import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.keys.KeyFile;
@@ -82,7 +83,7 @@ public final class Query {
         TableOptions options = TableOptions.defaults().withTimeZone(zone());
         Table opened = table.open(console, noIndex ? options.withoutIndex() : options);
         // A pipe can be read only once, so the keys are kept for another attempt.
-        byte[] keyBytes = keyFile == null ? new byte[0] : KeyFile.bytes(keyFile, console.in());
+        byte[] keyBytes = keyFile == null ? new byte[0] : KeyFile.bytes(new FileArgument(keyFile, console.in()));
         for (int attempt = 1; ; attempt++) {
             try {
                 Snapshot snapshot = opened.snapshot();
@@ -121,7 +122,7 @@ public final class Query {
             return snapshot.plan(condition);
         }
         return KeyFile.read(
-                keyFile,
+                new FileArgument(keyFile, console.in()),
                 new ByteArrayInputStream(keyBytes),
                 text -> planKeys(console, snapshot, condition, column, text));
     }

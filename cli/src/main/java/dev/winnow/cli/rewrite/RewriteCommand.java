@@ -11,6 +11,7 @@ import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.LakeOptions;
 import dev.winnow.cli.command.ReportFormat;
 import dev.winnow.cli.command.Reports;
 import dev.winnow.cli.command.TableArguments;
@@ -99,6 +100,9 @@ public final class RewriteCommand implements Action {
     String indexDirectory;
 
     @Mixin
+    LakeOptions lake = new LakeOptions();
+
+    @Mixin
     ReportFormat format = new ReportFormat();
 
     @Override
@@ -107,6 +111,7 @@ public final class RewriteCommand implements Action {
         TableArguments from = new TableArguments();
         from.location = source;
         from.indexDirectory = indexDirectory;
+        from.lake = lake;
         Table table = from.open(console);
         RewriteOptions filters = RewriteOptions.defaults().withBloomFilters(columns(bloom, table));
         RewriteOptions options = withClustering(fpp == null ? filters : filters.withFpp(fpp), table, console);

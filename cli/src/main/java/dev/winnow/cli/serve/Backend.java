@@ -18,6 +18,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -25,6 +26,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the Python package. Its one user may open any table and build indexes, as on the command line. */
 final class Backend {
@@ -50,14 +52,20 @@ final class Backend {
 
     private ServedTable open(List<String> naming) {
         TableArguments arguments = new TableArguments();
-        arguments.location = naming.get(0);
-        arguments.indexDirectory = naming.get(1).isEmpty() ? null : naming.get(1);
-        arguments.cache = naming.get(2).isEmpty() ? arguments.cache : naming.get(2);
-        arguments.lake.indexRoot = naming.get(3).isEmpty() ? null : naming.get(3);
-        arguments.lake.asOf = naming.get(4).isEmpty() ? null : naming.get(4);
-        arguments.lake.catalog = naming.get(5).isEmpty() ? null : naming.get(5);
-        arguments.lake.skipUnfinished = Boolean.parseBoolean(naming.get(NAMING.indexOf("skip_unfinished")));
+        arguments.location = Objects.requireNonNullElse(field(naming, "location"), "");
+        arguments.indexDirectory = field(naming, "index_dir");
+        String cache = field(naming, "cache");
+        arguments.cache = cache == null ? arguments.cache : cache;
+        arguments.lake.indexRoot = field(naming, "index_root");
+        arguments.lake.asOf = field(naming, "as_of");
+        arguments.lake.catalog = field(naming, "catalog");
+        arguments.lake.skipUnfinished = Boolean.parseBoolean(field(naming, "skip_unfinished"));
         return new ServedTable(arguments, kept, warnings::add);
+    }
+
+    private static @Nullable String field(List<String> naming, String name) {
+        String value = naming.get(NAMING.indexOf(name));
+        return value.isEmpty() ? null : value;
     }
 
     private ServedTable table(Request request) {

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Predicates to start with: searches for the table's first row, by its indexes and then by other columns. */
-public final class Examples {
+final class Examples {
     private static final int COUNT = 4;
     private static final int LONGEST_LITERAL = 80;
 
@@ -33,7 +33,7 @@ public final class Examples {
 
     private Examples() {}
 
-    public static List<String> of(Snapshot snapshot, List<IndexStatus> indexes) {
+    static List<String> of(Snapshot snapshot, List<IndexStatus> indexes) {
         List<List<String>> keys = Stream.concat(
                         indexes.stream().map(IndexStatus::columns),
                         snapshot.columns().stream().map(Column::name).map(name -> List.of(Names.quote(name))))

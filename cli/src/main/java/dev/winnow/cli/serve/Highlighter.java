@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
@@ -200,8 +199,8 @@ final class Highlighter {
         }
         Function<String, BitSet> rest = value -> through(calls.subList(1, calls.size()), value, finder);
         return switch (calls.get(0).function()) {
-            case LOWER -> rest.apply(mapped(text, Character::toLowerCase));
-            case UPPER -> rest.apply(mapped(text, Character::toUpperCase));
+            case LOWER -> rest.apply(Predicate.HasToken.mapped(text, Character::toLowerCase));
+            case UPPER -> rest.apply(Predicate.HasToken.mapped(text, Character::toUpperCase));
             case TRIM -> {
                 String trimmed = StringUtils.strip(text, " ");
                 yield shifted(rest.apply(trimmed), text.indexOf(trimmed));
@@ -247,11 +246,6 @@ final class Highlighter {
 
     private static String key(ColumnPath.Step step) {
         return step instanceof ColumnPath.Name name ? name.name() : String.valueOf(((ColumnPath.Subscript) step).key());
-    }
-
-    private static String mapped(String text, IntUnaryOperator change) {
-        int[] characters = text.codePoints().map(change).toArray();
-        return new String(characters, 0, characters.length);
     }
 
     private static BitSet shifted(BitSet marks, int distance) {

@@ -24,7 +24,7 @@ import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a request, from its query string and its body. A field that is null counts as missing. */
-public final class Request {
+final class Request {
     /** An object, a list of keys, the parts of a composite key, and a typed value. */
     private static final int MAX_DEPTH = 4;
 
@@ -158,11 +158,11 @@ public final class Request {
         }
     }
 
-    public boolean has(String name) {
+    boolean has(String name) {
         return fields.containsKey(name);
     }
 
-    public String text(String name) {
+    String text(String name) {
         Object value = required(name);
         if (value instanceof List<?>) {
             throw new UsageException(name + " must be one value, not a list.");
@@ -170,11 +170,11 @@ public final class Request {
         return value.toString();
     }
 
-    public String text(String name, String usual) {
+    String text(String name, String usual) {
         return has(name) ? text(name) : usual;
     }
 
-    public boolean flag(String name, boolean usual) {
+    boolean flag(String name, boolean usual) {
         String text = text(name, Boolean.toString(usual));
         if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
             throw new UsageException(name + " must be true or false, not '" + Names.excerpt(text) + "'.");
@@ -182,7 +182,7 @@ public final class Request {
         return Boolean.parseBoolean(text);
     }
 
-    public int whole(String name, int usual, int least, int most) {
+    int whole(String name, int usual, int least, int most) {
         double number = number(name, usual, least, most);
         if (number != Math.rint(number)) {
             throw new UsageException(name + " must be a whole number, not " + number + ".");
@@ -211,13 +211,13 @@ public final class Request {
     }
 
     /** One value is a list of one. */
-    public List<? extends @Nullable Object> requiredList(String name) {
+    List<? extends @Nullable Object> requiredList(String name) {
         Object value = required(name);
         return value instanceof List<?> list ? list : List.of(value);
     }
 
     /** A list of names, or one text with commas; empty if the field is missing. */
-    public List<String> names(String name) {
+    List<String> names(String name) {
         return fields.get(name) instanceof String text
                 ? Arrays.stream(text.split(",", -1)).map(String::strip).toList()
                 : texts(name);

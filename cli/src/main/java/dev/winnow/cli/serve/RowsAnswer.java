@@ -15,7 +15,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a query as one answer of bounded size. */
-public final class RowsAnswer {
+final class RowsAnswer {
     static final int MAX_BYTES = 8_000_000;
 
     private static final int SMALL_BYTES = 256_000;
@@ -74,7 +74,7 @@ public final class RowsAnswer {
                 .with("bytes_read", rows.bytesRead());
     }
 
-    public static List<JsonObject> json(List<Column> columns) {
+    static List<JsonObject> json(List<Column> columns) {
         return columns.stream()
                 .map(column -> new JsonObject().with("name", column.name()).with("type", column.type()))
                 .toList();

@@ -17,10 +17,10 @@ import dev.winnow.UsageException;
 import dev.winnow.cli.advise.AdviceReport;
 import dev.winnow.cli.advise.Budget;
 import dev.winnow.cli.command.TableArguments;
+import dev.winnow.cli.command.Times;
 import dev.winnow.cli.export.ArrowExport;
 import dev.winnow.cli.output.JsonObject;
 import dev.winnow.cli.query.ExplainCommand;
-import dev.winnow.cli.query.KeyOptions;
 import dev.winnow.cli.query.Query;
 import dev.winnow.cli.upkeep.StatusReport;
 import dev.winnow.log.QueryLog;
@@ -208,9 +208,7 @@ final class ServedTable {
     }
 
     static ZoneId zone(Request request) {
-        KeyOptions options = new KeyOptions();
-        options.timeZone = request.has("time_zone") ? request.text("time_zone") : null;
-        return options.zone();
+        return Times.zone(request.has("time_zone") ? request.text("time_zone") : null);
     }
 
     Table table(ZoneId zone, boolean logged) {

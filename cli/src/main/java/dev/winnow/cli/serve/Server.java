@@ -39,7 +39,7 @@ import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the page and some endpoints on the loopback address, to those who have the token. */
-public final class Server implements AutoCloseable {
+final class Server implements AutoCloseable {
     private static final int MAX_BODY_BYTES = 1_000_000;
     private static final long HEAP = Runtime.getRuntime().maxMemory();
 
@@ -147,11 +147,11 @@ public final class Server implements AutoCloseable {
         return server;
     }
 
-    public String address() {
+    String address() {
         return "http://127.0.0.1:" + http.getAddress().getPort();
     }
 
-    public String token() {
+    String token() {
         return token;
     }
 

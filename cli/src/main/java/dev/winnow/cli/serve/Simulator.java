@@ -13,8 +13,8 @@ import java.util.stream.LongStream;
  * Puts the same keys into a split-block filter and into a merged index, and follows one value through both. It keeps
  * nothing between requests: the page sends all that its user has inserted.
  */
-public final class Simulator {
-    public static final List<String> FIELDS =
+final class Simulator {
+    static final List<String> FIELDS =
             List.of("rows", "fpp", "filled", "inserted", "value", "insert", "false_positive", "after");
 
     private static final int MAX_ROWS = 1_000_000;
@@ -25,7 +25,7 @@ public final class Simulator {
 
     private Simulator() {}
 
-    public static JsonObject run(Request request) {
+    static JsonObject run(Request request) {
         int rows = request.whole("rows", 1_000, 1, MAX_ROWS);
         double fpp = request.number("fpp", 0.01, 0.0001, 0.5);
         List<String> inserted = request.texts("inserted");

@@ -1,27 +1,19 @@
 package dev.winnow.cli.sql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
 import dev.winnow.cli.command.Failures;
+import dev.winnow.cli.command.FileArgument;
 import dev.winnow.cli.command.RowFormat;
-import dev.winnow.cli.spi.Decoding;
 import dev.winnow.cli.spi.Screen;
 import dev.winnow.cli.spi.SqlEngine;
 import dev.winnow.cli.spi.SqlRequest;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CodingErrorAction;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.ServiceLoader;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -93,13 +85,7 @@ public final class SqlCommand implements Action {
         if (file == null && Console.isTerminal("stdin")) {
             return null;
         }
-        String name = file == null ? "standard input" : file;
-        try (InputStream in = file == null ? console.in() : new FileInputStream(file)) {
-            return new SqlRequest.Script(name, IOUtils.toString(Decoding.reader(in, UTF_8, CodingErrorAction.REPORT)));
-        } catch (CharacterCodingException e) {
-            throw new UsageException(name + " is not UTF-8 text. Save it as UTF-8.");
-        } catch (IOException e) {
-            throw new UsageException("Cannot read the script: " + e.getMessage() + ".");
-        }
+        FileArgument input = new FileArgument(file == null ? "-" : file, console.in());
+        return new SqlRequest.Script(input.name(), input.text("script", Long.MAX_VALUE));
     }
 }

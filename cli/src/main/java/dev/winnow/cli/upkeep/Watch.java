@@ -3,13 +3,14 @@ package dev.winnow.cli.upkeep;
 import dev.winnow.BuildOptions;
 import dev.winnow.BuildReport;
 import dev.winnow.Table;
+import dev.winnow.build.Job;
 import dev.winnow.cli.command.Failures;
 import dev.winnow.cli.output.Output;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * thread.
  */
 public final class Watch {
-    private static final long POLL_NANOS = 20_000_000;
 
     private final List<Watched> tables = new ArrayList<>();
     private final Consumer<String> warnings;
@@ -87,17 +87,11 @@ public final class Watch {
 
     /** Pauses and goes round until the options cancel it, and so always ends in a {@link CancellationException}. */
     public void repeat(Duration pause, BuildOptions options, Listener listener) {
-        long due = System.nanoTime() + pause.toNanos();
-        while (!options.isCancelled() && !Thread.currentThread().isInterrupted()) {
-            long left = due - System.nanoTime();
-            if (left > 0) {
-                LockSupport.parkNanos(Math.min(left, POLL_NANOS));
-            } else {
-                round(options, listener);
-                due = System.nanoTime() + pause.toNanos();
-            }
+        Job waiting = new Job(options, ZoneOffset.UTC);
+        while (true) {
+            waiting.pause(pause);
+            round(options, listener);
         }
-        throw new CancellationException();
     }
 
     private void refresh(Watched watched, BuildOptions options, Listener listener) {

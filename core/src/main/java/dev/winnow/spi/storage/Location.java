@@ -16,12 +16,20 @@ import java.util.regex.Pattern;
 public record Location(String scheme, String authority, String path) {
     private static final Pattern FORM = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]*)://([^/]*)/*(.*?)/*", Pattern.DOTALL);
 
-    /** A colon that starts no port, and then an at sign. A secret key may have slashes, and a bucket has no port. */
+    /**
+     * A colon that starts no port, and then an at sign. A secret key may have slashes, a bucket has no port, and a
+     * cache has no path in which an at sign could be.
+     */
     private static final Pattern PASSWORD =
-            Pattern.compile("(?:[^/]*//[^/@\\[]*:(?!\\d+/)|(?i:s3a?)://[^/@]*:)[^@]*@.*", Pattern.DOTALL);
+            Pattern.compile("(?is)(?:(?<=://)[^/@\\[]*:(?!\\d+/)|(?<=s3a?://)[^/@]*:|(?<=rediss?://)).*@");
+
+    /** The text as it may be shown. It may be a location, the address of a cache, or a message that has one in it. */
+    public static String withoutPassword(String text) {
+        return PASSWORD.matcher(text).replaceFirst("...@");
+    }
 
     public static Location parse(String text) {
-        if (PASSWORD.matcher(text).matches()) {
+        if (PASSWORD.matcher(text).find()) {
             throw new UsageException(
                     "A location cannot hold credentials, since it is shown and logged. Put them in the AWS or Hadoop"
                             + " settings.");

@@ -57,7 +57,7 @@ class AdviseTest {
 
         winnow("find", table, "id = 2000").lines();
         assertThat(String.join("\n", winnow("status", table).lines()))
-                .contains("the lookups of 1 key have read 0 zones in vain", "building", "storing", "querying", "saved");
+                .contains("looking up 1 key has read 0 zones in vain", "building", "storing", "querying", "saved");
         Result status = winnow("status", table, "--format", "json");
         assertThat(status.json("/costs/(queries|builds)")).containsExactly("13", "1");
         assertThat(status.json("/costs/(saved_bytes|probe_bytes|build_bytes_.+)"))

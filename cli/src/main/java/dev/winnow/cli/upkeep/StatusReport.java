@@ -63,7 +63,7 @@ public record StatusReport(TableStatus status, Usage usage, TableArguments table
             field(
                     out,
                     "",
-                    "so far, the lookups of " + Amounts.count(use.keysJudged(), "key") + " have read "
+                    "so far, looking up " + Amounts.count(use.keysJudged(), "key") + " has read "
                             + Amounts.count(use.falseZones(), "zone") + " in vain");
         }
         index.fpp()

@@ -73,7 +73,7 @@ public final class BusyTasksExec extends WrapperExec {
 
     @Override
     public Iterator<Object> stringArgs() {
-        return Scala.<Object>seq(List.of()).iterator();
+        return Scala.iterator(List.of());
     }
 
     @Override
@@ -120,7 +120,7 @@ public final class BusyTasksExec extends WrapperExec {
         if (child() instanceof LocalTableScanExec local) {
             // Spark would send these rows to tasks, only to get them back.
             InternalRow[] rows = local.executeCollect();
-            return new Tuple2<>((long) rows.length, Scala.seq(List.of(rows)).iterator());
+            return new Tuple2<>((long) rows.length, Scala.iterator(List.of(rows)));
         }
         return mode == Mode.IF_COLLECTED ? collected.executeCollectIterator() : super.executeCollectIterator();
     }

@@ -103,7 +103,7 @@ final class FewRows implements Serializable {
             return asBatch(rows, partitionValues);
         }
         rows.replaceAll(row -> new JoinedRow(row, partitionValues));
-        return Scala.<InternalRow>seq(rows).iterator();
+        return Scala.iterator(rows);
     }
 
     private InternalRow row(RowFinder.Batch batch, int slot) throws NotUnderstood {
@@ -124,8 +124,7 @@ final class FewRows implements Serializable {
             ColumnVectorUtils.populate(constant, partitionValues, i);
             vectors[values.length + i] = constant;
         }
-        Iterator<?> batches =
-                Scala.seq(List.of(new ColumnarBatch(vectors, rows.size()))).iterator();
+        Iterator<?> batches = Scala.iterator(List.of(new ColumnarBatch(vectors, rows.size())));
         return (Iterator<InternalRow>) batches;
     }
 }

@@ -1,9 +1,7 @@
 package dev.winnow.spark.scan;
 
-import dev.winnow.Predicate;
 import dev.winnow.spark.lake.IcebergPartition;
 import dev.winnow.spark.lake.IcebergReader;
-import dev.winnow.spi.RowFinder;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,24 +29,17 @@ final class IcebergReaders implements PartitionReaderFactory {
 
     private final PartitionReaderFactory iceberg;
     private final RemoteTable table;
-    private final List<Predicate> predicates;
+
     private final IcebergRows few;
     private final DataBytes bytes;
 
-    /** Each of Spark's tasks has its own copy of this factory. */
-    private transient @Nullable RowFinder finder;
-
     private record Count(String name, long value) implements CustomTaskMetric {}
 
-    IcebergReaders(
-            PartitionReaderFactory iceberg,
-            RemoteTable table,
-            List<Predicate> predicates,
-            IcebergRows few,
-            DataBytes bytes) {
+    IcebergReaders(PartitionReaderFactory iceberg, RemoteTable table, IcebergRows few, DataBytes bytes) {
+
         this.iceberg = iceberg;
         this.table = table;
-        this.predicates = predicates;
+
         this.few = few;
         this.bytes = bytes;
     }
@@ -69,13 +60,6 @@ final class IcebergReaders implements PartitionReaderFactory {
                 new IcebergPartition(partition),
                 iceberg::createColumnarReader,
                 rows -> List.of(new ColumnarBatch(CatalystValues.vectors(rows, few.types()), rows.size())));
-    }
-
-    private RowFinder finder() throws IOException {
-        if (finder == null) {
-            finder = table.finder(predicates);
-        }
-        return finder;
     }
 
     private final class Reader<T> implements PartitionReader<T> {
@@ -131,7 +115,8 @@ final class IcebergReaders implements PartitionReaderFactory {
 
         private @Nullable List<T> fetch(RowGroupTask task) {
             try {
-                List<InternalRow> rows = few.read(finder(), bytes, task, () -> new IcebergReader(ownReader(task)));
+                List<InternalRow> rows =
+                        few.read(table.finder(), bytes, task, () -> new IcebergReader(ownReader(task)));
                 return rows == null ? null : rows.isEmpty() ? List.of() : pack.apply(rows);
             } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
                 LOG.warn(

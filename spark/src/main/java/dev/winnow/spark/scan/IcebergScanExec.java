@@ -57,7 +57,7 @@ public final class IcebergScanExec extends PruningExec<IcebergPruning> {
 
     @Override
     public Iterator<Object> stringArgs() {
-        return Scala.<Object>seq(List.of(filters)).iterator();
+        return Scala.iterator(List.of(filters));
     }
 
     @Override
@@ -73,11 +73,8 @@ public final class IcebergScanExec extends PruningExec<IcebergPruning> {
     /** By now the scan has its join keys and its partitions, and no task has been sent. */
     private <T> RDD<T> pruned(RDD<T> rows) {
         if (child() instanceof BatchScanExec scan) {
-            return pruneOnce(() -> new IcebergPruning(
-                            scan, Scala.list(filters), new DataBytes(longMetric(ScanMetrics.DATA_BYTES))))
-                    .bytes()
-                    .counting(rows);
+            pruneOnce(bytes -> new IcebergPruning(scan, Scala.list(filters), bytes));
         }
-        return rows;
+        return counted(rows);
     }
 }

@@ -1,6 +1,5 @@
 package dev.winnow.spark.scan;
 
-import dev.winnow.Predicate;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.FilePlan;
 import dev.winnow.spi.RowFinder;
@@ -35,20 +34,15 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
     private final Function1<PartitionedFile, Iterator<InternalRow>> read;
     private final ScanFormat format;
     private final RemoteTable table;
-    private final List<Predicate> predicates;
+
     private final FewRows few;
     private final boolean seesThroughDelta;
     private final DataBytes bytes;
 
-    /** Each task has its own copy of this function. */
-    private transient @Nullable RowFinder finder;
-
-    /** Given predicates, it reads only the rows that match them. */
     PrunedReader(
             Function1<PartitionedFile, Iterator<InternalRow>> read,
             ScanFormat format,
             RemoteTable table,
-            List<Predicate> predicates,
             FewRows few,
             DataBytes bytes,
             boolean seesThroughDelta) {
@@ -56,7 +50,7 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
         this.read = read;
         this.format = format;
         this.table = table;
-        this.predicates = predicates;
+
         this.few = few;
         this.seesThroughDelta = seesThroughDelta;
     }
@@ -111,7 +105,7 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
         Iterator<InternalRow> rows = read.apply(split);
         try {
             if (readerOf(rows) instanceof VectorizedParquetRecordReader reader) {
-                ParquetPages pages = new ParquetPages(reader, finder(), plan, bytes);
+                ParquetPages pages = new ParquetPages(reader, table.finder(), plan, bytes);
                 RowRanges inSplit = pages.rows();
                 if (found == null) {
                     RowFinder.Found part = find(plan, inSplit);
@@ -133,18 +127,20 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
     }
 
     private RowFinder.Found find(FilePlan plan, RowRanges within) throws IOException {
-        return bytes.of(finder(), finder -> few.find(finder, plan, within));
+        return bytes.of(table.finder(), finder -> few.find(finder, plan, within));
     }
 
     private Iterator<InternalRow> readOrc(PartitionedFile split, FilePlan plan) {
         RowFinder.Stripes stripes;
         try {
-            stripes = bytes.of(finder(), finder -> finder.stripes(plan, split.start(), split.start() + split.length()));
+            stripes = bytes.of(
+                    table.finder(), finder -> finder.stripes(plan, split.start(), split.start() + split.length()));
             RowRanges rowsLeft = stripes.rows();
             Iterator<InternalRow> fetched = rowsLeft.isEmpty()
-                    ? Scala.<InternalRow>seq(List.of()).iterator()
+                    ? Scala.iterator(List.of())
                     : few.rowsOf(
-                            bytes.of(finder(), finder -> few.fetch(finder, plan, rowsLeft)), split.partitionValues());
+                            bytes.of(table.finder(), finder -> few.fetch(finder, plan, rowsLeft)),
+                            split.partitionValues());
             if (fetched != null) {
                 return fetched;
             }
@@ -183,17 +179,10 @@ final class PrunedReader extends AbstractFunction1<PartitionedFile, Iterator<Int
     /** Rows that were found before Spark opened the file hold only if it has not changed in between. */
     private boolean isCurrent(FilePlan plan) {
         try {
-            return finder().isCurrent(plan);
+            return table.finder().isCurrent(plan);
         } catch (IOException | RuntimeException e) {
             return false;
         }
-    }
-
-    private RowFinder finder() throws IOException {
-        if (finder == null) {
-            finder = table.finder(predicates);
-        }
-        return finder;
     }
 
     private static void warn(PartitionedFile split, Throwable cause) {

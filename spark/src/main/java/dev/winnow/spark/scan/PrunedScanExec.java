@@ -58,7 +58,7 @@ public final class PrunedScanExec extends PruningExec<PrunedScan> {
         if (child() instanceof FileSourceScanExec scan) {
             ServingIndexes.describe(scan, location, Scala.list(joinKeys)).ifPresent(shown::add);
         }
-        return Scala.seq(shown).iterator();
+        return Scala.iterator(shown);
     }
 
     /** Given the types, generated code calls final classes. {@link FewRows} makes the same ones, but on the heap. */
@@ -73,8 +73,7 @@ public final class PrunedScanExec extends PruningExec<PrunedScan> {
             return null;
         }
         scan.waitForSubqueries();
-        return pruneOnce(() -> new PrunedScan(
-                        scan, location, Scala.list(joinKeys), new DataBytes(longMetric(ScanMetrics.DATA_BYTES))))
+        return pruneOnce(bytes -> new PrunedScan(scan, location, Scala.list(joinKeys), bytes))
                 .rows();
     }
 
@@ -88,10 +87,5 @@ public final class PrunedScanExec extends PruningExec<PrunedScan> {
     public RDD<ColumnarBatch> doExecuteColumnar() {
         RDD<InternalRow> rows = prune();
         return counted(rows == null ? child().executeColumnar() : ScanOutput.batches(rows, child()));
-    }
-
-    private <T> RDD<T> counted(RDD<T> rows) {
-        PrunedScan plan = pruned();
-        return plan == null ? rows : plan.bytes().counting(rows);
     }
 }

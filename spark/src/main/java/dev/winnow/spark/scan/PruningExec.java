@@ -4,7 +4,8 @@ import dev.winnow.spark.tree.WrapperExec;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +46,12 @@ public abstract class PruningExec<P extends Pruning> extends WrapperExec {
     }
 
     /** Plans once, however often the node is run. */
-    final P pruneOnce(Supplier<P> planner) {
+    final P pruneOnce(Function<DataBytes, P> planner) {
         synchronized (planning) {
             P plan = pruned;
             if (plan == null) {
-                plan = planner.get();
-                scanMetrics().post(plan.report(), plan.time(), sparkContext());
+                plan = planner.apply(new DataBytes(longMetric(ScanMetrics.DATA_BYTES)));
+                scanMetrics().post(plan.report(child()), plan.time(), sparkContext());
                 pruned = plan;
             }
             return plan;
@@ -65,6 +66,12 @@ public abstract class PruningExec<P extends Pruning> extends WrapperExec {
     /** The work that is left in each partition, in bytes; null if the scan has not been pruned. */
     final @Nullable List<Double> costs() {
         P plan = pruned;
-        return plan == null ? null : plan.costs();
+        return plan == null ? null : plan.costs;
+    }
+
+    /** The same rows, from tasks that count the bytes that they read. */
+    final <T> RDD<T> counted(RDD<T> rows) {
+        P plan = pruned;
+        return plan == null ? rows : plan.bytes.counting(rows);
     }
 }

@@ -24,8 +24,15 @@ final class RemoteTable implements Serializable {
     private final Path root;
     private final Path index;
     private final @Nullable Broadcast<SerializableConfiguration> configuration;
+    private final List<Predicate> predicates;
 
-    RemoteTable(IndexedTable table, SparkSession session, Supplier<Configuration> settings) {
+    /** Each task has its own copy of this object. */
+    private transient @Nullable RowFinder finder;
+
+    /** Given a plan's predicates, tasks read only the rows that match them. */
+    RemoteTable(
+            IndexedTable table, SparkSession session, Supplier<Configuration> settings, List<Predicate> predicates) {
+        this.predicates = predicates;
         root = table.root();
         index = table.indexPath();
         // A local table saves the broadcast.
@@ -34,8 +41,11 @@ final class RemoteTable implements Serializable {
                 : new JavaSparkContext(session.sparkContext()).broadcast(new SerializableConfiguration(settings.get()));
     }
 
-    RowFinder finder(List<Predicate> predicates) throws IOException {
-        return new RowFinder(open(root), open(index), predicates);
+    RowFinder finder() throws IOException {
+        if (finder == null) {
+            finder = new RowFinder(open(root), open(index), predicates);
+        }
+        return finder;
     }
 
     private Storage open(Path directory) throws IOException {

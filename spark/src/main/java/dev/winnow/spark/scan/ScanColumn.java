@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -27,9 +26,7 @@ record ScanColumn(ReaderOptions reader, ColumnPath path, Field stored, DataType 
     private static final Duration ANY_ZONE = Duration.ofDays(2);
 
     ScanColumn then(ColumnPath.Step step, Field child, DataType childType) {
-        List<ColumnPath.Step> steps = new ArrayList<>(path.steps());
-        steps.add(step);
-        return new ScanColumn(reader, new ColumnPath(steps), child, childType);
+        return new ScanColumn(reader, path.then(step), child, childType);
     }
 
     static boolean isExactNumber(DataType type) {

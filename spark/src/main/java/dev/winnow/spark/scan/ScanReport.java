@@ -53,38 +53,20 @@ public record ScanReport(
         return reports;
     }
 
-    static ScanReport of(PrunedScan pruned, FileSourceScanExec scan) {
-        return new ScanReport(
-                name(scan),
-                pruned.before(),
-                pruned.after(),
-                pruned.filesNotCovered(),
-                pruned.indexBytes(),
-                metric(scan, "numOutputRows"),
-                pruned.notes());
-    }
-
     private static void report(SparkPlan node, boolean mayLook, List<ScanReport> reports) {
         Pruning pruned = node instanceof PruningExec<?> wrapper ? wrapper.pruned() : null;
         if (pruned != null) {
-            reports.add(pruned.report());
+            reports.add(pruned.report(node.children().head()));
         } else if (node instanceof BatchScanExec scan) {
             String note = IcebergObjects.isQuery(scan.scan())
                     ? "The table has no index, pruning is off, or the scan has no filter or join that an index can serve."
                     : "The index does not work with this kind of scan.";
-            reports.add(new ScanReport(
-                    scan.table().name(),
-                    Totals.NONE,
-                    Totals.NONE,
-                    0,
-                    0,
-                    scan.longMetric("numOutputRows").value(),
-                    List.of(note)));
+            reports.add(new ScanReport(name(scan), Totals.NONE, Totals.NONE, 0, 0, rowsDecoded(scan), List.of(note)));
         } else if (node instanceof FileSourceScanExec scan) {
-            long files = metric(scan, "numFiles");
+            long files = scan.longMetric("numFiles").value();
             Totals all = new Totals(files, 0, 0);
-            reports.add(new ScanReport(
-                    name(scan), all, all, files, 0, metric(scan, "numOutputRows"), List.of(whyNot(scan, mayLook))));
+            reports.add(
+                    new ScanReport(name(scan), all, all, files, 0, rowsDecoded(scan), List.of(whyNot(scan, mayLook))));
         }
     }
 
@@ -117,15 +99,18 @@ public record ScanReport(
         below.forEach(child -> collect(child, seen, nodes));
     }
 
-    private static String name(FileSourceScanExec scan) {
+    static String name(SparkPlan node) {
+        if (!(node instanceof FileSourceScanExec scan)) {
+            return ((BatchScanExec) node).table().name();
+        }
         return scan.tableIdentifier().isDefined()
                 ? scan.tableIdentifier().get().unquotedString()
                 : scan.redact(
                         scan.relation().location().rootPaths().headOption().fold(() -> "no files", Object::toString));
     }
 
-    private static long metric(FileSourceScanExec scan, String name) {
-        return scan.longMetric(name).value();
+    static long rowsDecoded(SparkPlan scan) {
+        return scan.longMetric("numOutputRows").value();
     }
 
     private static String whyNot(FileSourceScanExec scan, boolean mayLook) {

@@ -50,6 +50,11 @@ public final class Tokens {
         return peek(0).getType() == Token.EOF;
     }
 
+    /** Whether the text has a comment that nothing closes. Ask {@linkplain #atEnd at the end}. */
+    public boolean endsInComment() {
+        return lexer.has_unclosed_bracketed_comment;
+    }
+
     /** Whether these words or signs come next, in any letter case. */
     public boolean at(String... words) {
         return at(0, words);

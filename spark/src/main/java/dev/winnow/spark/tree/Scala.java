@@ -23,6 +23,10 @@ public final class Scala {
         return result;
     }
 
+    public static <T> Iterator<T> iterator(List<? extends T> values) {
+        return Scala.<T>seq(values).iterator();
+    }
+
     public static <T> List<T> list(scala.collection.Iterable<T> values) {
         List<T> result = new ArrayList<>();
         for (Iterator<T> each = values.iterator(); each.hasNext(); ) {

@@ -51,7 +51,7 @@ public final class IndexingExec extends WrapperExec {
 
     @Override
     public Iterator<Object> stringArgs() {
-        return Scala.<Object>seq(List.of(indexes)).iterator();
+        return Scala.iterator(List.of(indexes));
     }
 
     @Override

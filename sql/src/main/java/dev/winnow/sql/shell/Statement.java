@@ -4,10 +4,7 @@ import dev.winnow.spark.spi.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
-import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
-import org.apache.spark.sql.catalyst.parser.UpperCaseCharStream;
 
 /**
  * One statement of a script, from its first word up to its semicolon.
@@ -35,18 +32,11 @@ record Statement(String text, int line, int column, boolean ended) {
                     tokens.offset(first), tokens.offset(last) + last.getText().length());
             statements.add(new Statement(text, first.getLine(), first.getCharPositionInLine(), tokens.at(";")));
         }
-        if (script.contains("/*") && endsInComment(script)) {
+        if (tokens.endsInComment()) {
             // Spark refuses it. Otherwise the rest of a statement, and all that follow, would be left out in silence.
             statements.removeIf(statement -> !statement.ended);
             statements.add(new Statement("/*", (int) script.lines().count(), 0, false));
         }
         return statements;
-    }
-
-    private static boolean endsInComment(String script) {
-        SqlBaseLexer lexer = new SqlBaseLexer(new UpperCaseCharStream(CharStreams.fromString(script)));
-        lexer.removeErrorListeners();
-        lexer.getAllTokens();
-        return lexer.has_unclosed_bracketed_comment;
     }
 }

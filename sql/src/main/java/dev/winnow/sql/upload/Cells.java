@@ -10,6 +10,7 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.function.Function;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
@@ -72,7 +73,7 @@ record Cells(StructField column, String hint, Function<String, @Nullable String>
 
     private static Cells text(StructField column, int length) {
         return new Cells(column, "Shorten it, or make the column a STRING.", text -> {
-            String kept = text.replaceFirst(" +$", "");
+            String kept = StringUtils.stripEnd(text, " ");
             return kept.codePointCount(0, kept.length()) <= length ? text : null;
         });
     }

@@ -8,11 +8,11 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
-import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
 import org.apache.spark.sql.execution.ExplainMode;
+import org.apache.spark.sql.execution.SparkSqlParser;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.internal.VariableSubstitution;
 
@@ -50,10 +50,8 @@ public final class WinnowParser implements InvocationHandler {
             // Blanks in place of the two words keep the positions in error messages right.
             query[0] = text.substring(0, end).replaceAll("\\S", " ") + text.substring(end);
             LogicalPlan plan = (LogicalPlan) delegate(method, query);
-            // Explaining must not drop or write anything. For such a statement the words are Spark's syntax error.
-            return plan.exists(node -> node instanceof Command || node instanceof ParsedStatement)
-                    ? delegate(method, arguments)
-                    : new ExplainAnalyze(plan);
+            // Explaining must not drop or write anything. For any other statement the words are Spark's syntax error.
+            return isQuery((String) query[0]) ? new ExplainAnalyze(plan) : delegate(method, arguments);
         }
         String mode = tokens.accept("EXPLAIN") ? "simple" : null;
         if (mode != null) {
@@ -64,6 +62,20 @@ public final class WinnowParser implements InvocationHandler {
             return SetSecret.inPlaceOf((LogicalPlan) delegate(method, arguments));
         }
         return mode == null ? ours : new ExplainCommand(ours, ExplainMode.fromString(mode));
+    }
+
+    /**
+     * By Spark's own grammar, since Iceberg's parser takes any statement for a query. A plan does not tell: that of {@code
+     * INSERT INTO IDENTIFIER('t')} is not a command until it is analyzed, and analysis runs {@code EXECUTE IMMEDIATE}.
+     */
+    private static boolean isQuery(String text) {
+        ParserInterface plain = new SparkSqlParser();
+        try {
+            plain.parseQuery(text);
+            return true;
+        } catch (ParseException e) {
+            return false;
+        }
     }
 
     private Object delegate(Method method, Object[] arguments) throws Throwable {

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -169,10 +170,24 @@ class ScanTest extends ScanTestBase {
     @Test
     void explainAnalyzeRunsNoStatementButAQuery() {
         events("parquet");
-        for (String statement : List.of("DROP VIEW t", "INSERT INTO t SELECT * FROM t")) {
-            assertThatThrownBy(() -> sql("EXPLAIN ANALYZE " + statement)).isInstanceOf(ParseException.class);
+        for (String statement : List.of(
+                "DROP VIEW t",
+                "INSERT INTO t SELECT * FROM t",
+                "DROP VIEW IDENTIFIER('t')",
+                "INSERT INTO IDENTIFIER('t') SELECT * FROM t",
+                "INSERT OVERWRITE DIRECTORY '" + directory.resolve("out") + "' USING parquet SELECT 1",
+                "EXECUTE IMMEDIATE 'DROP VIEW t'")) {
+            assertThatThrownBy(() -> sql("EXPLAIN ANALYZE " + statement), "%s", statement)
+                    .isInstanceOf(ParseException.class);
         }
         assertThat(spark.catalog().tableExists("t")).isTrue();
+        assertThat(directory.resolve("out")).doesNotExist();
+        assertThat(spark.sql(
+                                "EXPLAIN ANALYZE WITH few AS (FROM IDENTIFIER('t') SELECT k LIMIT 2) SELECT k, :n FROM few;",
+                                Map.<String, Object>of("n", 2))
+                        .head()
+                        .getString(0))
+                .startsWith("2 rows in");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.hash;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.pmod;
 
+import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
@@ -59,7 +60,14 @@ public final class Clustering {
     private final List<SourceFile> files = new ArrayList<>();
 
     private Clustering(Path table, Layout layout) {
-        source = new TableFiles(Table.open(table).snapshot());
+        Snapshot snapshot = Table.open(table).snapshot();
+        // The files also hold the rows that the log has deleted, and may lack its partition values.
+        if (snapshot.version().isPresent()) {
+            throw new UsageException(
+                    table
+                            + " has a log, so copies of its files would not be the table. Rewrite it with the engine that writes it.");
+        }
+        source = new TableFiles(snapshot);
         this.layout = layout;
         rowCount = source.files().stream().mapToLong(TableFiles.File::rows).sum();
         keys = layout.columns().stream().map(this::resolve).toList();

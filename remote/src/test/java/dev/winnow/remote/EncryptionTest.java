@@ -9,63 +9,25 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.BuildOptions;
 import dev.winnow.RewriteOptions;
-import dev.winnow.Table;
-import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
 import dev.winnow.s3server.Relay.Fate;
 import dev.winnow.s3server.Request;
-import dev.winnow.s3server.S3Server;
-import java.io.IOException;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** S3Proxy does not encrypt, so these check the headers by which S3 does. */
-class EncryptionTest {
+class EncryptionTest extends S3SettingsTestBase {
     private static final String ZERO_KEY = Base64.getEncoder().encodeToString(new byte[32]);
     private static final Map<String, String> SSE_C =
             Map.of("encryption.algorithm", "SSE-C", "encryption.key", ZERO_KEY);
     private static final Map<String, String> SSE_C_HEADERS = Map.of(
             "customer-algorithm", "AES256", "customer-key", ZERO_KEY, "customer-key-md5", "cLyPS3KoaSFGi/joRB3OUQ==");
-    private static S3Server server;
-    private final String table = UUID.randomUUID().toString();
-
-    @BeforeAll
-    static void start() throws Exception {
-        server = S3Server.inMemory("lake");
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
-
-    @BeforeEach
-    void writeTable() throws IOException {
-        server.put("lake", table + "/a", Samples.PARQUET_JAVA.file(0, 100));
-        server.relay().decideBy(request -> Fate.PASS);
-        server.relay().resetCounts();
-    }
-
-    private Table open(String name, Map<String, String> settings) {
-        Map<String, String> all = new HashMap<>(server.settings());
-        settings.forEach((setting, value) -> all.put("fs.s3a." + setting, value));
-        TableOptions options = TableOptions.defaults();
-        for (Map.Entry<String, String> setting : all.entrySet()) {
-            options = options.withSetting(setting.getKey(), setting.getValue());
-        }
-        return Table.open("s3://lake/" + name, options);
-    }
 
     static Stream<Arguments> settingsAndHeaders() {
         String context = Base64.getEncoder().encodeToString("{\"a\":\"1\",\"b\":\"2\"}".getBytes(UTF_8));

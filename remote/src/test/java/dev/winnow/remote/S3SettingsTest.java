@@ -20,52 +20,27 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.alias.CredentialProvider;
 import org.apache.hadoop.security.alias.CredentialProviderFactory;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each of S3A's settings is followed, or refused by its name. */
-class S3SettingsTest {
+class S3SettingsTest extends S3SettingsTestBase {
     private static final String PROVIDERS = "aws.credentials.provider";
     private static final String ROLE = "org.apache.hadoop.fs.s3a.auth.AssumedRoleCredentialProvider";
 
-    private static S3Server server;
-
-    private final String table = UUID.randomUUID().toString();
-
-    @BeforeAll
-    static void start() throws Exception {
-        server = S3Server.inMemory("lake");
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
-
-    @BeforeEach
-    void writeTable() {
-        server.put("lake", table + "/a", Samples.DUCKDB.file(0, 10));
-        server.relay().decideBy(request -> Fate.PASS);
-        server.relay().resetCounts();
-    }
-
     private Table open(String... namesAndValues) {
-        Map<String, String> settings = new HashMap<>(server.settings());
+        Map<String, String> settings = new HashMap<>();
         for (int i = 0; i < namesAndValues.length; i += 2) {
-            settings.put("fs.s3a." + namesAndValues[i], namesAndValues[i + 1]);
+            settings.put(namesAndValues[i], namesAndValues[i + 1]);
         }
-        return Table.open("s3://lake/" + table, StoreContract.options(settings, new ArrayList<>()));
+        return open(table, settings);
     }
 
     private static List<Request> requests() {

@@ -36,7 +36,7 @@ final class DeletionVectors {
         ByteBuffer in = bytes.slice().order(ByteOrder.LITTLE_ENDIAN);
         int magic = in.getInt();
         if (magic != PORTABLE && magic != NATIVE) {
-            throw new IOException("it is no deletion vector");
+            throw new IOException("it is not a deletion vector");
         }
         long count = magic == PORTABLE ? in.getLong() : in.getInt();
         RowRanges.Builder rows = new RowRanges.Builder();

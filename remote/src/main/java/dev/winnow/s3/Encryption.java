@@ -60,7 +60,7 @@ final class Encryption {
             case "SSE-C" -> new Encryption(null, null, null, customerKey(key));
             case "CSE-KMS", "CSE-CUSTOM" ->
                 throw new UsageException(ALGORITHM + " is " + algorithm + " for the bucket " + bucket
-                        + ", and Winnow has no client-side encryption. Use the table through Spark, whose S3A has.");
+                        + ", and Winnow has no client-side encryption. Use the table through Spark instead.");
             // The value is not shown, since it may be a key in the wrong place.
             default ->
                 throw new UsageException(

@@ -29,7 +29,7 @@ import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
-/** Builds the SDK's clients. A table has no end of life, so tables with the same settings share one. Thread-safe. */
+/** Builds the SDK's clients. A table is never closed, so tables with the same settings share one. Thread-safe. */
 final class S3Clients {
     /** A catalog may hand out new credentials all day. A client that is forgotten holds no connection of its own. */
     private static final int KEPT = 64;
@@ -145,7 +145,8 @@ final class S3Clients {
         String host = settings.get("proxy.host");
         if (host == null) {
             if (settings.get("proxy.port") != null) {
-                throw S3Settings.invalid("proxy.host", "the host that " + S3Settings.PREFIX + "proxy.port is of");
+                throw new UsageException(
+                        "fs.s3a.proxy.port is set, but fs.s3a.proxy.host is not. Set both, or neither.");
             }
             return ProxyConfiguration.builder().build();
         }

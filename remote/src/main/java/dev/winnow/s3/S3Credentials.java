@@ -84,7 +84,7 @@ record S3Credentials(S3Settings settings, SdkHttpClient connections, Region regi
                 DefaultCredentialsProvider.builder().build();
             case ROLE -> {
                 if (setting.equals(ROLE_PROVIDERS)) {
-                    throw S3Settings.invalid(setting, "the providers by which the role is assumed");
+                    throw S3Settings.invalid(setting, "the providers of the credentials that may assume the role");
                 }
                 yield role();
             }

@@ -75,7 +75,7 @@ record S3Settings(Map<String, String> values) {
         UNSUPPORTED.forEach((name, harmless) -> {
             if (values.containsKey(name) && !harmless.contains(values.get(name).toLowerCase(Locale.ROOT))) {
                 throw new UsageException(PREFIX + name + " is set for the bucket " + bucket
-                        + ", and Winnow cannot follow it. Remove it, or use the table through Spark, whose S3A can.");
+                        + ", and Winnow does not support it. Remove it, or use the table through Spark.");
             }
         });
         return new S3Settings(values);

@@ -1,5 +1,6 @@
 package dev.winnow.s3;
 
+import dev.winnow.UsageException;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,8 @@ record Uploads(
 
     static Uploads of(S3Settings settings) {
         if (settings.get(ENCODING) != null) {
-            throw S3Settings.invalid(ENCODING, "nothing, since an index is read in ranges");
+            throw new UsageException(S3Settings.PREFIX + ENCODING
+                    + " is set, but an index is read in ranges, and so cannot have an encoding. Remove the setting.");
         }
         String named = settings.get(ACL);
         // S3A spells bucket-owner-read as BucketOwnerRead.
@@ -28,7 +30,7 @@ record Uploads(
                 : ObjectCannedACL.fromValue(
                         named.replaceAll("(?<=[a-z])(?=[A-Z])", "-").toLowerCase(Locale.ROOT));
         if (acl == ObjectCannedACL.UNKNOWN_TO_SDK_VERSION) {
-            throw S3Settings.invalid(ACL, "a canned list such as BucketOwnerFullControl");
+            throw S3Settings.invalid(ACL, "a canned ACL such as BucketOwnerFullControl");
         }
         String storageClass = settings.get(STORAGE_CLASS, "").toUpperCase(Locale.ROOT);
         if (!Set.of("", "STANDARD", "REDUCED_REDUNDANCY", "INTELLIGENT_TIERING").contains(storageClass)) {

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Has Delta Kernel replay a log. */
 final class DeltaReplay {
-    /** Kernel passes more than these, and leaves the rest to its caller. A column of variants is refused by its type. */
+    /** Kernel accepts other features too, but leaves them for its caller to apply. A column of variants is refused by its type. */
     private static final Set<String> READER_FEATURES = Set.of(
             "columnMapping",
             "deletionVectors",
@@ -103,7 +103,7 @@ final class DeltaReplay {
                     : table.getSnapshotAsOfTimestamp(engine, time.toEpochMilli());
         } else {
             throw new UsageException(
-                    Names.excerpt(asOf) + " is no version or time. Write one like 12 or '2026-03-01 12:00:00'.");
+                    Names.excerpt(asOf) + " is not a version or a time. Write one like 12 or '2026-03-01 12:00:00'.");
         }
         checkFeatures(chosen);
         return chosen;

@@ -39,7 +39,7 @@ final class CatalogPointer implements MetadataPointer {
     private static final Pattern SECRET_IN_URI =
             Pattern.compile("(?i)(?:password|pwd|token|secret)=([^&;]+)|//[^/:@]*:([^/@]+)@");
 
-    /** A table has no end of life, so tables of one catalog share its connections. */
+    /** A table is never closed, so tables of one catalog share its connections. */
     private static final Map<Map<String, String>, Catalog> CATALOGS = new ConcurrentHashMap<>();
 
     private final String name;

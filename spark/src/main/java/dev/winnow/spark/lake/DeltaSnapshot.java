@@ -37,7 +37,7 @@ import scala.Option;
 
 /** The snapshot of a Delta table that a query is about to read. What Delta's jobs have said of it is kept for later queries. */
 public final class DeltaSnapshot {
-    /** All the files of a snapshot are kept on the driver. */
+    /** A larger table is left to Delta, since all the files of a snapshot are kept on the driver. */
     private static final long MAX_FILES = 100_000;
 
     private static final Cache<List<Object>, Object> ANSWERS = CacheBuilder.newBuilder()

@@ -145,7 +145,7 @@ public final class DeltaTables {
             }
             return reached;
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("This version of Delta is not known: " + e.getMessage(), e);
+            throw new IllegalStateException("Winnow does not support this version of Delta: " + e.getMessage(), e);
         }
     }
 

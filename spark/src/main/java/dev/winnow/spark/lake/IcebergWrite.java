@@ -45,7 +45,7 @@ public final class IcebergWrite {
                             table.table(),
                             FieldUtils.readField(batch, "fileSetID", true)));
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("This version of Iceberg is not known: " + e.getMessage(), e);
+            throw new IllegalStateException("Winnow does not support this version of Iceberg: " + e.getMessage(), e);
         }
     }
 

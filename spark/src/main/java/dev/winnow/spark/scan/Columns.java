@@ -91,7 +91,7 @@ final class Columns {
         if (expression instanceof Cast cast && keepsEveryValue(cast.child().dataType(), cast.dataType())) {
             return single(cast.child());
         }
-        throw new NotUnderstood("it goes through " + expression.prettyName());
+        throw new NotUnderstood("the index cannot follow the expression " + expression.prettyName());
     }
 
     /** The elements of an expression that is a list. */
@@ -200,7 +200,7 @@ final class Columns {
             return byDeclaration(parent, wanted.name());
         }
         if (wanted.metadata().contains("parquet.field.id") && reader.fieldIds()) {
-            throw new NotUnderstood("it is matched by field id");
+            throw new NotUnderstood("Spark finds it in the files by its field id");
         }
         String lowerCase = wanted.name().toLowerCase(Locale.ROOT);
         List<Field> matches = parent.children().stream()

@@ -183,7 +183,7 @@ final class Filters {
         }
         boolean less = test instanceof LessThan || test instanceof LessThanOrEqual;
         if (!less && !(test instanceof GreaterThan || test instanceof GreaterThanOrEqual)) {
-            throw new NotUnderstood("it goes through " + test.prettyName());
+            throw new NotUnderstood("the index cannot follow the expression " + test.prettyName());
         }
         boolean strict = test instanceof LessThan || test instanceof GreaterThan;
         return limit(column, column.literal(value), (less != flipped) != negated, strict != negated);
@@ -200,7 +200,7 @@ final class Filters {
     private Predicate oneOf(Expression operand, List<? extends @Nullable Object> values, boolean negated)
             throws NotUnderstood {
         if (negated && values.isEmpty()) {
-            throw new NotUnderstood("even NULL may be outside an empty list");
+            throw new NotUnderstood("NOT IN with an empty list keeps every row");
         }
         if (Searches.isFunction(operand)) {
             requirePositive(negated);
@@ -220,8 +220,8 @@ final class Filters {
             }
         }
         literals += stored.size();
-        // Spark's sets of floats may tell 0.0 from -0.0, or NaN from NaN, so its NOT IN can keep a row that the core's
-        // would not.
+        // Spark's sets of floats may tell 0.0 from -0.0, or NaN from NaN. Its NOT IN can then keep a row
+        // that the core's would drop.
         if (negated && (!column.slack().isZero() || (column.isFloat() && hasZeroOrNaN(stored)))) {
             throw new NotUnderstood("a negation of this type cannot rule rows out");
         }
@@ -248,7 +248,7 @@ final class Filters {
     private static void addUnpadded(byte[] padded, List<@Nullable Object> into) throws NotUnderstood {
         int shortest = Codes.unpadded(padded, 0, padded.length);
         if (padded.length - shortest > MAX_PADDING || into.size() > MAX_PADDED_VALUES) {
-            throw new NotUnderstood("its values have too much padding");
+            throw new NotUnderstood("its CHAR values are too many, or end in too many spaces");
         }
         for (int length = shortest; length <= padded.length; length++) {
             into.add(Arrays.copyOf(padded, length));

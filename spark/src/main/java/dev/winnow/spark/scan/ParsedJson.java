@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.StructType;
  * @param path as {@code get_json_object} spells it
  */
 record ParsedJson(Expression document, String path) {
-    /** A value of another kind than these types expect is passed over whole. So is one that a number or a struct does not expect. */
+    /** For these types, as for numbers and structs, Spark's parser passes over the whole of a value of the wrong kind. */
     private static final List<DataType> READ_WHOLE = List.of(
             DataTypes.StringType,
             DataTypes.BooleanType,

@@ -92,7 +92,7 @@ record ScanColumn(ReaderOptions reader, ColumnPath path, Field stored, DataType 
 
     /** Passes only if the core's readers give the very rows and values that the engine's give. */
     ScanColumn fetchable(boolean tested) throws NotUnderstood {
-        // An engine's own pushdown loses some NaNs and zeros, and the extension changes no result, even for the better.
+        // An engine's pushdown drops some NaNs and zeros of a tested column. Fetching would bring them back.
         if (!comparable().slack().isZero() || (isFloat() && tested)) {
             throw mismatch();
         }
@@ -153,7 +153,7 @@ record ScanColumn(ReaderOptions reader, ColumnPath path, Field stored, DataType 
     /** The time is in days since 1970, or else in microseconds. */
     static void requireSureCalendar(long time, boolean days) throws NotUnderstood {
         if (time < FIRST_SURE_DAY * (days ? 1 : MICROS_PER_DAY)) {
-            throw new NotUnderstood("calendars disagree on dates before 1901");
+            throw new NotUnderstood("it has a date before 1901, which writers store in different calendars");
         }
     }
 }

@@ -34,8 +34,8 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates the tests that look inside strings. The core judges them for an engine more coarsely than any engine does,
- * so it does no harm that Spark's functions differ from Winnow's.
+ * Translates the tests that look inside strings. For an engine, the core keeps every row that any engine's
+ * function could match, so it does no harm that Spark's functions differ from Winnow's.
  */
 record Searches(Columns columns) {
     /** The paths that Spark and the core read alike. */
@@ -137,7 +137,7 @@ record Searches(Columns columns) {
         }
         if (expression instanceof Upper
                 && OWN_UPPER_CASE.contains(Locale.getDefault().getLanguage())) {
-            throw new NotUnderstood("this locale has an upper case of its own");
+            throw new NotUnderstood("upper() adds or drops letters in the default locale of this JVM");
         }
         Call call = expression instanceof Lower ? Call.LOWER : expression instanceof Upper ? Call.UPPER : Call.TRIM;
         return text(expression.children().head()).then(call);

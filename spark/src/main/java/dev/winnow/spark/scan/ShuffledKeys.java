@@ -149,14 +149,14 @@ public final class ShuffledKeys extends LeafExpressionShim implements CaseClass,
                 .toList();
         // Equal shuffles share one stage. If they do not, there is no telling which is this join's.
         if (made.size() != 1 || !(made.get(0) instanceof ShuffleQueryStageExec stage)) {
-            throw new NotUnderstood("the other side of the join runs later");
+            throw new NotUnderstood("the join's other side, which has the keys, runs after this scan");
         }
         try {
             Future<Object> done = stage.materialize();
             Await.ready(done, Duration.Inf());
             // A failure of that stage is the query's to report.
             if (done.value().get().isFailure()) {
-                throw new NotUnderstood("the other side of the join has ended early");
+                throw new NotUnderstood("the join's other side, which has the keys, failed or was cancelled");
             }
         } catch (InterruptedException | TimeoutException e) {
             Thread.currentThread().interrupt();

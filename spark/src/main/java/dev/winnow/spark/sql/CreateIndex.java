@@ -125,7 +125,8 @@ public final class CreateIndex extends IndexStatement {
             IndexSpec spec = IndexSpec.on(key.toString()).withName(keys.size() > 1 ? name + "_" + key : name.text());
             IndexProperties.Given prefix = properties.find(IndexProperties.PREFIX);
             if (prefix != null) {
-                spec = spec.withPrefix(prefix.count(LONGEST_PREFIX, "It counts the bytes that are indexed."));
+                spec = spec.withPrefix(
+                        prefix.count(LONGEST_PREFIX, "It is how many leading bytes of a value are indexed."));
             }
             return target.define(spec, taken);
         } catch (UsageException e) {

@@ -82,8 +82,8 @@ public final class CachePassword {
     static String uri(Configuration configuration) {
         String uri = configuration.getTrimmed(SparkStorages.CACHE, "");
         if (!uri.isEmpty() && uri.equals(logged)) {
-            throw new UsageException("Spark has written its password into the event log, as it does before it loads"
-                    + " any extension. Change the password, and give it as " + SETTING + ".");
+            throw new UsageException("Its URI holds a password, which Spark wrote into the event log before it loaded"
+                    + " Winnow. Change the password, and give it as " + SETTING + ".");
         }
         String password = configuration.getRaw(SETTING);
         Matcher parts = WITHOUT.matcher(uri);

@@ -24,7 +24,7 @@ record CatalogCopy(SparkSession session, TableIdentifier table) {
     private static final String PROPERTY = "winnow.indexes";
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** Version 0.1 wrote a prefix, and no scheme. */
+    /** A definition as JSON. Those that version 0.1 stored have a prefix in place of a scheme. */
     record Entry(
             String name,
             List<List<String>> columns,

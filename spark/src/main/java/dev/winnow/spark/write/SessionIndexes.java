@@ -122,7 +122,7 @@ public final class SessionIndexes {
     }
 
     private static void report(BuildReport report) {
-        report.skipped().forEach(reason -> LOG.warn("{} Until then it is not indexed.", reason));
+        report.skipped().forEach(reason -> LOG.warn("A file is not indexed, and is read whole. {}", reason));
     }
 
     @Override

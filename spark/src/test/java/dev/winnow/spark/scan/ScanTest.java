@@ -299,7 +299,7 @@ class ScanTest extends ScanTestBase {
                         "files: 1 of 8",
                         "of 40,000",
                         "was probed for 1 key",
-                        "a test of s: it goes through upper");
+                        "a test of s: the index cannot follow the expression upper");
         assertThat(explainAnalyze("SELECT s, count(*) FROM t WHERE k = 7 GROUP BY s"))
                 .contains("0 rows in", "files: 0 of 8");
 

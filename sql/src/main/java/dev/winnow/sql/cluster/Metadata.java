@@ -35,8 +35,8 @@ record Metadata(Map<String, @Nullable String> entries, List<String> dropped) imp
 
     static Metadata of(Map<String, @Nullable String> stored) {
         if (stored.containsKey("hive.acid.key.index")) {
-            throw new WinnowException("The metadata hive.acid.key.index needs the rows in their order, and cannot be"
-                    + " kept. Copy the table in Hive instead.");
+            throw new WinnowException("These are the files of a Hive ACID table (they have hive.acid.key.index), whose"
+                    + " rows must keep their order. Copy the table in Hive instead.");
         }
         List<String> dropped = stored.keySet().stream()
                 .filter(key -> OF_ONE_FILE.stream().anyMatch(key::startsWith))

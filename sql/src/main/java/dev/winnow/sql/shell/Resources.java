@@ -65,7 +65,7 @@ final class Resources {
             check.accept(in);
         } catch (IOException e) {
             throw new UsageException("Cannot read the " + kind + " " + name
-                    + ": it is missing, a directory or closed to you. Check its path.");
+                    + ": it is missing or a directory, or you may not read it. Check its path.");
         }
     }
 }

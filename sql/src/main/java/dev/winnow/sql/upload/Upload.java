@@ -86,7 +86,7 @@ public final class Upload {
             upload.delimiter = StringEscapeUtils.unescapeJava(upload.delimiter);
         }
         if (upload.delimiter != null && !upload.delimiter.matches("[^\"\\r\\n]+")) {
-            throw new UsageException("-fd needs a delimiter that is no quote and no line break, as in -fd '\\t'.");
+            throw new UsageException("-fd needs a delimiter other than a quote or a line break, as in -fd '\\t'.");
         }
         return upload;
     }

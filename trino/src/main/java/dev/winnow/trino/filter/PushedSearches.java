@@ -26,8 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the tests that look inside strings. The core judges them for an engine more coarsely than any engine does, so it
- * does no harm that Trino's functions differ from Winnow's.
+ * Reads the tests that look inside strings. For an engine, the core keeps every row that any engine's function
+ * could match, so it does no harm that Trino's functions differ from Winnow's.
  */
 record PushedSearches(Map<String, ColumnHandle> columns) {
     /** The paths that Trino and the core read alike. To Trino, a name such as 01 is also a position. */

@@ -62,7 +62,7 @@ final class HiveTables implements CatalogTable.Finder {
                         .getOptionalLocation()
                         .filter(TrinoStorages::hasScheme)
                         .isEmpty()
-                ? Optional.of("has no location with a scheme")
+                ? Optional.of(CatalogTable.NO_SCHEME)
                 : Optional.empty();
     }
 

@@ -113,7 +113,8 @@ record StoredKeys(Reader reader, HiveColumns matching, List<HiveColumnHandle> co
                     if (step instanceof ColumnPath.Name(String name)) {
                         return name;
                     }
-                    throw new UsageException("An index cannot have a [key]. Name the column alone.");
+                    throw new UsageException(
+                            "An index cannot be on one element, as in column[key]. Name the column alone.");
                 })
                 .toList();
     }

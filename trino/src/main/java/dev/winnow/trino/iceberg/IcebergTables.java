@@ -36,7 +36,7 @@ final class IcebergTables implements CatalogTable.Finder {
         ConnectorIdentity user = session.getIdentity();
         Table table = catalogs.create(user).loadTable(session, name);
         if (!TrinoStorages.hasScheme(table.location())) {
-            throw CatalogTable.refusal(name, "has no location with a scheme");
+            throw CatalogTable.refusal(name, CatalogTable.NO_SCHEME);
         }
         // An index would hold some of its values in the clear.
         if (table.properties().containsKey("encryption.key-id")) {

@@ -24,7 +24,7 @@ final class Listing {
     private final int rootLength;
     private final @Nullable Iterator<?> objects;
 
-    /** The root ends with a slash.  */
+    /** The root ends with a slash. */
     Listing(FileIterator files, Location root) throws IOException {
         this.files = files;
         rootLength = root.path().length();

@@ -69,6 +69,6 @@ final class TrinoInternals {
     }
 
     private static IOException otherBuild(ReflectiveOperationException cause) {
-        return new IOException("this build of Trino has other file systems than the release", cause);
+        return new IOException("the plugin was built for another release of Trino", cause);
     }
 }

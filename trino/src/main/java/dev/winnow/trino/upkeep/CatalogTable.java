@@ -16,6 +16,9 @@ import java.util.function.Supplier;
 
 /** A table whose indexes are to be shown or changed. */
 public interface CatalogTable {
+    /** An obstacle for {@link #refusal}. */
+    String NO_SCHEME = "has a location without a scheme such as s3:// or hdfs://";
+
     /** Finds tables by their names. */
     interface Finder {
         /** Throws a {@link TrinoException} if there is no such table, or it can have no index. */

@@ -1,6 +1,6 @@
 package dev.winnow.spark;
 
-import dev.winnow.spark.scan.ScanRules;
+import dev.winnow.spark.rule.ScanRules;
 import dev.winnow.spark.sql.WinnowParser;
 import dev.winnow.spark.storage.CachePassword;
 import dev.winnow.spark.write.WriteRule;

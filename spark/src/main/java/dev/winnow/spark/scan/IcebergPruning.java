@@ -2,6 +2,16 @@ package dev.winnow.spark.scan;
 
 import dev.winnow.spark.lake.IcebergPartition;
 import dev.winnow.spark.lake.IcebergTable;
+import dev.winnow.spark.predicate.Columns;
+import dev.winnow.spark.read.DataBytes;
+import dev.winnow.spark.read.IcebergReaders;
+import dev.winnow.spark.read.IcebergRows;
+import dev.winnow.spark.read.RowGroupTask;
+import dev.winnow.spark.table.CommittedFiles;
+import dev.winnow.spark.table.IndexedTable;
+import dev.winnow.spark.table.ReaderOptions;
+import dev.winnow.spark.table.ScanFormat;
+import dev.winnow.spark.table.Settings;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.FilePlan;
 import dev.winnow.spi.ScanPlan;

@@ -1,5 +1,6 @@
 package dev.winnow.spark.scan;
 
+import dev.winnow.spark.table.IndexedTable;
 import dev.winnow.spark.tree.Scala;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -29,7 +30,7 @@ public final class IcebergScanExec extends PruningExec<IcebergPruning> {
     }
 
     /** The scan itself unless an index can help it. The conjuncts are those of the filter right above it. */
-    static SparkPlan around(BatchScanExec scan, List<Expression> conjuncts) {
+    public static SparkPlan around(BatchScanExec scan, List<Expression> conjuncts) {
         // A copy of a subquery might give another value than the filter's own.
         List<Expression> filters = conjuncts.stream()
                 .filter(test -> !(test instanceof IsNotNull) && !test.exists(PlanExpression.class::isInstance))

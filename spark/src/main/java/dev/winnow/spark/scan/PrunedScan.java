@@ -1,6 +1,16 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.spark.lake.DeltaTables;
+import dev.winnow.spark.predicate.Columns;
+import dev.winnow.spark.predicate.Filters;
+import dev.winnow.spark.read.DataBytes;
+import dev.winnow.spark.read.FewRows;
+import dev.winnow.spark.read.PrunedReader;
+import dev.winnow.spark.read.Splits;
+import dev.winnow.spark.table.CommittedFiles;
+import dev.winnow.spark.table.IndexedTable;
+import dev.winnow.spark.table.ReaderOptions;
+import dev.winnow.spark.table.Settings;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.ScanPlan;
 import dev.winnow.spi.source.FileListSource;

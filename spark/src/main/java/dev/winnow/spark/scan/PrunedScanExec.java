@@ -1,5 +1,6 @@
 package dev.winnow.spark.scan;
 
+import dev.winnow.spark.read.ScanOutput;
 import dev.winnow.spark.tree.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ public final class PrunedScanExec extends PruningExec<PrunedScan> {
         return new PrunedScanExec(location, joinKeys, scan);
     }
 
-    PrunedScanExec mapJoinKeys(UnaryOperator<Expression> change) {
+    public PrunedScanExec mapJoinKeys(UnaryOperator<Expression> change) {
         List<Expression> changed = Scala.list(joinKeys).stream().map(change).toList();
         if (changed.equals(Scala.list(joinKeys))) {
             return this;
@@ -61,7 +62,7 @@ public final class PrunedScanExec extends PruningExec<PrunedScan> {
         return Scala.iterator(shown);
     }
 
-    /** Given the types, generated code calls final classes. {@link FewRows} makes the same ones, but on the heap. */
+    /** Given the types, generated code calls final classes. {@code FewRows} makes the same ones, but on the heap. */
     @Override
     protected boolean keepsVectorTypes() {
         return !conf().offHeapColumnVectorEnabled();

@@ -1,7 +1,14 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.Predicate;
+import dev.winnow.spark.predicate.Columns;
+import dev.winnow.spark.predicate.Filters;
+import dev.winnow.spark.read.DataBytes;
+import dev.winnow.spark.read.RemoteTable;
 import dev.winnow.spark.storage.SparkCluster;
+import dev.winnow.spark.table.CommittedFiles;
+import dev.winnow.spark.table.IndexedTable;
+import dev.winnow.spark.table.Settings;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.ScanPlan;
 import dev.winnow.spi.ScanPlan.Totals;

@@ -1,5 +1,6 @@
 package dev.winnow.spark.scan;
 
+import dev.winnow.spark.read.DataBytes;
 import dev.winnow.spark.tree.WrapperExec;
 import java.util.List;
 import java.util.Objects;
@@ -64,7 +65,7 @@ public abstract class PruningExec<P extends Pruning> extends WrapperExec {
     }
 
     /** The work that is left in each partition, in bytes; null if the scan has not been pruned. */
-    final @Nullable List<Double> costs() {
+    public final @Nullable List<Double> costs() {
         P plan = pruned;
         return plan == null ? null : plan.costs;
     }

@@ -1,7 +1,12 @@
 package dev.winnow.spark.scan;
 
 import com.google.common.collect.MapMaker;
+import dev.winnow.spark.predicate.Columns;
+import dev.winnow.spark.predicate.Filters;
 import dev.winnow.spark.storage.SparkStorages;
+import dev.winnow.spark.table.ReaderOptions;
+import dev.winnow.spark.table.ScanFormat;
+import dev.winnow.spark.table.Settings;
 import dev.winnow.spark.tree.RowSchemas;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.ScanLog;
@@ -28,12 +33,12 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.util.QueryExecutionListener;
 
 /** Adds each filtered file scan to the query log, indexed or not. Spark calls it on another thread, after the query. */
-final class ScanLogger implements QueryExecutionListener {
+public final class ScanLogger implements QueryExecutionListener {
     /** By identity. A command's plan is reported again when its result is collected. */
     private final Set<SparkPlan> logged =
             Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
 
-    static void addTo(SparkSession session) {
+    public static void addTo(SparkSession session) {
         if (Stream.of(session.listenerManager().listListeners()).noneMatch(ScanLogger.class::isInstance)) {
             session.listenerManager().register(new ScanLogger());
         }

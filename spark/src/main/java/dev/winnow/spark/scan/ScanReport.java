@@ -1,6 +1,9 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.spark.lake.IcebergObjects;
+import dev.winnow.spark.table.IndexedTable;
+import dev.winnow.spark.table.ScanFormat;
+import dev.winnow.spark.table.Settings;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.ScanPlan.Totals;
 import java.util.ArrayList;

@@ -1,6 +1,10 @@
 package dev.winnow.spark.scan;
 
 import dev.winnow.spark.lake.DeltaTables;
+import dev.winnow.spark.predicate.Columns;
+import dev.winnow.spark.predicate.Filters;
+import dev.winnow.spark.table.IndexedTable;
+import dev.winnow.spark.table.ReaderOptions;
 import dev.winnow.spark.tree.Scala;
 import dev.winnow.spi.data.Field;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-/** Makes Spark's file scans read only what the index allows. Spark's readers and filters stay in place. */
+/** Plans each scan with the index when it starts, and reports on it. Spark's readers and filters stay in place. */
 @NullMarked
 package dev.winnow.spark.scan;
 

@@ -1,7 +1,7 @@
 package dev.winnow.spark.spi;
 
 import dev.winnow.spark.WinnowExtension;
-import dev.winnow.spark.scan.BusyTasksExec;
+import dev.winnow.spark.task.BusyTasksExec;
 import dev.winnow.spark.write.Background;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,6 +1,5 @@
 package dev.winnow.spark.sql;
 
-import dev.winnow.spark.scan.ExplainAnalyze;
 import dev.winnow.spark.spi.Tokens;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;

@@ -68,9 +68,14 @@ public final class WinnowParser implements InvocationHandler {
      * INSERT INTO IDENTIFIER('t')} is not a command until it is analyzed, and analysis runs {@code EXECUTE IMMEDIATE}.
      */
     private static boolean isQuery(String text) {
+        // The rule for a query allows no closing semicolon.
+        Tokens tokens = new Tokens(text);
+        while (!tokens.atEnd() && !tokens.at(";")) {
+            tokens.next();
+        }
         ParserInterface plain = new SparkSqlParser();
         try {
-            plain.parseQuery(text);
+            plain.parseQuery(text.substring(0, tokens.offset(tokens.peek(0))));
             return true;
         } catch (ParseException e) {
             return false;

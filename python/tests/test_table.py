@@ -80,11 +80,15 @@ def test_errors_are_one_line(events):
         (lambda: events.find("user = 1"), "There is no column"),
         (lambda: events.find("user_id = ?"), "no value is given"),
         (lambda: events.find("user_id = ?", 1, 2), "1 question marks for 2 values"),
-        (lambda: events.find("user_id = ?", object()), "cannot be a object"),
+        (lambda: events.find("user_id = ?", object()), "no value of type object"),
         (lambda: events.lookup("trace_id", "t7"), "Put it in brackets"),
         (lambda: events.lookup("user_id", pa.array([[1]])), "A key cannot be"),
         (lambda: events.find(limit=-1), "limit must be"),
         (lambda: events.might_contain("ts", [1]), "index"),
+        (lambda: events.create_index(), "No column is given"),
+        (lambda: events.create_index("user_id", "ts", name="both"), "only one index"),
+        (lambda: winnow.connect("127.0.0.1"), "must start with http://"),
+        (lambda: winnow.connect("http://127.0.0.1"), "has no token"),
     ]:
         with pytest.raises(winnow.UsageError, match=words) as caught:
             wrong()

@@ -22,8 +22,10 @@ class Server(Link):
         super().__init__()
         url = urllib.parse.urlsplit(address)
         self._token = token or urllib.parse.parse_qs(url.query).get("token", [""])[0]
-        if url.scheme != "http" or not url.hostname or not self._token:
-            raise UsageError("Give the address that winnow serve printed, or one like it and its token.")
+        if url.scheme != "http" or not url.hostname:
+            raise UsageError("The address must start with http:// and a host. Give the one that winnow serve printed.")
+        if not self._token:
+            raise UsageError("The address has no token. Give the whole address that winnow serve printed, or token=.")
         self.host = url.netloc
         self._pool = Pool(http.client.HTTPConnection.close)
         weakref.finalize(self, self._pool.clear)
@@ -33,17 +35,13 @@ class Server(Link):
             "Authorization": f"Bearer {self._token}",
             "Content-Type": "application/json" if body.startswith(b"{") else _ARROW,
         }
-        while True:
-            pooled = self._pool.take()
-            connection = pooled or http.client.HTTPConnection(self.host)
-            try:
-                connection.request("POST", f"/api/{endpoint}", body, headers)
-                return connection, connection.getresponse()
-            except BaseException as failure:
-                connection.close()
-                # The server closes idle connections, and no request changes a table.
-                if pooled is None or not isinstance(failure, ConnectionError):
-                    raise
+
+        def post(connection: http.client.HTTPConnection) -> http.client.HTTPResponse:
+            connection.request("POST", f"/api/{endpoint}", body, headers)
+            return connection.getresponse()
+
+        # No request changes a table, so it is safe to send one again.
+        return self._pool.send(lambda: http.client.HTTPConnection(self.host), post)
 
     @contextlib.contextmanager
     def _exchange(self, endpoint: str, body: bytes) -> Iterator[http.client.HTTPResponse]:
@@ -59,7 +57,7 @@ class Server(Link):
                 raise
             self._pool.give_back(connection)
         except (OSError, http.client.HTTPException, json.JSONDecodeError) as failure:
-            raise WinnowError(f"No whole answer came from {self.host}: {failure}. Is winnow serve running?") from None
+            raise WinnowError(f"The request to {self.host} failed: {failure}. Is winnow serve running?") from None
 
     def ask(self, endpoint: str, fields: dict[str, Any], keys: Any = None, progress: Progress | None = None) -> Any:
         if endpoint in ("index", "refresh"):

@@ -13,6 +13,7 @@ Progress = Callable[[str, int, int], None]
 Stream = Generator[Any, None, None]
 
 Connection = TypeVar("Connection")
+Sent = TypeVar("Sent")
 
 
 class Link(ABC):
@@ -38,7 +39,19 @@ class Pool(Generic[Connection]):
         self._close = close
         self._idle: collections.deque[tuple[int, Connection]] = collections.deque()
 
-    def take(self) -> Connection | None:
+    def send(self, connect: Callable[[], Connection], send: Callable[[Connection], Sent]) -> tuple[Connection, Sent]:
+        """Sends on an idle connection, or else on a new one. The other end may have closed an idle one since."""
+        while True:
+            idle = self._take()
+            connection = connect() if idle is None else idle
+            try:
+                return connection, send(connection)
+            except BaseException as failure:
+                self._close(connection)
+                if idle is None or not isinstance(failure, ConnectionError):
+                    raise
+
+    def _take(self) -> Connection | None:
         while True:
             try:
                 owner, connection = self._idle.pop()
@@ -52,5 +65,5 @@ class Pool(Generic[Connection]):
         self._idle.append((os.getpid(), connection))
 
     def clear(self) -> None:
-        while (connection := self.take()) is not None:
+        while (connection := self._take()) is not None:
             self._close(connection)

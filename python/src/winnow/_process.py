@@ -124,17 +124,9 @@ class Process(Link):
             return _Connection(self._path)
 
     def _send(self, body: bytes) -> _Connection:
-        while True:
-            pooled = self._pool.take()
-            connection = pooled or self._connect()
-            try:
-                connection.socket.sendall(len(body).to_bytes(4, "big") + body)
-                return connection
-            except BaseException as failure:
-                connection.close()
-                # An idle connection may be to a process that has ended since.
-                if pooled is None or not isinstance(failure, ConnectionError):
-                    raise
+        message = len(body).to_bytes(4, "big") + body
+        connection, _ = self._pool.send(self._connect, lambda each: each.socket.sendall(message))
+        return connection
 
     def _frames(self, body: bytes) -> Generator[tuple[bytes, Any], None, None]:
         """Arrow's messages, progress and the result. Leaving before the result hangs up, which cancels the work."""

@@ -19,9 +19,10 @@ class Explanation:
         return [heading] + [[each["name"], *(f"{each[name]:,}" for name in _COUNTS)] for each in self.report["stages"]]
 
     def _sentences(self) -> list[str]:
-        summary = "Reads {rows_read:,} of {rows:,} rows in {files_read:,} of {files:,} files.".format(**self.report)
+        searched = "{rows_read:,} of {rows:,} rows in {files_read:,} of {files:,} files".format(**self.report)
+        summary = f"The query searches {searched}."
         if self.report.get("filter_bytes"):
-            summary += f" Asking the files' own filters and dictionaries reads {self.report['filter_bytes']:,} bytes."
+            summary += f" It reads {self.report['filter_bytes']:,} bytes of the files' own filters to rule rows out."
         return [summary, *self.report["notes"]]
 
     def __repr__(self) -> str:

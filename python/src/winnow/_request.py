@@ -97,4 +97,4 @@ def _spell_foreign(value: Any) -> Any:
         return None if str(value) == "NaT" else {"timestamp": str(value)}
     if kind in ("b", "i", "u", "f"):
         return _spell(value.item())
-    raise UsageError(f"A value cannot be a {type(value).__name__}. Give a number, text, bytes, a UUID or a time.")
+    raise UsageError(f"Winnow takes no value of type {type(value).__name__}. Give a number, text, bytes, UUID or time.")

@@ -16,7 +16,7 @@ from winnow._reports import Explanation, ProgressLine
 
 
 class _Queries:
-    """The questions that a table and a snapshot both answer.
+    """The queries that a table and a snapshot both answer.
 
     A predicate is SQL, in which each `?` stands for the next of the parameters. Where a method takes `column` and
     `keys`, a row must also have one of those keys in that column.
@@ -24,7 +24,9 @@ class _Queries:
 
     def __init__(self, link: Link, naming: dict[str, Any], viewing: dict[str, Any], microseconds: bool) -> None:
         self._link = link
+        #: The fields of a request that say which table is meant.
         self._naming = naming
+        #: Those fields, and the ones that say how to read it: the time zone, and the snapshot if there is one.
         self._viewing = viewing
         self._microseconds = microseconds
 
@@ -43,7 +45,7 @@ class _Queries:
         order_by: str | None = None,
         limit: int | None = None,
     ) -> pa.Table:
-        """The matching rows, in file order or in one like `"ts DESC, id"`.
+        """The matching rows, in file order unless `order_by` gives another, such as `"ts DESC, id"`.
 
         Beside columns and struct fields, `columns` takes `"*"`, `"_file"` and `"_row"`.
         """
@@ -132,7 +134,7 @@ def _release_abandoned(link: Link) -> None:
 
 
 class Table(_Queries):
-    """A directory of Parquet or ORC files, or one such file, from `open` or `connect`.
+    """A table of Parquet or ORC files, from `open` or `connect`.
 
     Each query sees the files as they are then. Threads and forked processes may share a table.
     """
@@ -158,8 +160,10 @@ class Table(_Queries):
         `progress` is called with a step's name, the work done and its total. Without it, a terminal or a notebook
         shows a bar.
         """
-        if not columns or (name is not None and len(columns) > 1):
-            raise UsageError("Give at least one column, and only one with a name.")
+        if not columns:
+            raise UsageError("No column is given. Name the columns to index, as in create_index('user_id').")
+        if name is not None and len(columns) > 1:
+            raise UsageError("A name fits only one index. Give one column with it, or leave the name out.")
         options = {"columns": columns, "name": name, "fpp": fpp, "prefix": prefix, "where": where}
         return self._build("index", options, progress)
 

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,6 +41,8 @@ class DocsTest {
                 'row' || user_id AS row_key, 'q' || user_id %% 5 AS qualifier
             FROM range(1000)
             """;
+
+    private static final String MEASURED = " +[\\d.]+ ([µm]?s|[kM]?B)\\b|[\\d,]+ keys| +|--+";
 
     @TempDir
     Path home;
@@ -100,6 +103,75 @@ class DocsTest {
                 .contains("https://example.com/42");
     }
 
+    /** Runs a {@code console} block. Times and sizes may differ from the page's, and so may the widths of columns. */
+    private void type(Block console) throws Exception {
+        console.output().assertShows(terminal.run(console.command()), MEASURED);
+    }
+
+    /** Puts the demo's table in the place of this test's own, and returns what the demo printed. */
+    private String demo(Block command) throws Exception {
+        PathUtils.deleteDirectory(events);
+        return terminal.run(command);
+    }
+
+    @Test
+    void tutorial() throws Exception {
+        String demo = demo(block("docs/tutorial.md", "winnow demo"));
+        List<String> comparison = demo.lines()
+                .dropWhile(line -> !line.contains("files read"))
+                .limit(4)
+                .toList();
+        block("docs/tutorial.md", "files read").assertShows(String.join("\n", comparison), MEASURED);
+        type(block("docs/tutorial.md", "TRUE --limit 3"));
+        type(block("docs/tutorial.md", "winnow drop"));
+        type(block("docs/tutorial.md", "Search from 10.107.28.222  2024-11-07"));
+        type(block("docs/tutorial.md", "48 of 48 files"));
+        type(block("docs/tutorial.md", "$ winnow index"));
+        type(block("docs/tutorial.md", " 1 of 48 files"));
+        terminal.run(block("docs/tutorial.md", "printf"));
+        type(block("docs/tutorial.md", "--unmatched"));
+        type(block("docs/tutorial.md", "cat missing.txt"));
+        type(block("docs/tutorial.md", "has_token"));
+        terminal.run(block("docs/tutorial.md", "mkdir"));
+        type(block("docs/tutorial.md", "--columns trace_id,day"));
+        type(block("docs/tutorial.md", "$ winnow refresh"));
+
+        Block serve = block("docs/tutorial.md", "winnow serve");
+        Process server = terminal.prepare("exec " + serve.command().text())
+                .redirectErrorStream(true)
+                .start();
+        try (BufferedReader out = server.inputReader()) {
+            serve.output().assertShows(out.readLine() + "\n" + out.readLine(), ":\\d+|\\p{XDigit}{32}");
+        } finally {
+            server.destroy();
+            server.waitFor();
+        }
+
+        terminal.needsPython("pyarrow");
+        block("docs/tutorial.md", "['JP'")
+                .assertShows(terminal.python(
+                        block("docs/tutorial.md", "import winnow").text()));
+    }
+
+    @Test
+    void lookups() throws Exception {
+        demo(block("docs/lookups.md", "winnow demo"));
+        assertThat(terminal.run(block("docs/lookups.md", "--dry-run"))).contains("trace_id", "country");
+        terminal.run(block("docs/lookups.md", "index events trace_id"));
+        type(block("docs/lookups.md", "ts,amount,country"));
+        type(block("docs/lookups.md", "--count"));
+        terminal.run(block("docs/lookups.md", "printf"));
+        type(block("docs/lookups.md", "user_id,day,amount"));
+        type(block("docs/lookups.md", "ts >= "));
+        type(block("docs/lookups.md", "--order-by"));
+        type(block("docs/lookups.md", "--format jsonl"));
+        terminal.run(block("docs/lookups.md", "--output"));
+        assertThat(winnow("find", home.resolve("rows.parquet"), "TRUE", "--count")
+                        .lines())
+                .containsExactly("5");
+        type(block("docs/lookups.md", "$ winnow explain"));
+    }
+
     @Test
     void index() throws Exception {
         Path cells = writeEvents("cells");
@@ -133,9 +205,11 @@ class DocsTest {
           """.formatted(TRACE, file));
         }
         write("emails.txt", "email\nADA42@example.com\n");
-        assertThat(terminal.run(block("docs/search.md", "winnow index logs"))
-                        .lines()
-                        .filter(line -> line.contains("@Example.com")))
+        String found = terminal.run(block("docs/search.md", "tokens(message)"))
+                + terminal.run(block("docs/search.md", "ngrams(message)"))
+                + terminal.run(block("docs/search.md", "lower(email)"))
+                + terminal.run(block("docs/search.md", "get_json_object"));
+        assertThat(found.lines().filter(line -> line.contains("@Example.com")))
                 .hasSize(5)
                 .allMatch(line -> line.contains("Ada42@"));
         assertThat(indexes(home.resolve("logs"))).contains("lower(email)", "get_json_object(body, '$.order.id')");
@@ -159,7 +233,7 @@ class DocsTest {
                     MAP {'k': 'v'} AS attrs, '{"id": 7}' AS body
                 """);
         String page = Files.readString(Block.ROOT.resolve("docs/predicates.md"));
-        String examples = page.split("\n## ", 2)[0].replaceAll("(?m)^(?!\\|).*|^\\|.*? \\| ", "");
+        String examples = page.split("\n## ", 3)[1].replaceAll("(?m)^(?!\\|).*|^\\|.*? \\| ", "");
 
         assertThat(Pattern.compile("`(.+?)`").matcher(examples).results())
                 .hasSizeGreaterThan(10)
@@ -395,7 +469,8 @@ class DocsTest {
         writeEvents("data/events");
 
         assertThat(terminal.python(block("README.md", "import winnow").text())).contains("https://example.com/42");
-        assertThat(terminal.python(block("docs/python.md", "customers").text()
+        assertThat(terminal.python(block("docs/python.md", "winnow.open").text()
+                        + block("docs/python.md", "customers").text()
                         + block("docs/python.md", "events.snapshot()").text()
                         + block("docs/python.md", "events.batches(").text()))
                 .startsWith("['" + TRACE + "']\n")

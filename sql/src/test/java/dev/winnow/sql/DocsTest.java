@@ -169,7 +169,9 @@ class DocsTest {
         run("INSERT OVERWRITE DIRECTORY '" + home.resolve("events") + "' USING parquet " + EVENTS);
         Table.open(home.resolve("events")).createIndex("user_id");
 
-        assertThat(terminal.python(block("docs/recipes.md", "SparkSession").text()))
+        assertThat(terminal.python(block("docs/recipes.md", "SparkSession")
+                        .with("/opt/winnow/spark", Block.ROOT.resolve("spark/target"))
+                        .text()))
                 .contains("|2024-11-01|e102b2519ef3c347|", "2 rows in", "probed for 2 keys")
                 .containsPattern("files: [12] of 4");
     }
@@ -179,7 +181,6 @@ class DocsTest {
         terminal.needsPython("pyspark");
         Path built = Block.ROOT.resolve("spark/target/winnow-spark-4.1_2.13.jar");
         assumeTrue(Files.exists(built), "Needs the extension's jar, which mvn verify builds.");
-        Files.copy(built, Files.createDirectories(home.resolve("spark/target")).resolve(built.getFileName()));
         Files.writeString(home.resolve("spark-defaults.conf"), """
                 spark.driver.host 127.0.0.1
                 spark.driver.bindAddress 127.0.0.1

@@ -26,6 +26,7 @@ public final class Coverage {
     private final BitSet incomplete = new BitSet();
     private final BitSet constant = new BitSet();
     private final int unknownFiles;
+    private final int filesDue;
 
     /**
      * One segment.
@@ -59,16 +60,18 @@ public final class Coverage {
         upToDate = current;
         for (TableFile file : manifest.files()) {
             if (covered[file.number()].rowCount() < file.rowCount()) {
-                // Earlier rules found a wrong offset index only by reading every page, so they are sure of whole files.
+                // Earlier rules noticed a wrong offset index only in a file that they read whole, so an outdated
+                // segment counts only for such a file.
                 covered[file.number()] = upToDate[file.number()];
                 incomplete.set(file.number());
-            } else if (hasConstantKey(file, manifest)) {
-                constant.set(file.number());
             }
+            constant.set(file.number(), hasConstantKey(file, manifest));
         }
-        incomplete.or(constant);
         BitSet unknown = manifest.unreadable();
         unknown.or(incomplete);
+        filesDue = unknown.cardinality();
+        incomplete.or(constant);
+        unknown.or(constant);
         unknownFiles = unknown.cardinality();
     }
 
@@ -149,6 +152,6 @@ public final class Coverage {
 
     /** How many of those a refresh could cover. */
     public int filesDue() {
-        return unknownFiles - constant.cardinality();
+        return filesDue;
     }
 }

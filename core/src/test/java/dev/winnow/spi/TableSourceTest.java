@@ -16,6 +16,12 @@ import dev.winnow.Rows;
 import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
+import dev.winnow.index.Definition;
+import dev.winnow.index.IndexStore;
+import dev.winnow.index.KeySegmentWriter;
+import dev.winnow.index.Zones;
+import dev.winnow.manifest.IndexFiles;
+import dev.winnow.manifest.IndexView;
 import dev.winnow.scan.Scan;
 import dev.winnow.scan.SortKey;
 import dev.winnow.spi.data.RowRanges;
@@ -132,6 +138,27 @@ class TableSourceTest {
         assertThat(rows("shop = 5 AND id = 51")).containsExactly(List.of(51L, "n5", 5L));
         assertThat(plannedFiles("shop = 6")).containsExactly("d");
         assertThat(table.snapshot().gate("shop").mightContain(5L)).isTrue();
+    }
+
+    /** A build that is still running, or was killed, covers only a part of a file. */
+    @Test
+    void aDefaultMatchesInTheRowsThatAnUnfinishedBuildHasCovered() throws Exception {
+        ledger.addColumn("shop", 3, Type.integer(64));
+        ledger.setDefault("shop", 5);
+        table.createIndex(List.of(IndexSpec.on("shop")), BuildOptions.defaults().withFiles(file -> false));
+        IndexStore store = new IndexStore(Storages.local(directory.resolve("index")));
+        Definition shop =
+                IndexFiles.all(store, warning -> {}).use(IndexView::definitions).get(1);
+        Zones zones = new Zones();
+        zones.add(ledger.snapshot().files().get(0).identity(), 0, ROWS / 2);
+        try (KeySegmentWriter segment = new KeySegmentWriter(store, shop, 32, zones)) {
+            segment.publish();
+        }
+
+        assertThat(table.snapshot().plan("shop = 5").count()).isEqualTo(3 * ROWS);
+        assertThat(table.status().indexes().get(1).filesCovered()).isZero();
+        table.refresh();
+        assertThat(table.status().indexes().get(1).filesCovered()).isEqualTo(3);
     }
 
     @Test

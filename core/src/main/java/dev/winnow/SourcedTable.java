@@ -84,8 +84,7 @@ final class SourcedTable implements Table {
     @Override
     public Advice advise(AdviceOptions advice, BuildOptions build) {
         TableSnapshot snapshot = snapshot();
-        return new Advisor(
-                        snapshot.manifest(), snapshot.index(), snapshot.index().store(), options.timeZone(), job(build))
+        return new Advisor(snapshot.manifest(), snapshot.index(), options.timeZone(), job(build))
                 .advise(snapshot.recorder().history(), advice);
     }
 

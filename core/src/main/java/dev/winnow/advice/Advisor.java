@@ -10,8 +10,6 @@ import dev.winnow.build.Job;
 import dev.winnow.build.Statuses;
 import dev.winnow.index.Definition;
 import dev.winnow.index.FileNames;
-import dev.winnow.index.IndexStore;
-import dev.winnow.index.KeySpec;
 import dev.winnow.log.Entry;
 import dev.winnow.log.QueryLog.History;
 import dev.winnow.log.Shape;
@@ -26,7 +24,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -58,12 +55,12 @@ public final class Advisor {
     private final Job job;
     private final Map<Definition, IndexStatus> indexes;
 
-    public Advisor(Manifest manifest, IndexFiles index, IndexStore store, ZoneId zone, Job job) {
+    public Advisor(Manifest manifest, IndexFiles index, ZoneId zone, Job job) {
         this.manifest = manifest;
         this.job = job;
         indexFiles = index;
         binder = new Binder(manifest.requireSchema(), zone);
-        zoneMaps = new IndexFiles(store, name -> FileNames.indexOf(name).isEmpty(), reportedAlready -> {});
+        zoneMaps = new IndexFiles(index.store(), name -> FileNames.indexOf(name).isEmpty(), reportedAlready -> {});
         indexes = index.use(view -> {
             List<IndexStatus> statuses = Statuses.ofTable(manifest, view).indexes();
             Map<Definition, IndexStatus> byDefinition = new LinkedHashMap<>();
@@ -94,9 +91,9 @@ public final class Advisor {
     /** Those that the table has, and those that a refresh or a new index will add. */
     private long seekPointBytes(boolean mayCreate) {
         Storage data = manifest.data().storage();
-        Definition usual = new Definition("", KeySpec.of(List.of(List.of(""))), OptionalDouble.empty(), Map.of());
+
         boolean wanted =
-                (mayCreate && usual.seeksIn(data)) || indexes.keySet().stream().anyMatch(each -> each.seeksIn(data));
+                (mayCreate && data.readsAreCheap()) || indexes.keySet().stream().anyMatch(each -> each.seeksIn(data));
         return indexFiles.use(view -> Statuses.ofTable(manifest, view)).seekPointBytes()
                 + (wanted ? SeekPointEstimate.of(manifest, indexFiles, job).bytes() : 0);
     }

@@ -113,7 +113,7 @@ public record ColumnChooser(Manifest manifest, Job job) {
                 ? zonesPerValue <= zones.size() * MAX_SHARE_WITH_INDEX
                 : distinct >= rows * MAX_SHARE_WITH_INDEX;
         if (!rare) {
-            String share = percent(Math.min(1, zonesPerValue / zones.size()));
+            String share = Steps.percent(Math.min(1, zonesPerValue / zones.size()));
             return verdict(
                     keys, false, values + "; a value is in " + share + " of the zones, so little could be skipped", 0);
         }
@@ -126,7 +126,7 @@ public record ColumnChooser(Manifest manifest, Job job) {
         return verdict(
                 keys,
                 true,
-                values + ", and zone maps alone would read " + percent(overlap) + " of the table",
+                values + ", and zone maps alone would read " + Steps.percent(overlap) + " of the table",
                 distinct);
     }
 
@@ -160,9 +160,5 @@ public record ColumnChooser(Manifest manifest, Job job) {
 
     private static Judged verdict(KeySpec keys, boolean chosen, String reason, double distinct) {
         return new Judged(new ColumnChoice(keys.columnNames().get(0), chosen, reason), distinct);
-    }
-
-    private static String percent(double share) {
-        return Math.round(100 * share) + "%";
     }
 }

@@ -38,7 +38,7 @@ record Rehearsal(Manifest manifest, IndexFiles zoneMaps, Binder binder, Job job)
         Map<List<Object>, List<Predicate>> families = new LinkedHashMap<>();
         for (Predicate predicate : workload) {
             job.checkCancelled();
-            families.computeIfAbsent(Observation.family(shapeOf(binder.bind(predicate))), unused -> new ArrayList<>())
+            families.computeIfAbsent(Observation.family(Shape.of(binder.bind(predicate))), unused -> new ArrayList<>())
                     .add(predicate);
         }
         List<List<Predicate>> common = families.values().stream()
@@ -59,10 +59,6 @@ record Rehearsal(Manifest manifest, IndexFiles zoneMaps, Binder binder, Job job)
             job.advance(1);
         }
         return observations;
-    }
-
-    private Shape shapeOf(Condition condition) {
-        return Shape.of(condition);
     }
 
     private Observation observe(Condition condition, double weight, int examples, long zoneRows, Random random) {
@@ -89,7 +85,7 @@ record Rehearsal(Manifest manifest, IndexFiles zoneMaps, Binder binder, Job job)
                 / tried;
         double opened = (double) files.size() / manifest.files().size();
         return new Observation(
-                shapeOf(condition),
+                Shape.of(condition),
                 weight,
                 rows,
                 opened,

@@ -1,5 +1,6 @@
 package dev.winnow.advice;
 
+
 import dev.winnow.IndexEstimate;
 import dev.winnow.build.Job;
 import dev.winnow.index.ZoneMapSegment;
@@ -30,7 +31,7 @@ public record SeekPointEstimate(long bytes, Duration buildTime) {
         for (TableFile file : index.use(view -> scope.stream()
                 .filter(file -> lacksPoints(view.zoneMaps(manifest).get(file.identity())))
                 .toList())) {
-            for (int group = 0; group + 1 < file.groupStarts().length; group++) {
+            for (int group = 0; group < file.groupCount(); group++) {
                 RowRanges rows = RowRanges.of(file.groupStarts()[group], file.groupStarts()[group + 1]);
                 if (!rows.isEmpty()) {
                     groups.add(new Group(file, group, new ReadPlan.FileRows(file, rows).bytes()));

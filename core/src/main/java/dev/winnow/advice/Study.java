@@ -76,7 +76,7 @@ final class Study {
                         .count(),
                 manifest.files().size(),
                 (double) manifest.files().stream()
-                        .mapToLong(file -> Math.max(1, file.groupStarts().length - 1))
+                        .mapToLong(file -> Math.max(1, file.groupCount()))
                         .sum(),
                 Math.max(1, rows / (double) zoneRows),
                 rows);

@@ -1,7 +1,5 @@
 package dev.winnow.build;
 
-import dev.winnow.TableChangedException;
-import dev.winnow.WinnowException;
 import dev.winnow.data.Bounds;
 import dev.winnow.data.Extremes;
 import dev.winnow.format.ColumnReaders;
@@ -13,7 +11,6 @@ import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Vector;
 import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.text.Names;
-import dev.winnow.work.Workers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +29,10 @@ record BoundsCheck(Manifest manifest, Job job) {
                 .flatMap(file -> file.slices(file.allRows()).stream())
                 .toList();
         job.begin("Checking zone maps", slices.size());
-        return Workers.mapUnchecked(
-                        slices,
-                        slice -> check(
-                                slice,
-                                Objects.requireNonNull(zoneMaps.get(slice.file().identity()))))
-                .stream()
-                .flatMap(Optional::stream)
-                .toList();
+        return Verifier.problemsIn(
+                slices,
+                slice -> check(
+                        slice, Objects.requireNonNull(zoneMaps.get(slice.file().identity()))));
     }
 
     private Optional<String> check(TableFile.Slice slice, ZoneMapSegment.Entry entry) {
@@ -50,32 +43,26 @@ record BoundsCheck(Manifest manifest, Job job) {
                     .leaves()
                     .forEach(leaf -> bounds.put(leaf, entry.bounds(reader, leaf).get(slice.group())));
         }
-        try {
-            return manifest.data().read(slice.file(), (source, footer) -> {
-                for (Field column : entry.schema().children()) {
-                    try (ColumnReaders reader =
-                            new ColumnReaders(source, footer, slice.group(), List.of(column), slice.rows())) {
-                        while (reader.hasNext()) {
-                            if (!holds(column, reader.next().children().get(0), bounds)) {
-                                return Optional.of(problem(slice.file(), column));
-                            }
+        return manifest.data().read(slice.file(), (source, footer) -> {
+            for (Field column : entry.schema().children()) {
+                try (ColumnReaders reader =
+                        new ColumnReaders(source, footer, slice.group(), List.of(column), slice.rows())) {
+                    while (reader.hasNext()) {
+                        if (!holds(column, reader.next().children().get(0), bounds)) {
+                            return Optional.of(problem(slice.file(), column));
                         }
                     }
                 }
-                return Optional.empty();
-            });
-        } catch (TableChangedException e) {
-            return Optional.empty(); // The zone map no longer speaks for this file.
-        } catch (WinnowException e) {
-            return Optional.of(String.valueOf(e.getMessage()));
-        }
+            }
+            return Optional.empty();
+        });
     }
 
     private String problem(TableFile file, Field column) {
         return "A value of " + Names.quote(column.name()) + " in "
                 + manifest.locate(file)
-                + " is outside its zone map, so the file's own statistics may be wrong. Index that column, and"
-                + " they are no longer used; if it has an index, rebuild that.";
+                + " is outside its zone map, so the file's own statistics may be wrong. Index that column, or"
+                + " rebuild its index if it has one. Queries then ignore those statistics.";
     }
 
     private static boolean holds(Field field, Vector vector, Map<Field, Bounds> bounds) {

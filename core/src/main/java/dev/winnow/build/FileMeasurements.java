@@ -67,7 +67,7 @@ final class FileMeasurements {
 
     /** For each row group, of a field that has no missing rows. */
     List<Bounds> bounds(Field leaf) {
-        Bounds[] groups = new Bounds[file.groupStarts().length - 1];
+        Bounds[] groups = new Bounds[file.groupCount()];
         Arrays.fill(groups, Bounds.EMPTY);
         for (Measurement measurement : byLeaf.getOrDefault(leaf.ordinal(), List.of())) {
             groups[measurement.group()] = groups[measurement.group()].union(measurement.bounds());

@@ -1,8 +1,6 @@
 package dev.winnow.build;
 
 import dev.winnow.Remedy;
-import dev.winnow.TableChangedException;
-import dev.winnow.WinnowException;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.KeySegment;
@@ -13,7 +11,6 @@ import dev.winnow.manifest.Coverage;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.spi.data.RowRanges;
-import dev.winnow.work.Workers;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -37,9 +34,7 @@ record KeyCheck(Manifest manifest, Definition index, Coverage.Part part, Job job
         }
         List<Run> runs = runs();
         job.begin("Checking " + index.name(), runs.size());
-        return Workers.mapUnchecked(runs, run -> check(run, digests)).stream()
-                .flatMap(Optional::stream)
-                .toList();
+        return Verifier.problemsIn(runs, run -> check(run, digests));
     }
 
     private List<Run> runs() {
@@ -69,32 +64,24 @@ record KeyCheck(Manifest manifest, Definition index, Coverage.Part part, Job job
                 new TableFile.Slice(run.file, run.group, RowRanges.of(zones.start(run.first), zones.end(run.end - 1)));
         long[] stored = new long[run.end - run.first];
         long[] samples = new long[stored.length];
-        try {
-            manifest.data().read(run.file, (source, footer) -> {
-                try (KeyReader reader = new KeyReader(index.keys(), slice, source, footer)) {
-                    Postings postings = new Postings(segment.bits(), 0);
-                    for (int i = 0; i < stored.length; i++) {
-                        postings.truncate(0);
-                        reader.read(zones.end(run.first + i) - zones.start(run.first + i), (keys, count) -> {
-                            for (int key = 0; key < count; key++) {
-                                postings.add(postings.pack(keys[key], 0));
-                            }
-                        });
-                        postings.sort();
-                        for (int posting = 0; posting < postings.size(); posting++) {
-                            stored[i] += digest(postings.fingerprint(posting));
-                        }
-                        samples[i] =
-                                postings.size() == 0 ? -1 : postings.fingerprint(0) << (Keys.BITS - segment.bits());
+        manifest.data().read(run.file, (source, footer) -> {
+            try (KeyReader reader = new KeyReader(index.keys(), slice, source, footer)) {
+                Postings postings = new Postings(segment.bits(), 0);
+                for (int i = 0; i < stored.length; i++) {
+                    postings.truncate(0);
+                    reader.read(
+                            zones.end(run.first + i) - zones.start(run.first + i),
+                            (keys, count) -> postings.addKeys(keys, count, 0));
+                    postings.sort();
+                    for (int posting = 0; posting < postings.size(); posting++) {
+                        stored[i] += digest(postings.fingerprint(posting));
                     }
+                    samples[i] = postings.size() == 0 ? -1 : postings.fingerprint(0) << (Keys.BITS - segment.bits());
                 }
-                return true;
-            });
-        } catch (TableChangedException e) {
-            return Optional.empty(); // The segment no longer speaks for this file.
-        } catch (WinnowException e) {
-            return Optional.of(String.valueOf(e.getMessage()));
-        }
+            }
+            return true;
+        });
+
         job.advance(1);
         try (IndexFile.Reader reader = segment.file().reader(new LongAdder())) {
             for (int i = 0; i < stored.length; i++) {

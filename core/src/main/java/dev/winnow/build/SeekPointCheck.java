@@ -1,14 +1,12 @@
 package dev.winnow.build;
 
+
 import dev.winnow.Remedy;
-import dev.winnow.TableChangedException;
-import dev.winnow.WinnowException;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.spi.storage.FileIdentity;
-import dev.winnow.work.Workers;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,9 +17,7 @@ import org.jspecify.annotations.Nullable;
 record SeekPointCheck(Manifest manifest, Job job) {
     List<String> check(Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
         job.begin("Checking seek points", manifest.files().size());
-        return Workers.mapUnchecked(manifest.files(), file -> check(file, zoneMaps.get(file.identity()))).stream()
-                .flatMap(Optional::stream)
-                .toList();
+        return Verifier.problemsIn(manifest.files(), file -> check(file, zoneMaps.get(file.identity())));
     }
 
     private Optional<String> check(TableFile file, ZoneMapSegment.@Nullable Entry entry) {
@@ -33,21 +29,15 @@ record SeekPointCheck(Manifest manifest, Job job) {
         try (IndexFile.Reader reader = entry.segment().file().reader(new LongAdder())) {
             recorded = entry.seekPoints(reader);
         }
-        try {
-            return manifest.data().read(file, (source, footer) -> {
-                for (int group = 0; group < recorded.size(); group++) {
-                    job.checkCancelled();
-                    if (footer.contradicts(source, group, recorded.get(group))) {
-                        return Optional.of("The seek points of " + manifest.locate(file) + " disagree with its pages. "
-                                + Remedy.REBUILD);
-                    }
+        return manifest.data().read(file, (source, footer) -> {
+            for (int group = 0; group < recorded.size(); group++) {
+                job.checkCancelled();
+                if (footer.contradicts(source, group, recorded.get(group))) {
+                    return Optional.of("The seek points of " + manifest.locate(file) + " disagree with its pages. "
+                            + Remedy.REBUILD);
                 }
-                return Optional.empty();
-            });
-        } catch (TableChangedException e) {
-            return Optional.empty(); // The points no longer speak for this file.
-        } catch (WinnowException e) {
-            return Optional.of(String.valueOf(e.getMessage()));
-        }
+            }
+            return Optional.empty();
+        });
     }
 }

@@ -31,7 +31,7 @@ public final class Statuses {
         return new TableStatus(
                 files.size(),
                 manifest.rowCount(),
-                files.stream().mapToLong(file -> file.identity().size()).sum(),
+                manifest.bytes(),
                 view.files().stream()
                                 .filter(IndexStore.Stored::isZoneMap)
                                 .mapToLong(IndexStore.Stored::size)

@@ -299,9 +299,7 @@ public final class Upkeep {
             for (TableFile file : files) {
                 List<Measurement> earlier = before.use(view -> {
                     ZoneMapSegment.Entry entry = view.zoneMaps(manifest).get(file.identity());
-                    if (entry == null
-                            || !entry.segment().isCurrent()
-                            || !entry.schema().equals(file.schema())) {
+                    if (entry == null || !entry.hasCurrentBounds(file.schema())) {
                         return new ArrayList<>();
                     }
                     try (IndexFile.Reader reader = entry.segment().file().reader(new LongAdder())) {

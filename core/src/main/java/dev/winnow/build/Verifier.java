@@ -1,5 +1,6 @@
 package dev.winnow.build;
 
+import dev.winnow.TableChangedException;
 import dev.winnow.WinnowException;
 import dev.winnow.index.Definition;
 import dev.winnow.index.IndexStore;
@@ -12,12 +13,15 @@ import dev.winnow.manifest.IndexView;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
 import dev.winnow.spi.storage.IoFailures;
+import dev.winnow.work.Workers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Checks an index, and changes nothing. */
 public record Verifier(DataFiles data, IndexStore store, Job job) {
@@ -53,7 +57,9 @@ public record Verifier(DataFiles data, IndexStore store, Job job) {
             }
         } catch (IOException e) {
             throw new WinnowException(
-                    "Cannot read the index in " + store.storage().locate("") + ": " + IoFailures.reason(e) + ".", e);
+                    "Cannot read the index in " + store.storage().locate("") + ": " + IoFailures.reason(e)
+                            + ". Check the path and its permissions.",
+                    e);
         }
         return List.copyOf(problems);
     }
@@ -67,5 +73,21 @@ public record Verifier(DataFiles data, IndexStore store, Job job) {
             }
         }
         return problems;
+    }
+
+    /** Runs a check that reads data files on all cores, and collects what it finds. */
+    static <T> List<String> problemsIn(List<T> items, Function<T, Optional<String>> check) {
+        Function<T, Optional<String>> guarded = item -> {
+            try {
+                return check.apply(item);
+            } catch (TableChangedException e) {
+                return Optional.empty(); // The index no longer speaks for this file.
+            } catch (WinnowException e) {
+                return Optional.of(String.valueOf(e.getMessage()));
+            }
+        };
+        return Workers.mapUnchecked(items, guarded).stream()
+                .flatMap(Optional::stream)
+                .toList();
     }
 }

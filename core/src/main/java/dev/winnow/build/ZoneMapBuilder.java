@@ -108,7 +108,7 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
             }
         }
         Checks checks = measured.checks();
-        int groups = file.groupStarts().length - 1;
+        int groups = file.groupCount();
         List<List<Bounds>> bounds = new ArrayList<>();
         for (Field leaf : file.schema().leaves()) {
             if (checks.hasMeasured(leaf)) {
@@ -116,9 +116,7 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
             } else if (checks.statisticsWrong()) {
                 bounds.add(Collections.nCopies(groups, Bounds.UNKNOWN));
             } else {
-                bounds.add(IntStream.range(0, groups)
-                        .mapToObj(group -> footer.bounds(group, leaf))
-                        .toList());
+                bounds.add(file.claimedBounds(footer, leaf));
             }
         }
         List<List<Range>> metadata =
@@ -140,8 +138,7 @@ record ZoneMapBuilder(Manifest manifest, SegmentOutput output) {
         if (!request.seekPoints || !points.isEmpty()) {
             return points;
         }
-        List<Integer> groups =
-                IntStream.range(0, file.groupStarts().length - 1).boxed().toList();
+        List<Integer> groups = IntStream.range(0, file.groupCount()).boxed().toList();
         Workers.Job<Integer, byte[]> find = group -> {
             output.job.checkCancelled();
             return footer.seekPoints(source, group);

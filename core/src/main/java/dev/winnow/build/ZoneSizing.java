@@ -90,11 +90,7 @@ record ZoneSizing(Definition index, Manifest manifest) {
             int zone = i;
             reader.read(
                     zones.get(i).rowCount(),
-                    (keys, count) -> {
-                        for (int key = 0; key < count; key++) {
-                            postings.add(postings.pack(keys[key], zone));
-                        }
-                    },
+                    (keys, count) -> postings.addKeys(keys, count, zone),
                     () -> postings.size() >= SAMPLED_KEYS);
         }
         postings.sort();

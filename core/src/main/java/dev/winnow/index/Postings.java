@@ -40,6 +40,13 @@ public final class Postings {
         values[size++] = posting;
     }
 
+    /** Adds the first {@code count} keys, which are those of one zone. */
+    public void addKeys(long[] keys, int count, int zone) {
+        for (int i = 0; i < count; i++) {
+            add(pack(keys[i], zone));
+        }
+    }
+
     public int size() {
         return size;
     }

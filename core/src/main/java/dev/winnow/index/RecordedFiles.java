@@ -57,10 +57,6 @@ public final class RecordedFiles {
         return Hashing.xxh3_64().hashLongLongLongToLong(stamp, file.version(), file.fileId()) | 1;
     }
 
-    public int size() {
-        return size;
-    }
-
     /** The {@link String#hashCode} of a file's path. */
     public int pathHash(int number) {
         return pathHashes[number];

@@ -134,6 +134,11 @@ public final class ZoneMapSegment implements Segment {
             return groupStarts;
         }
 
+        /** Whether its bounds can be used for a file with this schema. Other rules may have trusted wrong statistics. */
+        public boolean hasCurrentBounds(Field fileSchema) {
+            return segment().isCurrent() && schema().equals(fileSchema);
+        }
+
         public Checks checks() {
             return checks;
         }
@@ -155,9 +160,8 @@ public final class ZoneMapSegment implements Segment {
             return bytes(reader, segment().extents.get(firstExtent));
         }
 
-        /** Another reader's rules may have put rows in other places, so their points are left out. */
         public LayoutBlocks layoutBlocks() {
-            Extent[] points = new Extent[hasSeekPoints && segment().isCurrent() ? groupStarts.length - 1 : 0];
+            Extent[] points = new Extent[hasCurrentSeekPoints() ? groupStarts.length - 1 : 0];
             Arrays.setAll(points, this::seekBlock);
             return new LayoutBlocks(segment().file, segment().extents.get(firstExtent), points);
         }

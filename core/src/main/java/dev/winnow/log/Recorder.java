@@ -60,10 +60,8 @@ public final class Recorder {
     Extent table() {
         Extent whole = table;
         if (whole == null) {
-            long bytes = manifest.files().stream()
-                    .mapToLong(file -> file.identity().size())
-                    .sum();
-            whole = new Extent(manifest.files().size(), manifest.rowCount(), bytes);
+
+            whole = new Extent(manifest.files().size(), manifest.rowCount(), manifest.bytes());
             table = whole;
         }
         return whole;

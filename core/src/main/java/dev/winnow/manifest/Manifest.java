@@ -2,7 +2,6 @@ package dev.winnow.manifest;
 
 import dev.winnow.WinnowException;
 import dev.winnow.data.TableSchema;
-import dev.winnow.format.DataFile;
 import dev.winnow.index.ZoneMapSegment;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Partition;
@@ -155,7 +154,7 @@ public final class Manifest {
         return reach == Reach.CHOSEN && files.size() < listing.size();
     }
 
-    /** If not, it has only the files that one state of the index knows, and some others. */
+    /** Whether it describes every file. One that leaves out what the zone maps lack is outdated when they change. */
     public boolean suitsAnyIndex() {
         return reach == Reach.ALL;
     }
@@ -171,7 +170,7 @@ public final class Manifest {
         }
     }
 
-    /** Other rules may have mapped types otherwise, so a schema of theirs counts only if one of its files still has it. */
+    /** Earlier reader rules may have mapped types differently, so a schema that they recorded is checked against one file. */
     private Map<FileIdentity, ZoneMapSegment.Entry> stillReadAlike(Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
         Map<Field, FileIdentity> examples = new LinkedHashMap<>();
         for (Map.Entry<FileIdentity, ZoneMapSegment.Entry> file : zoneMaps.entrySet()) {
@@ -195,8 +194,7 @@ public final class Manifest {
         try {
             return data.storage().map(unmapped, file -> {
                 try {
-                    DataFile footer = data.footer(file);
-                    return Optional.ofNullable(footer)
+                    return Optional.ofNullable(data.footer(file))
                             .map(read -> new Shape(
                                     shared.computeIfAbsent(read.schema(), first -> first), read.groupStarts(), null));
                 } catch (StoreFailure e) {
@@ -252,6 +250,10 @@ public final class Manifest {
 
     public long rowCount() {
         return files.stream().mapToLong(TableFile::rowCount).sum();
+    }
+
+    public long bytes() {
+        return files.stream().mapToLong(file -> file.identity().size()).sum();
     }
 
     public long mostRowsInAFile() {

@@ -1,6 +1,8 @@
 package dev.winnow.manifest;
 
 import dev.winnow.WinnowException;
+import dev.winnow.data.Bounds;
+import dev.winnow.format.DataFile;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Partition;
 import dev.winnow.spi.data.RowRanges;
@@ -8,6 +10,7 @@ import dev.winnow.spi.storage.FileIdentity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,17 @@ public record TableFile(
 
     public long rowCount() {
         return groupStarts[groupStarts.length - 1];
+    }
+
+    public int groupCount() {
+        return groupStarts.length - 1;
+    }
+
+    /** What the file's footer claims of a primitive field in each row group. */
+    public List<Bounds> claimedBounds(DataFile footer, Field leaf) {
+        return IntStream.range(0, groupCount())
+                .mapToObj(group -> footer.bounds(group, leaf))
+                .toList();
     }
 
     public RowRanges allRows() {

@@ -9,7 +9,6 @@ import java.io.IOException;
 /** A source of bounds. */
 @FunctionalInterface
 interface Evidence {
-    Evidence NONE = (file, predicate, leaf, rows) -> rows;
 
     /** Leaves out those of the rows, of which there are some, that the leaf's bounds prove to fail the predicate. */
     RowRanges narrow(TableFile file, BoundPredicate predicate, Field leaf, RowRanges rows) throws IOException;

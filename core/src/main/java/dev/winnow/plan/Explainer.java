@@ -82,7 +82,7 @@ public final class Explainer {
         long bytes = 0;
         for (FileRows planned : files) {
             TableFile file = planned.file();
-            for (int group = 0; group + 1 < file.groupStarts().length; group++) {
+            for (int group = 0; group < file.groupCount(); group++) {
                 RowRanges inGroup = planned.rows().slice(file.groupStarts()[group], file.groupStarts()[group + 1]);
                 groups += inGroup.isEmpty() ? 0 : 1;
                 for (int range = 0; range < inGroup.size(); range++) {

@@ -64,7 +64,7 @@ public class Prober {
         return segments.isEmpty() ? List.of() : segments.get(0).file().overlapUnchecked(segments, probe::apply);
     }
 
-    public static BitSet probe(KeySegment segment, long[] keys, LongAdder meter) {
+    static BitSet probe(KeySegment segment, long[] keys, LongAdder meter) {
         BitSet zones = new BitSet();
         IntConsumer hit = zones::set;
         try (IndexFile.Reader reader = segment.file().reader(meter)) {

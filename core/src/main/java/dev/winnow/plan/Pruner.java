@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param probes null to leave the Bloom indexes out
  */
 record Pruner(@Nullable Probes probes, Evidence evidence) {
+    static final Pruner BY_PARTITIONS = new Pruner(null, (file, predicate, leaf, rows) -> rows);
+
     RowRanges narrow(Condition condition, TableFile file, RowRanges within) throws IOException {
         RowRanges rows = within;
         if (probes != null) {

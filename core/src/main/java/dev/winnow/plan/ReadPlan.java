@@ -30,7 +30,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +94,7 @@ public final class ReadPlan {
         candidates.or(manifest.unreadable());
         store.warmUp(() -> !isSmall(view) && prefetch(entriesOf(candidates))).run();
 
-        try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(view.zoneMaps(manifest), trust, meter)) {
+        try (ZoneMapEvidence zoneMaps = new ZoneMapEvidence(zoneMapsByFile, trust, meter)) {
             files = prune(manifest, condition, candidates, new Pruner(probes, zoneMaps));
         }
     }
@@ -108,7 +107,7 @@ public final class ReadPlan {
     }
 
     private Stream<ZoneMapSegment.Entry> entriesOf(BitSet candidates) {
-        return prune(manifest, condition, candidates, new Pruner(null, Evidence.NONE)).stream()
+        return prune(manifest, condition, candidates, Pruner.BY_PARTITIONS).stream()
                 .map(planned -> zoneMapsByFile.get(planned.file.identity()))
                 .filter(Objects::nonNull);
     }
@@ -143,7 +142,7 @@ public final class ReadPlan {
 
     /** What partition folders alone leave. */
     public static List<FileRows> byPartitions(Manifest manifest, Condition condition) {
-        return prune(manifest, condition, allFiles(manifest), new Pruner(null, Evidence.NONE));
+        return prune(manifest, condition, allFiles(manifest), Pruner.BY_PARTITIONS);
     }
 
     /** What partition folders and zone maps leave. */
@@ -180,7 +179,7 @@ public final class ReadPlan {
                         }
                         kept.add(new FileRows(file, shapes.getOrDefault(rows, rows)));
                     }
-                } else if (!new Pruner(null, Evidence.NONE)
+                } else if (!Pruner.BY_PARTITIONS
                         .narrow(condition, file, ANY_ROW)
                         .isEmpty()) {
                     kept.add(new FileRows(file, RowRanges.NONE));
@@ -275,15 +274,9 @@ public final class ReadPlan {
     }
 
     private List<Bounds> claimedBounds(TableFile file, Field leaf) {
-        int groups = file.groupStarts().length - 1;
         return trustsStatistics(file)
-                ? manifest.data()
-                        .read(
-                                file,
-                                (source, footer) -> IntStream.range(0, groups)
-                                        .mapToObj(group -> footer.bounds(group, leaf))
-                                        .toList())
-                : Collections.nCopies(groups, Bounds.UNKNOWN);
+                ? manifest.data().read(file, (source, footer) -> file.claimedBounds(footer, leaf))
+                : Collections.nCopies(file.groupCount(), Bounds.UNKNOWN);
     }
 
     private boolean trustsStatistics(TableFile file) {

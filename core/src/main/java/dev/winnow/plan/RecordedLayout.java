@@ -21,7 +21,7 @@ record RecordedLayout(IndexFiles index, Manifest manifest, TableFile file, RowRa
     @Override
     public List<Range> metadataRanges() {
         List<List<Range>> groups = read(ZoneMapSegment.Entry::metadataRanges, List.of());
-        return groups.size() + 1 != file.groupStarts().length
+        return groups.size() != file.groupCount()
                 ? List.of()
                 : file.slices(rows).stream()
                         .flatMap(slice -> groups.get(slice.group()).stream())
@@ -36,9 +36,9 @@ record RecordedLayout(IndexFiles index, Manifest manifest, TableFile file, RowRa
 
     @Override
     public byte[] seekPoints(int group) {
-        // Another reader's rules may have put rows in other places.
+
         return read(
-                (entry, reader) -> entry.segment().isCurrent() ? entry.seekPoints(reader, group) : new byte[0],
+                (entry, reader) -> entry.hasCurrentSeekPoints() ? entry.seekPoints(reader, group) : new byte[0],
                 new byte[0]);
     }
 

@@ -30,8 +30,8 @@ final class ZoneMapEvidence implements Evidence, AutoCloseable {
     /** The bounds of a leaf in each of a file's row groups; empty if the zone maps do not know them. */
     List<Bounds> bounds(TableFile file, Field leaf) {
         ZoneMapSegment.Entry entry = entries.get(file.identity());
-        // Other rules may have trusted statistics that are now known to be wrong.
-        if (entry == null || !entry.segment().isCurrent() || !entry.schema().equals(file.schema())) {
+
+        if (entry == null || !entry.hasCurrentBounds(file.schema())) {
             return List.of();
         }
         if (trust == Trust.CHECKED_ONLY && !entry.checks().hasMeasured(leaf)) {

@@ -13,7 +13,6 @@ import dev.winnow.spi.source.DirectorySource;
 import dev.winnow.spi.source.TableFormat;
 import dev.winnow.spi.source.TableSource;
 import dev.winnow.spi.storage.Storage;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -45,7 +44,7 @@ public record TableLocation(
         ManagedTables.refusePartOfOne(root, isFile);
         if (options.asOf().isPresent()) {
             throw new UsageException(
-                    root + " is no Iceberg or Delta table, so it has no snapshots. Leave out --as-of.");
+                    root + " is not an Iceberg or Delta table, so it has no snapshots. Read it without naming one.");
         }
         // Apart from the directory's own index, whose upkeep would otherwise take the other files for dead. The
         // suffix keeps patterns such as **/*.parquet from matching the folder.
@@ -66,12 +65,12 @@ public record TableLocation(
         return of(new DirectorySource(root.storage()), root, null, completed).index();
     }
 
+    /** The user's own settings count before the catalog's. */
     private static TableOptions completed(TableOptions options, Map<String, String> ofCatalog) {
-        Map<String, String> settings = new HashMap<>(ofCatalog);
-        settings.putAll(options.settings());
         TableOptions completed = options;
-        for (Map.Entry<String, String> setting : settings.entrySet()) {
-            completed = completed.withSetting(setting.getKey(), setting.getValue());
+        for (Map.Entry<String, String> setting : ofCatalog.entrySet()) {
+            completed = completed.withSetting(
+                    setting.getKey(), options.settings().getOrDefault(setting.getKey(), setting.getValue()));
         }
         return completed;
     }

@@ -1,6 +1,5 @@
 package dev.winnow.advice;
 
-
 import dev.winnow.IndexEstimate;
 import dev.winnow.build.Job;
 import dev.winnow.index.ZoneMapSegment;

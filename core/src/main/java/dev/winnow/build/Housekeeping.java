@@ -67,7 +67,7 @@ public record Housekeeping(IndexStore store) {
                 storage().delete(file.name());
             }
         }
-        // It goes with the zone maps.
+        // The saved snapshot is deleted together with the zone maps, whose id is empty.
         if (ids.test("")) {
             SavedSnapshot.replace(storage(), null);
         }

@@ -1,6 +1,5 @@
 package dev.winnow.build;
 
-
 import dev.winnow.Remedy;
 import dev.winnow.index.IndexFile;
 import dev.winnow.index.ZoneMapSegment;

@@ -203,7 +203,7 @@ public final class IndexStore {
             }
         }
 
-        /** Damage lasts, so the file is not tried again; a failure of the storage may pass. */
+        /** A damaged or too new file is not tried again. One that the storage failed to give is. */
         public synchronized void remember(UnusableIndexException failure) {
             if (failure.fault() == Fault.DAMAGED || failure.fault() == Fault.TOO_NEW) {
                 lastingFailure = failure;

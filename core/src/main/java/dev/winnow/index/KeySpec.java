@@ -52,7 +52,7 @@ public record KeySpec(List<List<String>> columns, KeyScheme scheme, List<List<In
         return prefix == 0 ? of(columns) : new KeySpec(columns, KeyScheme.prefix(prefix));
     }
 
-    /** The start of the names of this index's files. Keys that format 1 can name have the id that it gave them. */
+    /** The start of the names of this index's files. An index that format 1 could describe keeps its id. */
     public String id() {
         IndexOutput bytes = new IndexOutput();
         bytes.list(columns, names -> bytes.list(names, bytes::text));

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One segment's blocks in a shared cache. A segment's name is unique and its bytes never change, so no entry goes stale.
  *
- * <p>A value is the block and then the CRC32C of its key and the block. The block's own checksum would also pass for a
- * whole block under another's key, which would hide rows.
+ * <p>A value is the block and then the CRC32C of its key and the block. In format 1 a block's own checksum would
+ * also pass under another block's key, which would hide rows.
  */
 record SharedBlocks(SharedCache cache, FileIdentity segment) {
     /** The blocks that the cache has intact, by offset. */

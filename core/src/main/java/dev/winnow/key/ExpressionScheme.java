@@ -26,7 +26,7 @@ final class ExpressionScheme extends StringScheme {
         }
         return view.isCoarserThan(search.view())
                 ? new Probe.AnyKey(new Viewer(view, type).keysEqualTo(values, search.asNumbers()))
-                : new Probe.Unusable("the test has a function that the index lacks");
+                : new Probe.Unusable("the test trims the text or changes its case, and the index does not");
     }
 
     @Override

@@ -40,7 +40,7 @@ final class PrefixScheme extends ValueScheme {
         }
         byte[] shared = values.type().isTextOrBinary() ? values.commonPrefix(bytes) : null;
         return shared == null
-                ? new Probe.Unusable("the test does not fix the first " + bytes + " bytes")
+                ? new Probe.Unusable("the values that can match do not all start with the same " + bytes + " bytes")
                 : probe(values.type(), new byte[][] {shared});
     }
 

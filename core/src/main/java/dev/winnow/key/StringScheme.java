@@ -61,7 +61,7 @@ abstract sealed class StringScheme implements KeyScheme permits ExpressionScheme
         }
         return search.view().paths().equals(view.paths())
                 ? probe(search, values.type())
-                : new Probe.Unusable("it is on another part of the value");
+                : new Probe.Unusable("the index and the test do not use the same JSON path");
     }
 
     @Override

@@ -150,7 +150,7 @@ public final class Coverage {
         return unknownFiles;
     }
 
-    /** How many of those a refresh could cover. */
+    /** How many files a refresh has to read. */
     public int filesDue() {
         return filesDue;
     }

@@ -141,7 +141,7 @@ public final class DataFiles {
         }
     }
 
-    /** A file that grows never holds still, but has been unfinished since it was listed. One put in its place may not have. */
+    /** Whether the changed file is the listed one that is still growing, and not another that has replaced it. */
     private boolean isWrittenInPlace(FileIdentity file) {
         try {
             Storage.Entry now = storage.stat(file.path());

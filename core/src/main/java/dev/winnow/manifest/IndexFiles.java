@@ -126,7 +126,7 @@ public final class IndexFiles {
         if (failure.fault() != UnusableIndexException.Fault.GONE) {
             report(failure);
         }
-        // Each other file would only wait for the same retries.
+        // If the store is out of reach, every other file would fail too, each after the same retries.
         view = failure.getCause() instanceof UnreachableException ? empty : list();
     }
 

@@ -170,7 +170,7 @@ public final class Manifest {
         }
     }
 
-    /** Earlier reader rules may have mapped types differently, so a schema that they recorded is checked against one file. */
+    /** Earlier reader rules may have mapped types differently, so each of their schemas is checked in one file. */
     private Map<FileIdentity, ZoneMapSegment.Entry> stillReadAlike(Map<FileIdentity, ZoneMapSegment.Entry> zoneMaps) {
         Map<Field, FileIdentity> examples = new LinkedHashMap<>();
         for (Map.Entry<FileIdentity, ZoneMapSegment.Entry> file : zoneMaps.entrySet()) {

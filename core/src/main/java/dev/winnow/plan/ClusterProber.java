@@ -41,7 +41,8 @@ public final class ClusterProber extends Prober {
                 runJob(segments.stream().map(segment -> segment.file().name()).toList(), keys)) {
             if (part.failure != null) {
                 // Only this process can tell a lost or damaged segment, and plan without it.
-                warnings.accept("Cannot probe the index in a task, so the planner does: " + part.failure);
+                warnings.accept("A task on the cluster could not read the index, so the planner reads it itself: "
+                        + part.failure);
                 return super.zones(segments, keys, meter);
             }
             meter.add(part.bytesRead);

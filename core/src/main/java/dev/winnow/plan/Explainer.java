@@ -133,7 +133,7 @@ public final class Explainer {
         }
         for (Probes.Attempt attempt : plan.probes().attempts()) {
             boolean composite = attempt.index().keys().columns().size() > 1;
-            // Of several indexes on one column, those that do not suit the test are no news if another does.
+            // If one index on a column serves the test, the others on that column need no note.
             boolean served = composite
                     ? used.contains(attempt.index().name())
                     : !plan.probes().of(attempt.predicate()).isEmpty();

@@ -141,10 +141,10 @@ final class Probes {
     /** The probe for a predicate on one part of a key, in each type that the table's files store that part in. */
     static Probe probe(BoundPredicate predicate, KeySpec keys, int part, TableSchema table) {
         if (predicate.matchesNull()) {
-            return new Probe.Unusable("the test is true of nulls, which have no key");
+            return new Probe.Unusable("the test also matches nulls, which an index does not hold");
         }
         if (predicate.isNegated()) {
-            return new Probe.Unusable("a negation is true of every other key");
+            return new Probe.Unusable("an index finds the rows that have a value, and this test excludes values");
         }
         List<Probe> probes = new ArrayList<>();
         Set<Type> done = new HashSet<>();
@@ -158,7 +158,7 @@ final class Probes {
             if (indexed == null
                     || !indexed.target().equals(tested)
                     || tested.type().isNested()) {
-                return new Probe.Unusable("in some files that name means another column");
+                return new Probe.Unusable("some files store a different column under that name");
             }
             if (done.add(tested.type())) {
                 probes.add(keys.scheme().probe(predicate.in(schema).values()));

@@ -52,7 +52,7 @@ final class IndexWhereabouts {
         return directory.names().stream().anyMatch(FileNames::isOwn);
     }
 
-    /** For an index that has files. One that is merely behind its table is no news. */
+    /** For an index that knows none of the table's files. Empty if it is only waiting for a refresh. */
     static Optional<String> ofStranger(Manifest manifest, IndexView view, String table) {
         if (!view.zoneMaps(manifest).isEmpty() || view.zoneMapSegments().isEmpty()) {
             return Optional.empty();

@@ -93,7 +93,7 @@ public final class Snapshots {
         List<TableSnapshot> recent = new ArrayList<>(List.of(latest));
         long files = 0;
         for (TableSnapshot older : kept) {
-            // One of an earlier index is of no use, and would hold on to that index's segments.
+            // A snapshot that was made with other index files is of no use, and would keep them in memory.
             if (recent.size() < capacity
                     && !older.equals(latest)
                     && older.index().files().equals(latest.index().files())) {
@@ -113,7 +113,7 @@ public final class Snapshots {
 
     private Listings list(DataFiles data) {
 
-        // If the data is out of reach too, that is the one thing to say.
+        // Warnings about the index wait, since they would only distract from a failure to list the data.
         List<String> heldBack = new CopyOnWriteArrayList<>();
         AtomicReference<Consumer<String>> listener = new AtomicReference<>(heldBack::add);
         Supplier<IndexFiles> index = store.storage()
@@ -127,7 +127,7 @@ public final class Snapshots {
         return listings;
     }
 
-    /** Beside the listing of a table, that of its index is small. Beside the check of a log it would be most of the work. */
+    /** A table with a log reuses a recent listing of its index, which would otherwise be most of a snapshot's cost. */
     private IndexFiles listIndex(TableSource source, Consumer<String> listener) {
         if (!options.usesIndex()) {
             return IndexFiles.none(store);

@@ -107,8 +107,8 @@ final class Specimen {
                 IndexSpec.on("id").withFpp(0.001),
                 IndexSpec.on("code").withPrefix(5).withName("start"),
                 IndexSpec.on("a,b").withSeekPoints(false)));
-        String columns =
-                "small price wide ratio single code raw day at wall flag tags attrs person.name huge u32 u64 half uuid clock nanos legacy padded";
+        String columns = "small price wide ratio single code raw day at wall flag tags attrs person.name"
+                + " huge u32 u64 half uuid clock nanos legacy padded";
         Stream.of(columns.split(" ", -1)).map(IndexSpec::on).forEach(indexes::add);
         Path index = Files.createDirectories(out.resolve("types/index"));
         for (String format : List.of("parquet", "orc")) {

@@ -65,7 +65,7 @@ final class Specimen {
                     declared("user_id", Type.integer(64), 2),
                     declared("person", Type.STRUCT, 3, declared("name", Type.STRING, 4))));
 
-    private record Source(Storage storage, String location, Optional<Field> schema) implements TableSource {
+    private record MovedSource(Storage storage, String location, Optional<Field> schema) implements TableSource {
         @Override
         public SourceSnapshot snapshot() throws IOException {
             SourceSnapshot listed = new DirectorySource(storage).snapshot();
@@ -225,7 +225,8 @@ final class Specimen {
                                 millis * 1_000_000,
                                 millis * 1_000_000 + 1,
                                 file.path().hashCode()));
-        return new Source(storage, HOME + table, table.equals("ids") ? Optional.of(SCHEMA_WITH_IDS) : Optional.empty());
+        return new MovedSource(
+                storage, HOME + table, table.equals("ids") ? Optional.of(SCHEMA_WITH_IDS) : Optional.empty());
     }
 
     /** A table whose files have the identities that the function gives them. */

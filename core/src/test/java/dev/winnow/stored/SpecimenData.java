@@ -62,8 +62,8 @@ final class SpecimenData {
     private static final int ID_OF_NULLS = 7;
 
     /** The rows with the lowest ids have the odd values. */
-    private record Column(String name, DataType type, IntFunction<@Nullable Object> usual, List<Object> odd) {
-        Column(String name, DataType type, IntFunction<@Nullable Object> usual) {
+    private record TypedColumn(String name, DataType type, IntFunction<@Nullable Object> usual, List<Object> odd) {
+        TypedColumn(String name, DataType type, IntFunction<@Nullable Object> usual) {
             this(name, type, usual, List.of());
         }
 
@@ -75,14 +75,14 @@ final class SpecimenData {
 
     private static final List<Object> ODD_INSTANTS = List.of(Instant.ofEpochSecond(-86_400, 999_999_000));
 
-    private static final List<Column> IN_BOTH_FORMATS = List.of(
-            new Column("small", SMALLINT, id -> -id),
-            new Column(
+    private static final List<TypedColumn> IN_BOTH_FORMATS = List.of(
+            new TypedColumn("small", SMALLINT, id -> -id),
+            new TypedColumn(
                     "price",
                     decimal(9, 2),
                     id -> BigDecimal.valueOf(id * 100L + 25, 2),
                     decimals("0.00", "700.00", "-0.50")),
-            new Column(
+            new TypedColumn(
                     "wide",
                     decimal(38, 4),
                     id -> BigDecimal.valueOf(id).movePointRight(25).setScale(4),
@@ -91,43 +91,46 @@ final class SpecimenData {
                             "-9223372036854775808.0000",
                             "9223372036854775808.0000",
                             "-12345678901234567890.1230")),
-            new Column("ratio", DOUBLE, id -> id + 0.5, List.of(-0.0, Double.NaN, -1.5, Double.NEGATIVE_INFINITY)),
-            new Column("single", FLOAT, id -> id + 0.25f, List.of(0.1f)),
-            new Column("code", STRING, id -> "c%03d-end".formatted(id), List.of("", "pad   ", "abcdé", "z".repeat(70))),
-            new Column("raw", BINARY, id -> ("r" + id).getBytes(UTF_8), List.of(new byte[] {0, -1, ' '})),
-            new Column("day", DATE, LocalDate.EPOCH::plusDays, List.of(LocalDate.of(1950, 1, 1))),
-            new Column("at", instant(6), id -> Instant.ofEpochSecond(id, 1_000_000), ODD_INSTANTS),
-            new Column("wall", timestamp(3), id -> LocalDateTime.ofEpochSecond(id, 0, ZoneOffset.UTC)),
-            new Column("flag", BOOLEAN, id -> id % 2 == 0),
-            new Column("tags", listOf(BIGINT), id -> Data.list(id, -id), List.of(List.of(), Data.list(1, null, 1))),
-            new Column("attrs", mapOf(STRING, STRING), id -> Data.map("k" + id, "v")),
-            new Column("person", structOf(column("name", STRING)), id -> Data.map("name", "p%03d".formatted(id))),
-            new Column("a", INT, id -> id / 10),
-            new Column("b", INT, id -> id % 10));
+            new TypedColumn("ratio", DOUBLE, id -> id + 0.5, List.of(-0.0, Double.NaN, -1.5, Double.NEGATIVE_INFINITY)),
+            new TypedColumn("single", FLOAT, id -> id + 0.25f, List.of(0.1f)),
+            new TypedColumn(
+                    "code", STRING, id -> "c%03d-end".formatted(id), List.of("", "pad   ", "abcdé", "z".repeat(70))),
+            new TypedColumn("raw", BINARY, id -> ("r" + id).getBytes(UTF_8), List.of(new byte[] {0, -1, ' '})),
+            new TypedColumn("day", DATE, LocalDate.EPOCH::plusDays, List.of(LocalDate.of(1950, 1, 1))),
+            new TypedColumn("at", instant(6), id -> Instant.ofEpochSecond(id, 1_000_000), ODD_INSTANTS),
+            new TypedColumn("wall", timestamp(3), id -> LocalDateTime.ofEpochSecond(id, 0, ZoneOffset.UTC)),
+            new TypedColumn("flag", BOOLEAN, id -> id % 2 == 0),
+            new TypedColumn(
+                    "tags", listOf(BIGINT), id -> Data.list(id, -id), List.of(List.of(), Data.list(1, null, 1))),
+            new TypedColumn("attrs", mapOf(STRING, STRING), id -> Data.map("k" + id, "v")),
+            new TypedColumn("person", structOf(column("name", STRING)), id -> Data.map("name", "p%03d".formatted(id))),
+            new TypedColumn("a", INT, id -> id / 10),
+            new TypedColumn("b", INT, id -> id % 10));
 
-    private static final List<Column> IN_PARQUET = List.of(
-            new Column(
+    private static final List<TypedColumn> IN_PARQUET = List.of(
+            new TypedColumn(
                     "huge",
                     decimal(50, 2),
                     id -> BigDecimal.valueOf(id).movePointRight(42).setScale(2)),
-            new Column("u32", unsigned(32), id -> 4_000_000_000L + id),
-            new Column(
+            new TypedColumn("u32", unsigned(32), id -> 4_000_000_000L + id),
+            new TypedColumn(
                     "u64",
                     unsigned(64),
                     id -> new BigDecimal("18446744073709551000").add(BigDecimal.valueOf(id)),
                     decimals("5")),
-            new Column("half", FLOAT16, id -> id + 0.5f),
-            new Column("uuid", UUID, id -> new java.util.UUID(0, id)),
-            new Column("clock", time(6), id -> LocalTime.ofSecondOfDay(id).plusNanos(1_500_000)),
-            new Column("nanos", instant(9), id -> Instant.ofEpochSecond(id, 1), ODD_INSTANTS),
-            new Column(
+            new TypedColumn("half", FLOAT16, id -> id + 0.5f),
+            new TypedColumn("uuid", UUID, id -> new java.util.UUID(0, id)),
+            new TypedColumn("clock", time(6), id -> LocalTime.ofSecondOfDay(id).plusNanos(1_500_000)),
+            new TypedColumn("nanos", instant(9), id -> Instant.ofEpochSecond(id, 1), ODD_INSTANTS),
+            new TypedColumn(
                     "legacy",
                     INT96,
                     id -> Instant.ofEpochSecond(id, 1),
                     List.of(Instant.parse("9999-01-01T00:00:00.0019Z"))),
-            new Column("nothing", INT, id -> null));
+            new TypedColumn("nothing", INT, id -> null));
 
-    private static final List<Column> IN_ORC = List.of(new Column("padded", character(8), id -> "c%03d".formatted(id)));
+    private static final List<TypedColumn> IN_ORC =
+            List.of(new TypedColumn("padded", character(8), id -> "c%03d".formatted(id)));
 
     /** Each rule of folding, trimming and cutting into terms has a string here. */
     private static final List<@Nullable Object> STRINGS = Data.list(
@@ -189,8 +192,8 @@ final class SpecimenData {
         new OrcCoreWriter().groupRows(GROUP_ROWS).write(table.resolve("part=1/1.orc"), half(ROWS / 2, IN_ORC));
     }
 
-    private static Data half(int first, List<Column> own) {
-        List<Column> columns =
+    private static Data half(int first, List<TypedColumn> own) {
+        List<TypedColumn> columns =
                 Stream.concat(IN_BOTH_FORMATS.stream(), own.stream()).toList();
         List<Member> members = new ArrayList<>(List.of(column("seq", BIGINT), column("id", BIGINT)));
         columns.forEach(each -> members.add(column(each.name, each.type)));

@@ -96,7 +96,8 @@ class DocsTest {
         Path table = writeEvents("data/events");
 
         assertThat(terminal.run(block("README.md", "winnow index"))).containsOnlyOnce("https://example.com/");
-        assertThat(terminal.run(block("docs/cli.md", "./winnow index"))).contains(TRACE);
+        assertThat(terminal.run(block("docs/cli.md", "winnow index data/events")))
+                .contains(TRACE);
         assertThat(indexes(table)).containsExactlyInAnyOrder("trace_id", "user_id");
         assertThat(java("", block("README.md", "Table.open").with("data/events", table), "\"\""))
                 .hasLineCount(1)
@@ -369,6 +370,20 @@ class DocsTest {
             server.destroy();
             server.waitFor();
         }
+    }
+
+    @Test
+    void refreshAndStatus() throws Exception {
+        terminal.run("winnow index events user_id");
+        DuckDb.write(events.resolve("day=2024-11-04/part-0.parquet"), EVENTS.formatted(3, TRACE));
+        String varying = "\\d[\\d.,]* (m?s|[kM]?B)\\b|[\\d.]+(%| bits)|\\S+Z\\b";
+
+        Block refresh = block("docs/operating.md", "$ winnow refresh");
+        refresh.output().assertShows(terminal.run(refresh.command()), varying);
+        terminal.run("winnow find events 'user_id = 42'");
+
+        Block status = block("docs/operating.md", "$ winnow status");
+        status.output().assertShows(terminal.run(status.command()), varying);
     }
 
     @Test

@@ -69,6 +69,7 @@ class ManualTest {
     @Test
     void theReferenceHasEveryCommandAndItsOptions() throws IOException {
         String overview = section("docs/cli.md", "").split("\n## ", 2)[0];
+        String shared = section("docs/cli.md", "naming-a-table") + section("docs/cli.md", "output-and-exit-status");
         Set<String> listed = new HashSet<>();
         for (MatchResult row : find("(?m)^\\| \\[(`.*`)]\\(([^#)]*)#?(.*?)\\) \\|", overview)) {
             String reference = section("docs/" + (row.group(2).isEmpty() ? "cli.md" : row.group(2)), row.group(3));
@@ -77,7 +78,7 @@ class ManualTest {
                 listed.add(name.group(1));
                 ofRow.addAll(options(WINNOW.getSubcommands().get(name.group(1))));
             }
-            String linked = reference + linkedSections(reference);
+            String linked = reference + linkedSections(reference) + shared;
             assertThat(words(OPTION, overview + linked)).as(row.group(1)).containsAll(ofRow);
             assertThat(ofRow).as(row.group(1)).containsAll(words("(?m)(?<=^\\| `)--[a-z-]+", reference));
         }

@@ -41,13 +41,22 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <arrow.version>19.0.0</arrow.version>
     <aws.version>2.59.7</aws.version>
+    <brotli4j.version>1.23.0</brotli4j.version>
+    <commons-io.version>2.22.0</commons-io.version>
+    <commons-lang3.version>3.20.0</commons-lang3.version>
     <delta.version>4.4.1</delta.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <hadoop.version>3.4.3</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <jackson.version>2.23.0</jackson.version>
+    <minicluster.version>3.4.2</minicluster.version>
     <orc.version>2.3.1</orc.version>
     <parquet.version>1.18.2</parquet.version>
+    <picocli.version>4.7.7</picocli.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <spark.version>4.1.4</spark.version>
+    <sqlite.version>3.54.1.0</sqlite.version>
+    <tpch.version>1.2</tpch.version>
   </properties>
 
   <dependencies>
@@ -102,6 +111,11 @@
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.8.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>build-helper-maven-plugin</artifactId>
+          <version>3.6.2</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

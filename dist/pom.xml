@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>winnow-dist</artifactId>
-  <name>Winnow's archive</name>
+  <name>Winnow's archives</name>
 
   <properties>
     <root.directory>${maven.multiModuleProjectDirectory}</root.directory>
@@ -18,7 +18,7 @@
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
-  <!-- All but the first only put this module last. assembly.xml takes each module's own libraries. -->
+  <!-- full.xml and small.xml take each module's own libraries, and trimmed.xml takes these. -->
   <dependencies>
     <dependency>
       <groupId>dev.winnow</groupId>
@@ -26,6 +26,19 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.winnow</groupId>
+      <artifactId>winnow-lakes</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.winnow</groupId>
+      <artifactId>winnow-s3server</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- The rest only put this module last. -->
     <dependency>
       <groupId>dev.winnow</groupId>
       <artifactId>winnow-sql</artifactId>
@@ -42,19 +55,6 @@
     <dependency>
       <groupId>dev.winnow</groupId>
       <artifactId>winnow-remote</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>dev.winnow</groupId>
-      <artifactId>winnow-lakes</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>
@@ -142,21 +142,56 @@
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
         <executions>
           <execution>
+            <id>trimmed</id>
             <phase>package</phase>
             <goals>
               <goal>single</goal>
             </goals>
             <configuration>
               <descriptors>
-                <descriptor>assembly.xml</descriptor>
+                <descriptor>trimmed.xml</descriptor>
+              </descriptors>
+              <finalName>trimmed</finalName>
+              <!-- The archive's gzip packs many small classes tighter than a jar does. -->
+              <archiverConfig>
+                <compress>false</compress>
+              </archiverConfig>
+            </configuration>
+          </execution>
+          <execution>
+            <id>small</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>small.xml</descriptor>
+              </descriptors>
+              <outputDirectory>${root.directory}/cli/target</outputDirectory>
+              <!-- It must not match winnow-*.tar.gz, with which the full archive is installed. -->
+              <finalName>small-winnow-${project.version}</finalName>
+            </configuration>
+          </execution>
+          <execution>
+            <id>full</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>full.xml</descriptor>
               </descriptors>
               <outputDirectory>${root.directory}/cli/target</outputDirectory>
               <finalName>winnow-${project.version}</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
         </executions>
@@ -164,7 +199,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
-          <!-- The tests unpack the archive, so they wait for it. -->
+          <!-- The tests unpack the archives, so they wait for them. -->
           <execution>
             <id>default-test</id>
             <phase>integration-test</phase>

@@ -86,7 +86,7 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-      <version>3.54.1.0</version>
+      <version>${sqlite.version}</version>
       <scope>runtime</scope>
     </dependency>
     <!-- For Glue. The rest of the SDK comes with winnow-remote. -->
@@ -387,7 +387,7 @@
         <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-client-minicluster</artifactId>
-          <version>3.4.2</version>
+          <version>${minicluster.version}</version>
           <scope>test</scope>
         </dependency>
         <!-- The server of Hive's metastore. -->
@@ -507,7 +507,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>build-helper-maven-plugin</artifactId>
-            <version>3.6.2</version>
             <executions>
               <execution>
                 <goals>

@@ -186,7 +186,7 @@
         <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-client-minicluster</artifactId>
-          <version>3.4.2</version>
+          <version>${minicluster.version}</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -202,7 +202,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>build-helper-maven-plugin</artifactId>
-            <version>3.6.2</version>
             <executions>
               <execution>
                 <goals>

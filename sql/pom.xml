@@ -70,7 +70,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-hive_2.13</artifactId>
-      <version>4.1.4</version>
+      <version>${spark.version}</version>
     </dependency>
     <!-- The metastore needs it, but Spark's POM leaves it out. -->
     <dependency>
@@ -120,7 +120,7 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.2</version>
+      <version>${tpch.version}</version>
     </dependency>
     <dependency>
       <groupId>io.trino.tpcds</groupId>
@@ -247,7 +247,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>build-helper-maven-plugin</artifactId>
-            <version>3.6.2</version>
             <executions>
               <execution>
                 <goals>

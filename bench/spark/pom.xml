@@ -29,7 +29,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.1.4</version>
+      <version>${spark.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>
@@ -46,7 +46,7 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.2</version>
+      <version>${tpch.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.winnow</groupId>

@@ -18,7 +18,6 @@
   <properties>
     <spark.directory>${maven.multiModuleProjectDirectory}/spark</spark.directory>
     <spark.line>4.1</spark.line>
-    <spark.version>4.1.4</spark.version>
     <scala.line>2.13</scala.line>
   </properties>
 
@@ -62,7 +61,6 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>build-helper-maven-plugin</artifactId>
-          <version>3.6.2</version>
           <executions>
             <execution>
               <goals>

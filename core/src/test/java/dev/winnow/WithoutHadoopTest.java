@@ -43,7 +43,7 @@ class WithoutHadoopTest {
         for (CompressionKind codec : CompressionKind.values()) {
             new OrcCoreWriter().codec(codec).bloomFilters().write(directory.resolve("orc/" + codec + ".orc"), data);
         }
-        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(entry -> !new File(entry).getName().contains("hadoop"))
                 .collect(Collectors.joining(File.pathSeparator));
 

@@ -2,15 +2,18 @@ package dev.winnow.rewrite;
 
 import dev.winnow.WinnowException;
 import dev.winnow.build.Job;
+import dev.winnow.format.DataFile;
 import dev.winnow.format.Embedding;
 import dev.winnow.hadoop.HadoopLibraries;
 import dev.winnow.manifest.DataFiles;
 import dev.winnow.manifest.Manifest;
 import dev.winnow.manifest.TableFile;
+import dev.winnow.orc.OrcDataFile;
 import dev.winnow.predicate.Reference;
 import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.storage.Range;
+import dev.winnow.spi.storage.Source;
 import dev.winnow.work.Workers;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -54,7 +57,7 @@ record FileCopier(List<List<String>> columns, double fpp, Job job) {
                         embedding.copy(source, source.size(), out);
                         job.advance(file.rowCount());
                     } else {
-                        footer.copyWithFilters(source, embedding, out);
+                        addFilters(footer, source, embedding, out);
                     }
                     return true;
                 });
@@ -64,15 +67,22 @@ record FileCopier(List<List<String>> columns, double fpp, Job job) {
                     throw sink.failure;
                 }
                 throw e;
-            } catch (NoClassDefFoundError e) {
-                // orc-core writes through Hadoop's classes.
-                if (String.valueOf(e.getMessage()).contains("hadoop")) {
-                    throw HadoopLibraries.missing("put Bloom filters into ORC files", e);
-                }
-                throw e;
             }
             out.flush();
             channel.force(false);
+        }
+    }
+
+    private static void addFilters(DataFile file, Source source, Embedding embedding, OutputStream out)
+            throws IOException {
+        try {
+            file.copyWithFilters(source, embedding, out);
+        } catch (NoClassDefFoundError e) {
+            // orc-core writes through Hadoop. Only the first thread to fail learns the name of the missing class.
+            if (file instanceof OrcDataFile) {
+                throw HadoopLibraries.missing("put Bloom filters into ORC files", e);
+            }
+            throw e;
         }
     }
 

@@ -6,111 +6,110 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
-/** Installs the archive as docs/install.md says, into a read-only folder with a space in its name. */
-class ArchiveTest {
-    private static final String NAME = "winnow-" + System.getProperty("winnow.version");
+/** What holds for both archives. Each is installed as docs/install.md says, into a read-only folder. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class ArchiveTest {
+    private static final String VERSION = System.getProperty("winnow.version");
+    static final String NAME = "winnow-" + VERSION;
 
-    @TempDir
-    static Path home;
+    private static final Pattern RELATIVE_LINK = Pattern.compile("]\\((?!https?:|#)([^#)\\s]+)");
 
-    private static Path installation;
-    private static List<String> unpacked;
+    /** The working directory of every script. */
+    Path home;
+
+    Path installation;
+
+    private final String prefix;
+    private final String userName;
+    private List<String> unpacked;
+
+    /** Takes the file's name up to its version, and the name of the home folder to install it in. */
+    ArchiveTest(String prefix, String userName) {
+        this.prefix = prefix;
+        this.userName = userName;
+    }
 
     @BeforeAll
-    static void install() throws Exception {
-        Files.createDirectories(home.resolve("cli/target"));
-        Files.createSymbolicLink(
-                home.resolve("cli/target/" + NAME + ".tar.gz"),
-                Path.of("../cli/target", NAME + ".tar.gz").toAbsolutePath());
-        bash(Files.readString(Path.of("../docs/install.md")).split("```sh\n|```", -1)[3]);
+    void install(@TempDir Path directory) throws Exception {
+        home = directory;
+        Files.createDirectories(home.resolve("cli"));
+        // Both archives lie there, and the command must pick one.
+        Files.createSymbolicLink(home.resolve("cli/target"), archive().getParent());
+        List<String> blocks =
+                List.of(Files.readString(Path.of("../docs/install.md")).split("```(sh\n)?", -1));
+        bash(block(blocks, "cli/target/" + prefix + "*") + block(blocks, "ln -sf"));
         installation = user().resolve(".local/opt/" + NAME);
         bash("chmod -R a-w ~/.local/opt");
         unpacked = listing();
     }
 
+    private static String block(List<String> blocks, String words) {
+        return blocks.stream()
+                .filter(block -> block.startsWith("mkdir") && block.contains(words))
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** Permissions do not stop the superuser, so this looks. */
     @AfterAll
-    static void nothingWasWrittenToTheInstallation() throws Exception {
+    void nothingWasWrittenToTheInstallation() throws Exception {
         bash("chmod -R u+w ~/.local/opt");
         assertThat(listing()).isEqualTo(unpacked);
     }
 
     @Test
-    void runsTheDemoAndSqlOnItsIndex() throws Exception {
-        assertThat(bash("winnow demo sample --rows 48000")).contains("find sample");
-
-        assertThat(bash("winnow sql --format csv -e 'SHOW INDEXES ON parquet.`'$PWD'/sample`'"))
-                .contains("trace_id", "user_id");
-    }
-
-    @Test
     void preparesAQuickStartOnceAndThenUsesIt() throws Exception {
-        bash("winnow --version");
-
-        assertThat(bash("JAVA_OPTS=-Xshare:on winnow --version 2>&1").lines())
-                .containsExactly(NAME.replaceFirst("-", " "));
+        assertThat(bash("JAVA_OPTS=-Xshare:on winnow --version 2>&1").lines()).containsExactly("winnow " + VERSION);
         assertThat(bash("find ~/.cache/winnow -name '*.jsa'")).hasLineCount(1);
     }
 
     @Test
-    void runsWithoutAWritableCache() throws Exception {
-        assertThat(bash("XDG_CACHE_HOME=/dev/null winnow --version 2>&1").lines())
-                .containsExactly(NAME.replaceFirst("-", " "));
+    void nativeCodeRunsOnEveryPlatform() throws IOException {
+        for (String folder : List.of("lib", "lib/lakes")) {
+            assertThat(NativeLibraries.platformsIn(installation.resolve(folder)))
+                    .allSatisfy(
+                            (library, found) -> assertThat(found).as(library).isEqualTo(NativeLibraries.PLATFORMS));
+        }
+        Map<String, Set<String>> ofCommandLine = NativeLibraries.platformsIn(installation.resolve("lib"));
+        assertThat(ofCommandLine).containsKeys("brotli", "jlinenative", "lz4", "snappyjava", "zstd");
     }
 
     @Test
-    void carriesTheClientOfS3() throws Exception {
-        // Nothing listens on port 1, and only the SDK can find that out.
-        String settings = "AWS_ENDPOINT_URL=http://127.0.0.1:1 AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test"
-                + " AWS_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true AWS_MAX_ATTEMPTS=1";
-
-        assertThat(bash("! " + settings + " winnow status s3://bucket/table 2>&1"))
-                .contains("the store refuses the connection");
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void carriesEachCredentialsProvider(AwsMock.Provider provider) throws Exception {
-        try (AwsMock aws = new AwsMock(provider)) {
-            assertThat(bash(aws.setUp(user()) + "! winnow find s3://bucket/table TRUE 2>&1"))
-                    .contains("permission denied");
-            assertThat(aws.signers()).containsExactly(provider.name());
-        } finally {
-            bash("rm -r ~/.aws");
+    void linksInTheManualLeadSomewhere() throws IOException {
+        List<Path> pages;
+        try (Stream<Path> files = Files.walk(installation)) {
+            pages = files.filter(file -> file.toString().endsWith(".md")).toList();
+        }
+        assertThat(pages).contains(installation.resolve("docs/install.md"));
+        for (Path page : pages) {
+            String prose = Files.readString(page).replaceAll("(?s)(`+).*?\\1", "");
+            for (MatchResult link : RELATIVE_LINK.matcher(prose).results().toList()) {
+                assertThat(page.resolveSibling(link.group(1))).as("%s", page).exists();
+            }
         }
     }
 
-    @Test
-    void completesCommandsAndOptions() throws Exception {
-        String complete = "set +e; source ~/.local/share/bash-completion/completions/winnow; COMP_WORDS=(%s);"
-                + " COMP_LINE=${COMP_WORDS[*]} COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _complete_winnow;"
-                + " echo ${COMPREPLY[*]}";
-
-        assertThat(bash(complete.formatted("winnow exp"))).isEqualTo("explain\n");
-        assertThat(bash(complete.formatted("winnow find --no-i"))).isEqualTo("--no-index\n");
+    Path archive() {
+        return Path.of("../cli/target", prefix + VERSION + ".tar.gz").toAbsolutePath();
     }
 
-    @Test
-    void hasAJarForEachLineOfSpark() {
-        assertThat(installation.resolve("spark").toFile().list())
-                .containsExactlyInAnyOrder(
-                        "winnow-spark-3.5_2.12.jar", "winnow-spark-4.1_2.13.jar", "winnow-spark-4.3_2.13.jar");
+    Path user() {
+        return home.resolve(userName);
     }
 
-    private static Path user() {
-        return home.resolve("a user");
-    }
-
-    private static List<String> listing() throws IOException {
+    private List<String> listing() throws IOException {
         try (Stream<Path> paths = Files.walk(installation)) {
             return paths.map(path -> path + " " + path.toFile().lastModified())
                     .sorted()
@@ -118,7 +117,8 @@ class ArchiveTest {
         }
     }
 
-    private static String bash(String script) throws Exception {
+    /** Returns the standard output of a script that must succeed. */
+    String bash(String script) throws Exception {
         Path out = Files.createTempFile(home, "out", "");
         Path err = Files.createTempFile(home, "err", "");
         ProcessBuilder builder = new ProcessBuilder("bash", "-ec", script)

@@ -1,42 +1,23 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
           xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
-  <id>winnow</id>
+  <id>full</id>
   <formats>
     <format>tar.gz</format>
   </formats>
 
+  <componentDescriptors>
+    <componentDescriptor>common.xml</componentDescriptor>
+  </componentDescriptors>
+
   <files>
-    <file>
-      <source>${root.directory}/winnow</source>
-      <outputDirectory>bin</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
-      <source>${project.build.directory}/completion/winnow</source>
-      <outputDirectory>share/bash-completion/completions</outputDirectory>
-    </file>
     <file>
       <source>${root.directory}/spark/jvm.options</source>
       <outputDirectory>lib/spark</outputDirectory>
     </file>
-    <file>
-      <source>build.id</source>
-      <outputDirectory>lib</outputDirectory>
-      <filtered>true</filtered>
-    </file>
   </files>
 
   <fileSets>
-    <fileSet>
-      <directory>${root.directory}</directory>
-      <outputDirectory/>
-      <includes>
-        <include>LICENSE</include>
-        <include>*.md</include>
-        <include>docs/*</include>
-      </includes>
-    </fileSet>
     <fileSet>
       <directory>${root.directory}/spark/target</directory>
       <outputDirectory>spark</outputDirectory>
@@ -46,7 +27,7 @@
     </fileSet>
   </fileSets>
 
-  <!-- Three class paths, as the launcher builds them in a checkout. -->
+  <!-- Four class paths, as the launcher builds them in a checkout. -->
   <moduleSets>
     <moduleSet>
       <useAllReactorProjects>true</useAllReactorProjects>

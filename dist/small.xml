@@ -1,0 +1,94 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>small</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <!-- As in the full archive, so that the same links lead to either. -->
+  <baseDirectory>winnow-${project.version}</baseDirectory>
+  <componentDescriptors>
+    <componentDescriptor>common.xml</componentDescriptor>
+  </componentDescriptors>
+
+  <files>
+    <file>
+      <source>${project.build.directory}/trimmed.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+  </files>
+
+  <moduleSets>
+    <moduleSet>
+      <useAllReactorProjects>true</useAllReactorProjects>
+      <includes>
+        <include>dev.winnow:winnow-cli</include>
+      </includes>
+      <binaries>
+        <outputDirectory>lib</outputDirectory>
+        <unpack>false</unpack>
+        <dependencySets>
+          <dependencySet>
+            <outputDirectory>lib</outputDirectory>
+            <useTransitiveFiltering>true</useTransitiveFiltering>
+            <!-- trimmed.jar stands in for these. -->
+            <excludes>
+              <exclude>org.apache.hadoop:*</exclude>
+              <exclude>com.github.luben:*</exclude>
+              <exclude>org.xerial.snappy:*</exclude>
+            </excludes>
+          </dependencySet>
+        </dependencySets>
+      </binaries>
+    </moduleSet>
+    <moduleSet>
+      <useAllReactorProjects>true</useAllReactorProjects>
+      <includes>
+        <include>dev.winnow:winnow-remote</include>
+      </includes>
+      <binaries>
+        <outputDirectory>lib/remote</outputDirectory>
+        <unpack>false</unpack>
+        <dependencySets>
+          <dependencySet>
+            <outputDirectory>lib/remote</outputDirectory>
+            <useTransitiveFiltering>true</useTransitiveFiltering>
+            <excludes>
+              <exclude>dev.winnow:winnow-core</exclude>
+              <exclude>org.apache.hadoop:*</exclude>
+              <exclude>org.slf4j:*</exclude>
+            </excludes>
+          </dependencySet>
+        </dependencySets>
+      </binaries>
+    </moduleSet>
+    <moduleSet>
+      <useAllReactorProjects>true</useAllReactorProjects>
+      <includes>
+        <include>dev.winnow:winnow-lakes</include>
+      </includes>
+      <binaries>
+        <outputDirectory>lib/lakes</outputDirectory>
+        <unpack>false</unpack>
+        <dependencySets>
+          <dependencySet>
+            <outputDirectory>lib/lakes</outputDirectory>
+            <!-- The libraries of Hive, Glue and SQLite do not fit. The HTTP client is in lib/remote. -->
+            <includes>
+              <include>io.delta:*</include>
+              <include>com.fasterxml.jackson.datatype:jackson-datatype-jdk8</include>
+              <include>org.apache.iceberg:iceberg-api</include>
+              <include>org.apache.iceberg:iceberg-bundled-guava</include>
+              <include>org.apache.iceberg:iceberg-common</include>
+              <include>org.apache.iceberg:iceberg-core</include>
+              <include>org.apache.avro:avro</include>
+              <include>org.apache.commons:commons-compress</include>
+              <include>org.postgresql:postgresql</include>
+              <include>org.roaringbitmap:RoaringBitmap</include>
+            </includes>
+          </dependencySet>
+        </dependencySets>
+      </binaries>
+    </moduleSet>
+  </moduleSets>
+</assembly>

@@ -85,6 +85,17 @@ class SearchTest {
     }
 
     @Test
+    void textGivenInJavaHasNoWildcards() {
+        CheckedTable table = table("50%_off", "now 50%_off", "50 a off", "50%_OFF!");
+        List<String> s = List.of("s");
+        assertThat(table.rows(Predicate.containsText("s", "%_o"), s))
+                .containsExactlyInAnyOrder(list("50%_off"), list("now 50%_off"));
+        assertThat(table.rows(Predicate.startsWith("s", "50%"), s))
+                .containsExactlyInAnyOrder(list("50%_off"), list("50%_OFF!"));
+        assertThat(table.rows(Predicate.endsWith("s", " 50%_off"), s)).containsExactly(list("now 50%_off"));
+    }
+
+    @Test
     void functionsNest() {
         haystack(n -> "{\"order\": {\"id\": " + n + ", \"code\": \" Ab" + n + " \"}, \"note\": \"sent to Depot" + n
                         + "\"}")

@@ -1,6 +1,5 @@
 package dev.winnow.spi.data;
 
-
 import java.io.Serializable;
 
 /**

@@ -1,5 +1,6 @@
 package dev.winnow;
 
+import dev.winnow.spi.text.NamedList;
 import dev.winnow.spi.text.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +19,10 @@ public record Row(List<Column> columns, List<@Nullable Object> values) {
     }
 
     public @Nullable Object get(String column) {
-        List<String> names = columns.stream().map(Column::name).toList();
-        int position = Names.find(names, column);
+        NamedList<Column> named = NamedList.of(columns, Column::name);
+        int position = named.position(column);
         if (position < 0) {
-            throw new UsageException(Names.unknown("column", column, names));
+            throw new UsageException(Names.unknown("column", column, named.names()));
         }
         return values.get(position);
     }

@@ -6,6 +6,7 @@ import static dev.winnow.testing.DataTypes.INT;
 import static dev.winnow.testing.DataTypes.column;
 import static dev.winnow.testing.DataTypes.structOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.testing.CheckedTable;
 import dev.winnow.testing.Corpus;
@@ -14,7 +15,10 @@ import dev.winnow.testing.DataWriter;
 import dev.winnow.testing.FarStorage;
 import dev.winnow.testing.ParquetJavaWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -70,5 +74,25 @@ class NamesTest {
                 assertThat(rows.iterator().next().values()).containsExactly(3L, 1L, 4L, 5L, 6L);
             }
         }
+    }
+
+    @Test
+    void everyRowOfAResultGivesTheSameColumnForAName() {
+        Data data = Data.of(column("n", INT), column("ID", INT), column("id", INT))
+                .row(0, 1, 2)
+                .row(3, 4, 5);
+        List<List<@Nullable Object>> found = new ArrayList<>();
+        try (Rows rows = Table.open(writer.writeParts(directory, List.of(data)))
+                .plan(Predicate.all())
+                .rows()) {
+            for (Row row : rows) {
+                found.add(Arrays.asList(row.get("id"), row.get("ID"), row.get("N")));
+                assertThat(row).isEqualTo(new Row(List.copyOf(rows.columns()), row.values()));
+                assertThatThrownBy(() -> row.get("url"))
+                        .isInstanceOf(UsageException.class)
+                        .hasMessageStartingWith("There is no column url.");
+            }
+        }
+        assertThat(found).containsExactly(List.of(2L, 1L, 0L), List.of(5L, 4L, 3L));
     }
 }

@@ -14,6 +14,7 @@ import dev.winnow.manifest.TableFile;
 import dev.winnow.plan.ReadPlan;
 import dev.winnow.predicate.Binder;
 import dev.winnow.spi.data.Field;
+import dev.winnow.spi.text.NamedList;
 import dev.winnow.work.Pipeline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -234,7 +235,7 @@ public final class Scan implements Rows {
 
     @Override
     public Iterator<Row> iterator() {
-        List<Column> columns = columns();
+        List<Column> columns = NamedList.of(columns(), Column::name);
         Iterator<List<Row>> batches = batches(batch -> batch.rows(columns));
         return new Iterator<>() {
             private Iterator<Row> batch = Collections.emptyIterator();

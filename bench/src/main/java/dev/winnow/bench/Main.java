@@ -5,6 +5,7 @@ import dev.winnow.bench.measure.Case;
 import dev.winnow.bench.measure.Race;
 import dev.winnow.bench.measure.Report;
 import dev.winnow.bench.suite.BuildSuite;
+import dev.winnow.bench.suite.CallsSuite;
 import dev.winnow.bench.suite.CommandsSuite;
 import dev.winnow.bench.suite.FilterSuite;
 import dev.winnow.bench.suite.LakesSuite;
@@ -47,7 +48,8 @@ public final class Main implements Callable<Integer> {
         TEXT,
         LAKES,
         SHAPES,
-        COMMANDS
+        COMMANDS,
+        CALLS
     }
 
     @Parameters(index = "0", paramLabel = "SUITE", description = "One of ${COMPLETION-CANDIDATES}, in any letter case.")
@@ -106,7 +108,12 @@ public final class Main implements Callable<Integer> {
         if (quick || shrink > 1) {
             System.out.println("A trial run: these figures are not comparable with the targets.\n");
         }
-        return Report.run(chosen, System.out) ? ExitCode.OK : ExitCode.SOFTWARE;
+        boolean passed = switch (suite) {
+            case COMMANDS -> Report.runAsGrid("Command", chosen, System.out);
+            case CALLS -> Report.runAsGrid("Call", chosen, System.out);
+            default -> Report.run(chosen, System.out);
+        };
+        return passed ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
     private List<Case> cases(Setup setup) {
@@ -125,6 +132,7 @@ public final class Main implements Callable<Integer> {
             case LAKES -> new LakesSuite(setup, shrink).cases();
             case SHAPES -> new ShapesSuite(setup).cases();
             case COMMANDS -> new CommandsSuite(setup).cases();
+            case CALLS -> new CallsSuite(setup).cases();
         };
     }
 }

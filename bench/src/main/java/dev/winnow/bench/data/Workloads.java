@@ -50,6 +50,12 @@ public final class Workloads {
         return inUse(kept(workload.directoryName(), partial -> generate(workload, partial)));
     }
 
+    /** The first files of the log lines. */
+    public Path logs(int files) throws Exception {
+        String name = files == Logs.FILES ? "logs" : "logs-" + files;
+        return inUse(kept(name, table -> Logs.SHAPE.append(table, 0, files, Logs.ROWS_PER_FILE)));
+    }
+
     /** A directory that is made in the first run that needs it. */
     public Path kept(String name, Maker maker) throws Exception {
         Path directory = data.resolve(name);
@@ -114,9 +120,12 @@ public final class Workloads {
 
     /** False only if the workload is missing and needs a pyarrow that is not there. */
     public boolean isAvailable(Workload workload) throws InterruptedException {
-        if (workload != Workload.EVENTS_PYARROW || Files.isDirectory(data.resolve(workload.directoryName()))) {
-            return true;
-        }
+        return workload != Workload.EVENTS_PYARROW
+                || Files.isDirectory(data.resolve(workload.directoryName()))
+                || hasPyarrow();
+    }
+
+    public static boolean hasPyarrow() throws InterruptedException {
         try {
             String found = "import importlib.util; print(importlib.util.find_spec('pyarrow') is not None)";
             return Boolean.parseBoolean(

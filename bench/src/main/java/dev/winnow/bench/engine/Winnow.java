@@ -103,12 +103,10 @@ public record Winnow(Path table, Path index) {
     public static Contender findNarrow(
             String name, Question question, Map<String, String> environment, Path launcher, String... table) {
         return new Contender(name, question, Duration.ZERO, query -> {
-            List<String> command = new ArrayList<>(List.of("env"));
-            environment.forEach((variable, value) -> command.add(variable + "=" + value));
-            command.addAll(List.of(launcher.toString(), "find"));
+            List<String> command = new ArrayList<>(List.of(launcher.toString(), "find"));
             command.addAll(List.of(table));
             command.addAll(List.of(query.where(), "--columns", "seq,event_id", "--format", "csv"));
-            return Answer.time(() -> Processes.run(command)
+            return Answer.time(() -> Processes.run(Processes.withEnvironment(environment, command))
                     .lines()
                     .skip(1)
                     .map(line -> List.of(line.split(",", -1)))

@@ -20,7 +20,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** {@code winnow serve} on an events table, in a process of its own with the usual settings, and a client for it. */
+/** {@code winnow serve} on a table, in a process of its own with the usual settings, and a client for it. */
 public final class WinnowServer implements AutoCloseable {
     private static final JsonFactory JSON = new JsonFactory();
 
@@ -29,6 +29,7 @@ public final class WinnowServer implements AutoCloseable {
             .proxy(HttpClient.Builder.NO_PROXY)
             .build();
     private final Process process;
+    private final String page;
     private final URI find;
     private final URI snapshot;
 
@@ -39,12 +40,18 @@ public final class WinnowServer implements AutoCloseable {
                 table.table().toString(),
                 "--index-dir",
                 table.index().toString()));
-        String page = process.inputReader(UTF_8).readLine();
-        if (page == null) {
+        String printed = process.inputReader(UTF_8).readLine();
+        if (printed == null) {
             throw new IOException("winnow serve did not start. Its messages are above.");
         }
+        page = printed;
         find = URI.create(page.replace("/?", "/api/find?"));
         snapshot = URI.create(page.replace("/?", "/api/snapshot?"));
+    }
+
+    /** The address that the server printed. */
+    public String page() {
+        return page;
     }
 
     /** From the text of the query, over a connection that is kept, until the answer is parsed. */
@@ -69,7 +76,16 @@ public final class WinnowServer implements AutoCloseable {
                 query -> Answer.time(() -> find(kept, query.where())));
     }
 
-    /** The predicate must need no escapes in JSON. */
+    /** The answer on any table, as it arrives. The predicate must need no escapes in JSON. */
+    public byte[] findJson(String predicate) throws IOException, InterruptedException {
+        return post(find, request(predicate));
+    }
+
+    private static String request(String predicate) {
+        return "{\"predicate\": \"" + predicate + "\"}";
+    }
+
+    /** The same for events, parsed. */
     public List<List<Object>> find(String predicate) throws IOException, InterruptedException {
         return find(find, predicate);
     }
@@ -88,7 +104,7 @@ public final class WinnowServer implements AutoCloseable {
     }
 
     private List<List<Object>> find(URI address, String predicate) throws IOException, InterruptedException {
-        try (JsonParser parser = JSON.createParser(post(address, "{\"predicate\": \"" + predicate + "\"}"))) {
+        try (JsonParser parser = JSON.createParser(post(address, request(predicate)))) {
             while (parser.nextToken() != null && !"rows".equals(parser.currentName())) {
                 // What comes before the rows describes the columns.
             }

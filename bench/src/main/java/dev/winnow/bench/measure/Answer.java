@@ -17,6 +17,18 @@ import org.jspecify.annotations.Nullable;
  * @param rows as {@link #text} spells them; empty for a floor, which decodes nothing
  */
 public record Answer(long nanos, Optional<List<String>> rows) {
+    /** Work whose result is not compared. */
+    @FunctionalInterface
+    public interface Work {
+        void run() throws Exception;
+    }
+
+    public static Answer timeOnly(Work work) throws Exception {
+        long start = System.nanoTime();
+        work.run();
+        return new Answer(System.nanoTime() - start, Optional.empty());
+    }
+
     /** Times the work until every value is a Java object. Spelling them for the comparison is not timed. */
     public static Answer time(Callable<List<? extends List<? extends @Nullable Object>>> work) throws Exception {
         long start = System.nanoTime();

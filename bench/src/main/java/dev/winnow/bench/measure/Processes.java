@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Other programs, and other JVMs. */
@@ -41,6 +42,13 @@ public final class Processes {
                 classPath + jars.stream().map(jar -> ":" + jar).collect(Collectors.joining()),
                 "dev.winnow.bench.spark." + simpleName,
                 arguments);
+    }
+
+    public static List<String> withEnvironment(Map<String, String> variables, List<String> command) {
+        List<String> whole = new ArrayList<>(List.of("env"));
+        variables.forEach((name, value) -> whole.add(name + "=" + value));
+        whole.addAll(command);
+        return whole;
     }
 
     /** Runs a command to its end, and returns its standard output. */

@@ -3,8 +3,13 @@ package dev.winnow.bench.measure;
 import dev.winnow.bench.measure.Result.Verdict;
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs cases and prints their results as a Markdown table. */
 public final class Report {
@@ -17,7 +22,7 @@ public final class Report {
         for (Case each : cases) {
             System.err.println(each.name());
             for (Result result : measure(each)) {
-                passed &= result.verdict() != Verdict.MISSED && result.verdict() != Verdict.FAILED;
+                passed &= passed(result);
                 lines.add(line(each.name(), result));
             }
         }
@@ -25,6 +30,30 @@ public final class Report {
         out.println("|---|---|---|---|---|---|---|");
         lines.forEach(out::println);
         return passed;
+    }
+
+    /** The same for cases that measure the same things without peers: each case is a column, and each measure a row. */
+    public static boolean runAsGrid(String heading, List<Case> cases, PrintStream out) {
+        Map<String, String[]> rows = new LinkedHashMap<>();
+        boolean passed = true;
+        for (int column = 0; column < cases.size(); column++) {
+            System.err.println(cases.get(column).name());
+            for (Result result : measure(cases.get(column))) {
+                passed &= passed(result);
+                String[] cells = rows.computeIfAbsent(
+                        result.measure(),
+                        unused -> Collections.nCopies(cases.size(), "").toArray(String[]::new));
+                cells[column] = result.winnow().isEmpty() ? verdict(result) : result.winnow();
+            }
+        }
+        out.println(line(heading, cases.stream().map(Case::name).toList()));
+        out.println("|---|" + "--:|".repeat(cases.size()));
+        rows.forEach((measure, cells) -> out.println(line(measure, List.of(cells))));
+        return passed;
+    }
+
+    private static boolean passed(Result result) {
+        return result.verdict() != Verdict.MISSED && result.verdict() != Verdict.FAILED;
     }
 
     private static List<Result> measure(Case each) {
@@ -38,14 +67,24 @@ public final class Report {
     }
 
     private static String line(String name, Result result) {
-        List<String> cells = List.of(
+        return line(
                 "`" + name + "`",
-                result.measure().replace("|", "\\|"),
-                result.winnow(),
-                result.peer(),
-                result.ratio(),
-                result.target(),
-                result.verdict().name().toLowerCase(Locale.ROOT).replace('_', ' '));
-        return "| " + String.join(" | ", cells) + " |";
+                List.of(
+                        result.measure(),
+                        result.winnow(),
+                        result.peer(),
+                        result.ratio(),
+                        result.target(),
+                        verdict(result)));
+    }
+
+    private static String line(String first, List<String> others) {
+        return Stream.concat(Stream.of(first), others.stream())
+                .map(cell -> cell.replace("|", "\\|"))
+                .collect(Collectors.joining(" | ", "| ", " |"));
+    }
+
+    private static String verdict(Result result) {
+        return result.verdict().name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 }

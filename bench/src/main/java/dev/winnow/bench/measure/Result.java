@@ -46,7 +46,11 @@ public record Result(String measure, String winnow, String peer, String ratio, S
     }
 
     public static Result alone(Timing winnow) {
-        return new Result(winnow.name(), winnow.text(), "", "", "", Verdict.NO_TARGET);
+        return figure(winnow.name(), winnow.text());
+    }
+
+    public static Result figure(String measure, String value) {
+        return new Result(measure, value, "", "", "", Verdict.NO_TARGET);
     }
 
     public static Result atMost(String measure, double value, double limit) {
@@ -70,7 +74,7 @@ public record Result(String measure, String winnow, String peer, String ratio, S
         return new Result(reason, "", "", "", "", Verdict.SKIPPED);
     }
 
-    static Result failed(String reason) {
+    public static Result failed(String reason) {
         return new Result(reason, "", "", "", "", Verdict.FAILED);
     }
 

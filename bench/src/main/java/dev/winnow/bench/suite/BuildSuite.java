@@ -44,7 +44,7 @@ public final class BuildSuite {
         // The column is unique, so the rows indexed and the distinct values are one number.
         Question rowCount = Questions.rowCount(EVENTS.rows());
         try (DuckDb duckDb = setup.duckDb(EVENTS)) {
-            Contender winnow = events.index(setup.root().resolve("winnow"), key.columns(), HEAP, rowCount);
+            Contender winnow = events.index(setup.launcher(), key.columns(), HEAP, rowCount);
             Contender peer = duckDb.select("count(DISTINCT " + key.columns() + ")", rowCount);
             Timings timings = setup.race().jobs(winnow, peer);
             setup.race().check(events.rows("Winnow", key.among(EVENTS.rows())));

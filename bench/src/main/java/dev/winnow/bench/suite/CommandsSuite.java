@@ -1,26 +1,31 @@
 package dev.winnow.bench.suite;
 
+import dev.winnow.bench.engine.Winnow;
+import dev.winnow.bench.engine.WinnowServer;
 import dev.winnow.bench.measure.Answer;
 import dev.winnow.bench.measure.Case;
-import dev.winnow.bench.measure.Contender;
 import dev.winnow.bench.measure.Processes;
 import dev.winnow.bench.measure.Query;
 import dev.winnow.bench.measure.Result;
+import dev.winnow.bench.suite.Subject.Asked;
+import dev.winnow.bench.suite.Subject.Text;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.function.UnaryOperator;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.ArrayUtils;
 
-/** Every command that takes a table, once on each shape, from start to exit. It shows gaps, and has no targets. */
+/** Every command, once on each shape, from start to exit. It shows gaps, and has no targets. */
 public final class CommandsSuite {
+    private static final String PYTHON_LOOKUP =
+            "import sys, winnow; winnow.open(sys.argv[1], index_dir=sys.argv[2]).find(sys.argv[3])";
+
+    private static final String[] LARGEST = {"tiny-files", "one-5-GB-file"};
+    private static final String[] LARGE = ArrayUtils.addAll(LARGEST, "events", "orc-zstd", "cold-cache");
+
     private final Setup setup;
 
     public CommandsSuite(Setup setup) {
@@ -28,66 +33,152 @@ public final class CommandsSuite {
     }
 
     public List<Case> cases() {
-        return new Shapes(setup, this::race).cases();
+        return new Shapes(setup, subject -> new Session(subject).run()).withLogsAndLakes();
     }
 
-    private List<Result> race(Path table, List<Path> unused, Shapes.Asked asked, UnaryOperator<Contender> condition)
-            throws Exception {
-        String launcher = setup.root().resolve("winnow").toString();
-        Processes.run(List.of(launcher, "--version"));
-        Path scratch = Files.createTempDirectory(setup.workloads().scratch(), "commands-");
-        List<Result> results = new ArrayList<>();
-        for (Map.Entry<String, List<String>> named :
-                commands(table, asked, scratch).entrySet()) {
-            List<String> command = new ArrayList<>(named.getValue());
-            command.add(0, launcher);
-            Contender process = new Contender(named.getKey(), asked.lookup(), Duration.ZERO, query -> {
-                long start = System.nanoTime();
-                Processes.run(command);
-                return new Answer(System.nanoTime() - start, Optional.empty());
-            });
-            results.add(Result.alone(setup.race().once(condition.apply(process))));
+    /** The commands on one table, in an order in which they can run. */
+    private final class Session {
+        private final Subject subject;
+        private final Steps steps;
+        private final Winnow winnow;
+        private final Path scratch;
+        private final Query lookup;
+        private final String column;
+
+        Session(Subject subject) throws IOException {
+            this.subject = subject;
+            steps = new Steps(setup, subject);
+            winnow = setup.underIndexRoot(subject.table());
+            scratch = Files.createTempDirectory(setup.workloads().scratch(), "commands-");
+            lookup = subject.asked().lookup().draw(new SplittableRandom());
+            column = subject.asked().column();
         }
-        FileUtils.deleteDirectory(scratch.toFile());
-        return results;
-    }
 
-    /** In the order in which they can run. */
-    private static Map<String, List<String>> commands(Path table, Shapes.Asked asked, Path scratch) throws Exception {
-        Query lookup = asked.lookup().draw(new SplittableRandom());
-        String where = lookup.where();
-        String key = StringUtils.strip(StringUtils.substringAfter(where, "= "), "'");
-        String keys = Files.writeString(scratch.resolve("keys"), key).toString();
-        String workload = Files.writeString(scratch.resolve("workload"), where).toString();
-        String column = asked.column();
+        List<Result> run() throws Exception {
+            // The launcher may have to build first.
+            command("--version").run();
+            String workload = Files.writeString(scratch.resolve("workload"), lookup.where())
+                    .toString();
+            steps.time("`advise`", onTable("advise", "--workload", workload));
+            steps.skippedOn(LARGEST).time("`index --dry-run`", onTable("index", "--dry-run"));
+            steps.time("`index`", onTable("index", column));
+            lookups();
+            exports();
+            filters();
+            upkeep();
+            copies();
+            text();
+            Steps once = steps.onlyIf(subject.name().equals("ten-rows"));
+            once.time("`demo --rows 1000`", command("demo", file("demo"), "--rows", "1000"));
+            once.time("`completion`", command("completion"));
+            FileUtils.deleteDirectory(scratch.toFile());
+            FileUtils.deleteDirectory(winnow.index().toFile());
+            return steps.results();
+        }
 
-        Map<String, List<String>> commands = new LinkedHashMap<>();
-        commands.put("advise", List.of("advise", "--workload", workload));
-        commands.put("index --dry-run", List.of("index", "--dry-run"));
-        commands.put("index", List.of("index", column));
-        commands.put("find", List.of("find", where));
-        commands.put("explain", List.of("explain", where));
-        commands.put("files", List.of("files", where));
-        commands.put("check", List.of("check", column, "--keys", keys));
-        commands.put("status", List.of("status"));
-        commands.put("refresh", List.of("refresh"));
-        commands.put("verify", List.of("verify"));
-        commands.put("verify --deep", List.of("verify", "--deep"));
-        commands.put("rebuild", List.of("rebuild"));
-        commands.put("drop", List.of("drop"));
-        commands.put(
-                "rewrite --bloom", List.of("rewrite", scratch.resolve("copy").toString(), "--bloom", column));
-        commands.replaceAll((name, words) -> {
-            List<String> whole = new ArrayList<>(words);
-            whole.addAll(1, List.of("--index-dir", scratch.resolve("index").toString(), table.toString()));
-            return whole;
-        });
-        commands.put("find --no-index", List.of("find", table.toString(), where, "--no-index"));
-        Path file = FileUtils.listFiles(table.toFile(), new String[] {"parquet", "orc"}, true)
-                .iterator()
-                .next()
-                .toPath();
-        commands.put("inspect", List.of("inspect", file.toString()));
-        return commands;
+        private void lookups() throws Exception {
+            String table = subject.table().toString();
+            String where = lookup.where();
+            String keys = Files.writeString(
+                            scratch.resolve("key"), Asked.key(lookup).toString())
+                    .toString();
+            steps.time("`find`", onTable("find", where));
+            steps.time("`find --no-index`", command("find", table, where, "--no-index"));
+            steps.time("`find --order-by`", onTable("find", "TRUE", "--order-by", "seq DESC", "--limit", "20"));
+            steps.time("`explain`", onTable("explain", where));
+            steps.time("`files`", onTable("files", where));
+            steps.time("`check`", onTable("check", column, "--keys", keys));
+            steps.selfTimed("`serve`", this::firstAnswer);
+            List<String> python =
+                    setup.python("-c", PYTHON_LOOKUP, table, winnow.index().toString(), where);
+            steps.withPython().time("`backend`", () -> Processes.run(python));
+            steps.skippedOn("one-common-key", "cold-cache")
+                    .time(
+                            "`sql`",
+                            command(
+                                    "sql",
+                                    "--warehouse",
+                                    file("warehouse"),
+                                    "--conf",
+                                    "spark.winnow.indexRoot=" + setup.indexRoot(),
+                                    "-e",
+                                    "SELECT * FROM %s.`%s` WHERE %s".formatted(subject.format(), table, where)));
+        }
+
+        private Answer firstAnswer() throws Exception {
+            long start = System.nanoTime();
+            try (WinnowServer server = new WinnowServer(setup.launcher(), winnow)) {
+                server.findJson(lookup.where());
+                return new Answer(System.nanoTime() - start, Optional.empty());
+            }
+        }
+
+        private void exports() throws IOException {
+            for (String format : List.of("parquet", "arrow", "csv", "jsonl")) {
+                String output = file("rows." + format);
+                steps.time("`find --output`, " + format, onTable("find", Subject.MANY_ROWS, "--output", output));
+                Files.deleteIfExists(Path.of(output));
+            }
+        }
+
+        private void filters() throws Exception {
+            String keys = file("keys.csv");
+            String filter = file("keys.bloom");
+            onTable("find", Subject.MANY_ROWS, "--columns", column, "--output", keys)
+                    .run();
+            steps.time("`filter build`", command("filter", "build", filter, "--keys", keys));
+            steps.time("`filter check`", command("filter", "check", filter, "--keys", keys, "--absent"));
+            steps.time("`filter info`", command("filter", "info", filter));
+            Files.delete(Path.of(keys));
+        }
+
+        private void upkeep() {
+            steps.time("`status`", onTable("status"));
+            steps.time("`refresh`", onTable("refresh"));
+            steps.time("`verify`", onTable("verify"));
+            steps.skippedOn(LARGEST).time("`verify --deep`", onTable("verify", "--deep"));
+            steps.time("`rebuild`", onTable("rebuild"));
+            steps.time("`drop`", onTable("drop"));
+        }
+
+        private void copies() {
+            Steps onFiles = steps.onlyIf(!subject.isLake());
+            onFiles.time("`inspect`", command("inspect", subject.firstFile().toString()));
+            onFiles.skippedOn(LARGEST)
+                    .time("`rewrite --bloom`", onTable("rewrite", file("filtered"), "--bloom", column));
+            onFiles.skippedOn(LARGE)
+                    .skippedOn("long-strings", "one-common-key")
+                    .time("`rewrite --sort-by`", onTable("rewrite", file("sorted"), "--sort-by", column));
+        }
+
+        private void text() {
+            Text text = subject.asked().text().orElse(new Text("", ""));
+            Steps onText = steps.onlyIf(subject.asked().text().isPresent()).skippedOn(LARGE);
+            onText.time("`index`, tokens", onTable("index", "tokens(" + text.column() + ")"));
+            onText.time(
+                    "`find`, a token", onTable("find", "has_token(%s, '%s')".formatted(text.column(), text.word())));
+            onText.time("`index`, ngrams", onTable("index", "ngrams(" + text.column() + ")"));
+            onText.time(
+                    "`find`, a substring", onTable("find", "%s LIKE '%%%s%%'".formatted(text.column(), text.word())));
+        }
+
+        private String file(String name) {
+            return scratch.resolve(name).toString();
+        }
+
+        private Answer.Work onTable(String name, String... arguments) {
+            return command(ArrayUtils.insert(
+                    0,
+                    arguments,
+                    name,
+                    "--index-dir",
+                    winnow.index().toString(),
+                    subject.table().toString()));
+        }
+
+        private Answer.Work command(String... words) {
+            return () -> Processes.run(
+                    List.of(ArrayUtils.insert(0, words, setup.launcher().toString())));
+        }
     }
 }

@@ -78,7 +78,7 @@ public final class FilterSuite {
         Iterable<String> lines = () ->
                 LongStream.of(seqs).mapToObj(seq -> key.apply(seq).toString()).iterator();
         Files.write(keys, lines);
-        String launcher = setup.root().resolve("winnow").toString();
+        String launcher = setup.launcher().toString();
         Processes.run(List.of(launcher, "--version"));
         ProcessBuilder command = new ProcessBuilder(
                         launcher,

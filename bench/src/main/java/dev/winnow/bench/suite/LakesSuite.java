@@ -63,7 +63,7 @@ public final class LakesSuite {
     }
 
     private List<Result> process(Lake lake, boolean deletes) throws Exception {
-        Path launcher = setup.root().resolve("winnow");
+        Path launcher = setup.launcher();
         Question question = oneRow(lake);
         Contender winnow = indexed(lake.own(deletes)).find(launcher, question);
         Contender find = indexed(lake.directory()).find(launcher, question);
@@ -91,7 +91,7 @@ public final class LakesSuite {
 
     private List<Result> spark(Lake lake, boolean deletes) throws Exception {
         Path own = indexed(lake.own(deletes)).table();
-        try (Spark extended = Spark.onLakeWithWinnow(setup.root(), lake.format(), lake.warehouse(), indexRoot());
+        try (Spark extended = Spark.onLakeWithWinnow(setup.root(), lake.format(), lake.warehouse(), setup.indexRoot());
                 Spark plain = Spark.onLake(setup.root(), lake.format(), lake.warehouse())) {
             Question key = oneRow(lake);
             Contender winnow = extended.answering(key, query -> select(lake, own, query));
@@ -162,14 +162,10 @@ public final class LakesSuite {
         return Lake.of(format, files, setup.root(), setup.workloads());
     }
 
-    private Path indexRoot() {
-        return setup.workloads().scratch().resolve("indexes");
-    }
-
     /** Built once in each run, where Spark and Trino look for it too. */
     private Winnow indexed(Path table) {
         return indexed.computeIfAbsent(setup.workloads().inUse(table), unused -> {
-            Winnow winnow = new Winnow(table, Path.of(indexRoot().toString(), table.toString()));
+            Winnow winnow = setup.underIndexRoot(table);
             winnow.open().createIndex(COLUMN);
             return winnow;
         });

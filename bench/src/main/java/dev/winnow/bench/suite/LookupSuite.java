@@ -107,7 +107,7 @@ public final class LookupSuite {
 
     private List<Result> process() throws Exception {
         Question question = Key.TRACE_ID.among(EVENTS.rows());
-        Contender winnow = setup.indexed(EVENTS, "trace_id").find(setup.root().resolve("winnow"), question);
+        Contender winnow = setup.indexed(EVENTS, "trace_id").find(setup.launcher(), question);
         List<Contender> floors =
                 floor().asNewProcess(question, setup.workloads().scratch());
         try (DuckDb duckDb = setup.duckDb(EVENTS)) {

@@ -80,13 +80,8 @@ public final class NativeSuite {
         if (clustered == null) {
             Path table = setup.workloads().scratch().resolve("orders-by-clerk");
             String source = setup.workloads().directory(Workload.ORDERS_PLAIN).toString();
-            System.err.print(Processes.run(List.of(
-                    setup.root().resolve("winnow").toString(),
-                    "rewrite",
-                    source,
-                    table.toString(),
-                    "--sort-by",
-                    "clerk")));
+            System.err.print(Processes.run(
+                    List.of(setup.launcher().toString(), "rewrite", source, table.toString(), "--sort-by", "clerk")));
             clustered = new Winnow(table, table.resolve("_winnow"));
             clustered.open().createIndex(COLUMNS);
         }

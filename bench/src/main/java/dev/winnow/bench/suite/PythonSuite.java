@@ -3,7 +3,6 @@ package dev.winnow.bench.suite;
 import static dev.winnow.bench.data.Workload.EVENTS;
 
 import dev.winnow.bench.data.Events;
-import dev.winnow.bench.data.Workload;
 import dev.winnow.bench.data.Workloads;
 import dev.winnow.bench.engine.DuckDb;
 import dev.winnow.bench.engine.Winnow;
@@ -47,16 +46,12 @@ public final class PythonSuite {
     }
 
     private List<Result> withPython(Measurement measurement, String indexed) throws Exception {
-        if (!setup.workloads().isAvailable(Workload.EVENTS_PYARROW)) {
+        if (!Workloads.hasPyarrow()) {
             return List.of(Result.skipped("Needs a Python with pyarrow. Set PYTHON."));
         }
         Winnow table = setup.unindexed(setup.workloads().directory(EVENTS));
         table.open().createIndex(indexed);
-        try (Worker python = new Worker(List.of(
-                "env",
-                "PYTHONPATH=" + setup.root().resolve("python/src"),
-                "PATH=" + setup.root() + ":" + System.getenv("PATH"),
-                Workloads.PYTHON,
+        try (Worker python = new Worker(setup.python(
                 setup.root().resolve("bench/python/worker.py").toString(),
                 table.table().toString(),
                 table.index().toString()))) {
@@ -154,7 +149,7 @@ public final class PythonSuite {
                 query -> written(
                         file,
                         () -> Processes.run(List.of(
-                                setup.root().resolve("winnow").toString(),
+                                setup.launcher().toString(),
                                 "find",
                                 table.table().toString(),
                                 query.where(),
@@ -175,14 +170,8 @@ public final class PythonSuite {
         }
     }
 
-    private interface Writing {
-        void run() throws Exception;
-    }
-
-    private static Answer written(Path file, Writing writing) throws Exception {
-        long start = System.nanoTime();
-        writing.run();
-        long nanos = System.nanoTime() - start;
+    private static Answer written(Path file, Answer.Work writing) throws Exception {
+        long nanos = Answer.timeOnly(writing).nanos();
         try (DuckDb reader = new DuckDb("DuckDB", List.of(file))) {
             return new Answer(
                     nanos,

@@ -183,7 +183,7 @@ public final class RemoteSuite {
                                 name,
                                 question,
                                 S3Server.environment(bucket.endpoint()),
-                                setup.root().resolve("winnow"),
+                                setup.launcher(),
                                 "s3://lake/t"),
                         bucket.relay(),
                         own);
@@ -222,22 +222,25 @@ public final class RemoteSuite {
         }
         try (S3Server server = start();
                 LocalRedis redis = new LocalRedis(setup.workloads().scratch())) {
-            List<String> command = new ArrayList<>(List.of("env"));
-            server.environment().forEach((name, value) -> command.add(name + "=" + value));
+
             String where = Questions.eventIds(10, EVENTS.rows())
                     .draw(new SplittableRandom())
                     .where();
-            command.addAll(List.of(setup.root().resolve("winnow").toString(), "find", TABLE, where, "--count"));
-            command.addAll(List.of("--index-dir", "s3://" + index(), "--cache", redis.uri()));
+            List<String> command = Processes.withEnvironment(
+                    server.environment(),
+                    List.of(
+                            setup.launcher().toString(),
+                            "find",
+                            TABLE,
+                            where,
+                            "--count",
+                            "--index-dir",
+                            "s3://" + index(),
+                            "--cache",
+                            redis.uri()));
             long first = blockRequests(command, server.relay());
             return List.of(
-                    new Result(
-                            "Fingerprint blocks that a first process fetches",
-                            Long.toString(first),
-                            "",
-                            "",
-                            "",
-                            Result.Verdict.NO_TARGET),
+                    Result.figure("Fingerprint blocks that a first process fetches", Long.toString(first)),
                     Result.atMost(
                             "Fingerprint blocks that a second process fetches",
                             (double) blockRequests(command, server.relay()),

@@ -119,12 +119,12 @@ public final class ScaleSuite {
                 "`winnow find` among them with `-Xmx512m`",
                 Key.EVENT_ID.among(0, rows, Shape.NARROW.rowAt()),
                 Map.of("JAVA_OPTS", "-Xmx512m"),
-                setup.root().resolve("winnow"),
+                setup.launcher(),
                 table.toString(),
                 "--index-dir",
                 winnow.index().toString());
         // The launcher may have to build first.
-        Processes.run(List.of(setup.root().resolve("winnow").toString(), "--version"));
+        Processes.run(List.of(setup.launcher().toString(), "--version"));
         return List.of(
                 Result.alone(build),
                 Result.alone(setup.race().once(find)),

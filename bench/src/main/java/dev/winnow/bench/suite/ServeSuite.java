@@ -114,12 +114,12 @@ public final class ServeSuite {
                             "Live heap after over before, " + megabytes(heapBefore),
                             (double) heapAfter / (double) heapBefore,
                             TOLERATED_GROWTH),
-                    figure(
+                    Result.figure(
                             "Resident memory before and after",
                             megabytes(residentBefore) + ", " + megabytes(server.residentBytes())),
                     Result.faster("Time for each lookup under load", load.perLookup("winnow serve"), duckDb, 60),
-                    figure("Lookups a second", Long.toString(nanos.size() / duration.toSeconds())),
-                    figure(
+                    Result.figure("Lookups a second", Long.toString(nanos.size() / duration.toSeconds())),
+                    Result.figure(
                             "Median and 99th percentile",
                             nanos.get(nanos.size() / 2) / 1_000_000 + " ms, "
                                     + nanos.get(nanos.size() * 99 / 100) / 1_000_000 + " ms"));
@@ -179,11 +179,7 @@ public final class ServeSuite {
     }
 
     private WinnowServer serve(Key key) throws Exception {
-        return new WinnowServer(setup.root().resolve("winnow"), setup.indexed(EVENTS, key.columns()));
-    }
-
-    private static Result figure(String measure, String value) {
-        return new Result(measure, value, "", "", "", Result.Verdict.NO_TARGET);
+        return new WinnowServer(setup.launcher(), setup.indexed(EVENTS, key.columns()));
     }
 
     private static String megabytes(long bytes) {

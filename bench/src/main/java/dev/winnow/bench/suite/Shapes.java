@@ -5,8 +5,12 @@ import static dev.winnow.bench.data.Workload.EVENTS_LARGE;
 import static dev.winnow.bench.data.Workload.EVENTS_ORC;
 
 import dev.winnow.bench.data.Events;
+import dev.winnow.bench.data.Lake;
+import dev.winnow.bench.data.LakeFormat;
+import dev.winnow.bench.data.Logs;
 import dev.winnow.bench.data.Shape;
 import dev.winnow.bench.data.Workload;
+import dev.winnow.bench.data.Workloads;
 import dev.winnow.bench.engine.DuckDb;
 import dev.winnow.bench.measure.Case;
 import dev.winnow.bench.measure.Contender;
@@ -14,6 +18,8 @@ import dev.winnow.bench.measure.Processes;
 import dev.winnow.bench.measure.Query;
 import dev.winnow.bench.measure.Question;
 import dev.winnow.bench.measure.Result;
+import dev.winnow.bench.suite.Subject.Asked;
+import dev.winnow.bench.suite.Subject.Text;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +31,9 @@ import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
 
 /** Tables that nothing was tuned for, and the questions to ask of each. */
 final class Shapes {
@@ -39,21 +47,21 @@ final class Shapes {
     private static final String OTHER = SCATTERED.formatted("(i + 7)");
     private static final String COLUMNS = "i AS seq, " + OTHER + " AS other, ";
 
+    private static final String MD5_OF_ZERO = "cfcd208495d565ef66e7dff9f98764da";
+
+    private static final int LOG_FILES = 4;
+    private static final int LAKE_FILES = 10;
+
     private final Setup setup;
     private final Trial trial;
 
-    /**
-     * What is asked of one table.
-     *
-     * @param lookup names a key of the indexed column
-     * @param scan names a value of a column that neither the index nor the statistics help with
-     */
-    record Asked(String column, Question lookup, Question scan) {}
-
-    /** What a suite measures on each table. Its contenders must pass through the condition. */
+    /** What a suite measures on each table. */
     interface Trial {
-        List<Result> run(Path table, List<Path> forDuckDb, Asked asked, UnaryOperator<Contender> condition)
-                throws Exception;
+        List<Result> run(Subject subject) throws Exception;
+    }
+
+    private interface Source {
+        Subject open(String name) throws Exception;
     }
 
     Shapes(Setup setup, Trial trial) {
@@ -67,26 +75,58 @@ final class Shapes {
                 .collect(Collectors.joining(", "));
         String hex = "md5(i::VARCHAR)";
         return List.of(
-                new Case("ten-rows", () -> appended(1, 10)),
-                new Case("events", () -> workload(EVENTS, EVENTS, Shapes::warm)),
-                new Case("500-columns", () -> generated(100_000, KEY + " AS id, " + wide, Shapes::id)),
-                new Case(
+                shape("ten-rows", name -> appended(name, 1, 10)),
+                shape("events", name -> workload(name, EVENTS, EVENTS, Shapes::warm)),
+                shape(
+                        "500-columns",
+                        name -> generated(name, 100_000, KEY + " AS id, " + wide, Shapes::id, Optional.empty())),
+                shape(
                         "long-strings",
-                        () -> generated(
+                        name -> generated(
+                                name,
                                 100_000,
                                 "repeat(lpad(" + KEY + "::VARCHAR, 10, '0'), 1000) AS id",
-                                row -> "id = '"
-                                        + "%010d".formatted(scattered(row)).repeat(1000) + "'")),
-                new Case(
+                                row -> "id = '" + longString(row) + "'",
+                                Optional.of(new Text("id", longString(50_000))))),
+                shape(
                         "one-common-key",
-                        () -> generated(1_000_000, "if(i % 2 = 0, 0, " + KEY + ") AS id", row -> "id = 0")),
-                new Case("tiny-files", () -> appended(20_000, 50)),
-                new Case(
+                        name -> generated(
+                                name,
+                                1_000_000,
+                                "if(i % 2 = 0, 0, " + KEY + ") AS id",
+                                row -> "id = 0",
+                                Optional.empty())),
+                shape("tiny-files", name -> appended(name, 20_000, 50)),
+                shape(
                         "one-5-GB-file",
-                        () -> generated(
-                                65_000_000, KEY + " AS id, " + hex + " AS a, reverse(" + hex + ") AS b", Shapes::id)),
-                new Case("orc-zstd", () -> workload(EVENTS_ORC, EVENTS_LARGE, Shapes::warm)),
-                new Case("cold-cache", () -> workload(EVENTS_LARGE, EVENTS_LARGE, this::cold)));
+                        name -> generated(
+                                name,
+                                65_000_000,
+                                KEY + " AS id, " + hex + " AS a, reverse(" + hex + ") AS b",
+                                Shapes::id,
+                                Optional.of(new Text("a", MD5_OF_ZERO)))),
+                shape("orc-zstd", name -> workload(name, EVENTS_ORC, EVENTS_LARGE, Shapes::warm)),
+                shape("cold-cache", name -> workload(name, EVENTS_LARGE, EVENTS_LARGE, this::cold)));
+    }
+
+    /** Small tables of the kinds that have suites of their own. */
+    List<Case> logsAndLakes() {
+        return List.of(
+                shape("logs", this::logs),
+                shape("iceberg", name -> lake(name, LakeFormat.ICEBERG)),
+                shape("delta", name -> lake(name, LakeFormat.DELTA)));
+    }
+
+    List<Case> withLogsAndLakes() {
+        return Stream.concat(cases().stream(), logsAndLakes().stream()).toList();
+    }
+
+    private Case shape(String name, Source source) {
+        return new Case(name, () -> trial.run(source.open(name)));
+    }
+
+    private static String longString(long row) {
+        return "%010d".formatted(scattered(row)).repeat(1000);
     }
 
     private static long scattered(long row) {
@@ -102,35 +142,61 @@ final class Shapes {
     }
 
     private static Asked ofEvents(long rows) {
+        String url = Events.row(rows / 2).get(7).toString();
         return new Asked(
-                "event_id", Key.EVENT_ID.among(rows), anyRow(rows, seq -> "trace_id = '" + Events.traceId(seq) + "'"));
+                "event_id",
+                Key.EVENT_ID.among(rows),
+                anyRow(rows, Key.TRACE_ID.condition()),
+                Optional.of(new Text("url", StringUtils.substringAfterLast(url, "example.com/"))));
     }
 
     /** DuckDB cannot read ORC, so it may be given the same rows in other files. */
-    private List<Result> workload(Workload table, Workload forDuckDb, UnaryOperator<Contender> condition)
+    private Subject workload(String name, Workload table, Workload forDuckDb, UnaryOperator<Contender> condition)
             throws Exception {
-        Path directory = setup.workloads().directory(table);
-        return trial.run(directory, setup.workloads().files(forDuckDb), ofEvents(table.rows()), condition);
+        Workloads workloads = setup.workloads();
+        String format = table == EVENTS_ORC ? "orc" : "parquet";
+        return new Subject(
+                name,
+                workloads.directory(table),
+                format,
+                workloads.files(forDuckDb),
+                ofEvents(table.rows()),
+                condition);
     }
 
-    private List<Result> appended(int files, long rowsPerFile) throws Exception {
-        Path table = Files.createTempDirectory(setup.workloads().scratch(), "table-");
-        return raceAndDelete(table, ofEvents(Shape.EVENTS.append(table, 0, files, rowsPerFile)));
+    private Subject appended(String name, int files, long rowsPerFile) throws Exception {
+        return kept(name, table -> Shape.EVENTS.append(table, 0, files, rowsPerFile), ofEvents(files * rowsPerFile));
     }
 
-    private List<Result> generated(long rows, String columns, LongFunction<String> lookup) throws Exception {
-        Path table = Files.createTempDirectory(setup.workloads().scratch(), "table-");
-        DuckDb.write("SELECT " + COLUMNS + columns + " FROM range(" + rows + ") t(i)", table.resolve("all.parquet"));
-        return raceAndDelete(
-                table, new Asked("id", anyRow(rows, lookup), anyRow(rows, row -> "other = " + scattered(row + 7))));
+    private Subject generated(String name, long rows, String columns, LongFunction<String> lookup, Optional<Text> text)
+            throws Exception {
+        String query = "SELECT " + COLUMNS + columns + " FROM range(" + rows + ") t(i)";
+        return kept(
+                name,
+                table -> DuckDb.write(query, Files.createDirectories(table).resolve("all.parquet")),
+                new Asked("id", anyRow(rows, lookup), anyRow(rows, row -> "other = " + scattered(row + 7)), text));
     }
 
-    private List<Result> raceAndDelete(Path table, Asked asked) throws Exception {
-        try {
-            return trial.run(table, files(table), asked, Shapes::warm);
-        } finally {
-            FileUtils.deleteDirectory(table.toFile());
-        }
+    private Subject kept(String name, Workloads.Maker maker, Asked asked) throws Exception {
+        Path table = setup.workloads().inUse(setup.workloads().kept("shape-" + name, maker));
+        return new Subject(name, table, "parquet", files(table), asked, Shapes::warm);
+    }
+
+    private Subject logs(String name) throws Exception {
+        Path table = setup.workloads().logs(LOG_FILES);
+        long rows = LOG_FILES * Logs.ROWS_PER_FILE;
+        Asked asked = new Asked(
+                "session",
+                anyRow(rows, seq -> "session = '" + Logs.session(seq) + "'"),
+                anyRow(rows, seq -> "email = '" + Logs.email(seq) + "'"),
+                Optional.of(new Text("message", Logs.requestId(rows / 2))));
+        return new Subject(name, table, "parquet", files(table), asked, Shapes::warm);
+    }
+
+    private Subject lake(String name, LakeFormat format) throws Exception {
+        Lake lake = Lake.of(format, LAKE_FILES, setup.root(), setup.workloads());
+        Path table = setup.workloads().inUse(lake.own(false));
+        return new Subject(name, table, format.word(), files(lake.directory()), ofEvents(lake.rows()), Shapes::warm);
     }
 
     private static Contender warm(Contender contender) {

@@ -6,7 +6,6 @@ import dev.winnow.bench.measure.Case;
 import dev.winnow.bench.measure.Contender;
 import dev.winnow.bench.measure.Result;
 import dev.winnow.bench.measure.Timings;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -25,15 +24,16 @@ public final class ShapesSuite {
         return new Shapes(setup, this::race).cases();
     }
 
-    private List<Result> race(Path table, List<Path> forDuckDb, Shapes.Asked asked, UnaryOperator<Contender> condition)
-            throws Exception {
-        Winnow winnow = setup.unindexed(table);
+    private List<Result> race(Subject subject) throws Exception {
+        Subject.Asked asked = subject.asked();
+        UnaryOperator<Contender> condition = subject.condition();
+        Winnow winnow = setup.unindexed(subject.table());
         winnow.open().createIndex(asked.column());
         Contender lookup = condition.apply(winnow.rows("Winnow", asked.lookup()));
         Contender lookupWithout = condition.apply(winnow.withoutIndex(asked.lookup()));
         Contender scan = condition.apply(winnow.rows("Winnow", asked.scan()));
         Contender scanWithout = condition.apply(winnow.withoutIndex(asked.scan()));
-        try (DuckDb duckDb = new DuckDb("DuckDB", forDuckDb)) {
+        try (DuckDb duckDb = new DuckDb("DuckDB", subject.forDuckDb())) {
             Contender duckLookup = condition.apply(duckDb.select("*", asked.lookup()));
             Contender duckScan = condition.apply(duckDb.select("*", asked.scan()));
             Timings times =

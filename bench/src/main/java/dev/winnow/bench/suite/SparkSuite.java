@@ -2,12 +2,9 @@ package dev.winnow.bench.suite;
 
 import static dev.winnow.bench.data.Workload.EVENTS;
 
-import dev.winnow.BuildOptions;
-import dev.winnow.IndexSpec;
 import dev.winnow.bench.data.Events;
 import dev.winnow.bench.data.Workload;
 import dev.winnow.bench.engine.Spark;
-import dev.winnow.bench.engine.Winnow;
 import dev.winnow.bench.measure.Case;
 import dev.winnow.bench.measure.Contender;
 import dev.winnow.bench.measure.Query;
@@ -114,17 +111,14 @@ public final class SparkSuite {
 
     private Path indexRoot() throws Exception {
         if (indexRoot == null) {
-            indexRoot = setup.workloads().scratch().resolve("indexes");
-            new Winnow(events(), Path.of(indexRoot.toString(), events().toString()))
-                    .open()
-                    .createIndex(List.of(IndexSpec.on("event_id"), IndexSpec.on("trace_id")), BuildOptions.defaults());
+            indexRoot = setup.indexRoot();
+            setup.underIndexRoot(events()).open().createIndex("event_id", "trace_id");
         }
         return indexRoot;
     }
 
     private Engines engines() throws Exception {
         if (engines == null) {
-
             engines = new Engines(
                     Spark.withWinnow(setup.root(), events(), indexRoot()),
                     new Spark(setup.root(), "parquet", events()),

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.bench.data.Logs;
 import dev.winnow.bench.data.Shape;
-import dev.winnow.bench.data.Workloads;
 import dev.winnow.bench.engine.Builder;
 import dev.winnow.bench.engine.DuckDb;
 import dev.winnow.bench.engine.Lucene;
@@ -134,11 +133,8 @@ public final class TextSuite {
     }
 
     private List<Result> spark(LongFunction<String> where) throws Exception {
-        Path indexRoot = setup.workloads().scratch().resolve("indexes");
-        new Winnow(logs(), Path.of(indexRoot.toString(), logs().toString()))
-                .open()
-                .createIndex(NGRAMS);
-        try (Spark with = Spark.withWinnow(setup.root(), logs(), indexRoot);
+        setup.underIndexRoot(logs()).open().createIndex(NGRAMS);
+        try (Spark with = Spark.withWinnow(setup.root(), logs(), setup.indexRoot());
                 Spark without = new Spark(setup.root(), "parquet", logs())) {
             Question question = question(0, where);
             Contender winnow = with.rows(question);
@@ -208,9 +204,7 @@ public final class TextSuite {
     }
 
     private Path logs() throws Exception {
-        Workloads workloads = setup.workloads();
-        String name = files == Logs.FILES ? "logs" : "logs-" + files;
-        return workloads.inUse(workloads.kept(name, table -> Logs.SHAPE.append(table, 0, files, Logs.ROWS_PER_FILE)));
+        return setup.workloads().logs(files);
     }
 
     private DuckDb duckDb() throws Exception {

@@ -52,6 +52,19 @@ class RaceTest {
                 .contains("| `b` | m | 60 ms | 2 ms (Winnow) | 30x the time | at most 2x | missed |");
     }
 
+    @Test
+    void aGridHasAColumnForEachCaseAndShowsFailures() {
+        List<Case> cases = List.of(
+                new Case("a", () -> List.of(Result.figure("find", "1 s"), Result.figure("drop", "skipped"))),
+                new Case("b", () -> List.of(Result.failed("find"), Result.figure("drop", "2 s"))));
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        assertThat(Report.runAsGrid("Command", cases, new PrintStream(printed, true, UTF_8)))
+                .isFalse();
+        assertThat(printed.toString(UTF_8).lines())
+                .containsExactly(
+                        "| Command | a | b |", "|---|--:|--:|", "| find | 1 s | failed |", "| drop | skipped | 2 s |");
+    }
+
     private Contender recording(List<String> seen) {
         return new Contender("recorder", unknown, Duration.ZERO, query -> {
             seen.add(query.where());

@@ -18,6 +18,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -207,6 +209,25 @@ class ResultsTest {
                 .isEqualTo(
                         duckDb(
                                 "SELECT t::VARCHAR FROM (SELECT id, bucket, score, name, amount, nested, tags, part FROM SOURCE) t"));
+    }
+
+    @Test
+    void aWideResultKeepsItsValuesAndTheDictionariesThatPay(@TempDir Path directory) throws Exception {
+        String unique = IntStream.range(0, 300)
+                .mapToObj(i -> "range + " + i + " AS c" + i)
+                .collect(Collectors.joining(", "));
+        Path wide = directory.resolve("t/a.parquet");
+        DuckDb.write(
+                wide,
+                "SELECT range % 100 AS few, md5((range % 1500)::VARCHAR) AS text, " + unique + " FROM range(6000)");
+        Path file = directory.resolve("out.parquet");
+        winnow("find", wide, "TRUE", "--output", file).lines();
+
+        String all = "SELECT md5(t::VARCHAR) FROM %s t";
+        assertThat(duckDb(all.formatted(DuckDb.literal(file)))).isEqualTo(duckDb(all.formatted(DuckDb.literal(wide))));
+        assertThat(duckDb("SELECT path_in_schema FROM parquet_metadata(" + DuckDb.literal(file)
+                        + ") WHERE encodings LIKE '%DICTIONARY%'"))
+                .containsExactly("few", "text");
     }
 
     @Test

@@ -16,6 +16,7 @@ import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.column.values.factory.DefaultV1ValuesWriterFactory;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
@@ -34,12 +35,10 @@ public final class ParquetExport {
     /** Bounds are cut to this length, or long values would make the footer huge. */
     private static final int BOUND_BYTES = 64;
 
-    private final ParquetProperties properties = ParquetProperties.builder()
-            .withStatisticsTruncateLength(BOUND_BYTES)
-            .withMinRowCountForPageSizeCheck(1)
-            .withMaxRowCountForPageSizeCheck(1_000)
-            .withSizeStatisticsEnabled(false)
-            .build();
+    private static final int SMALLEST_DICTIONARY = 16 << 10;
+
+    private final ParquetProperties properties = properties(ParquetProperties.DEFAULT_DICTIONARY_PAGE_SIZE);
+    private final ParquetProperties forNumbers;
     private final Scan scan;
     private final List<ExportColumn> columns;
     private final MessageType schema;
@@ -49,6 +48,23 @@ public final class ParquetExport {
         columns = new ArrowSchemas(scan, microseconds).columns();
         schema = new MessageType(
                 "schema", columns.stream().map(ParquetSchemas::of).toList());
+        // A dictionary's hash table takes several times the dictionary's size. Hundreds of full ones fit no processor's
+        // cache, and a dictionary of that many numbers saves little.
+        long share = GROUP_BYTES / 16 / Math.max(1, columns.size());
+        forNumbers = properties(
+                (int) Math.max(SMALLEST_DICTIONARY, Math.min(share, properties.getDictionaryPageSizeThreshold())));
+    }
+
+    private static ParquetProperties properties(int dictionaryBytes) {
+        return ParquetProperties.builder()
+                // Some versions share the default factory, which then has the settings that were built last.
+                .withValuesWriterFactory(new DefaultV1ValuesWriterFactory())
+                .withDictionaryPageSize(dictionaryBytes)
+                .withStatisticsTruncateLength(BOUND_BYTES)
+                .withMinRowCountForPageSizeCheck(1)
+                .withMaxRowCountForPageSizeCheck(1_000)
+                .withSizeStatisticsEnabled(false)
+                .build();
     }
 
     public void writeTo(Output out) {
@@ -81,7 +97,6 @@ public final class ParquetExport {
         Workers.map(chunks, ChunkWriter::finish);
         file.startBlock(rows);
         for (ChunkWriter chunk : chunks) {
-
             chunk.pages.flushToFileWriter(file);
             chunk.pages.close();
         }
@@ -104,7 +119,7 @@ public final class ParquetExport {
                     .withAllocator(HeapByteBufferAllocator.getInstance())
                     .withColumnIndexTruncateLength(BOUND_BYTES)
                     .build();
-            store = properties.newColumnWriteStore(alone, pages);
+            store = (columns.get(column).numberBytes() > 0 ? forNumbers : properties).newColumnWriteStore(alone, pages);
             shredder = new Shredder(
                     columns.get(column), false, 0, alone.getColumns().iterator(), store);
         }

@@ -23,6 +23,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.io.api.Binary;
@@ -139,6 +140,18 @@ class ServeTest {
                 assertThat(own.post("status", Map.of()).json("/costs/queries"))
                         .containsExactly(Integer.toString(queries));
             }
+        }
+    }
+
+    @Test
+    void aWideTablesExamplesStartWithItsIndex(@TempDir Path table) throws Exception {
+        String columns =
+                IntStream.range(0, 50).mapToObj(i -> i + " AS \"c " + i + "\"").collect(Collectors.joining(", "));
+        DuckDb.write(table.resolve("a.parquet"), "SELECT " + columns + ", 'x' AS id");
+        winnow("index", table, "id").lines();
+        try (Served own = new Served(table)) {
+            assertThat(own.post("status", Map.of()).json("/examples/*"))
+                    .containsExactly("id = 'x'", "\"c 0\" = 0", "\"c 1\" = 1", "\"c 2\" = 2");
         }
     }
 

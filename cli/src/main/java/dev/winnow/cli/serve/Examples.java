@@ -26,6 +26,9 @@ final class Examples {
     private static final int COUNT = 4;
     private static final int LONGEST_LITERAL = 80;
 
+    /** Besides the indexed columns, only so many are read: each costs a whole page. */
+    private static final int FIRST_COLUMNS = 32;
+
     private static final Pattern TEXT_INDEX = Pattern.compile("(tokens|ngrams)\\((.+)\\)");
 
     /** Also an address or an id with several parts. */
@@ -39,7 +42,7 @@ final class Examples {
                         snapshot.columns().stream().map(Column::name).map(name -> List.of(Names.quote(name))))
                 .distinct()
                 .toList();
-        Map<String, Object> row = firstRow(snapshot);
+        Map<String, Object> row = firstRow(snapshot, indexes);
         return keys.stream()
                 .map(columns ->
                         columns.stream().map(column -> test(column, row)).toList())
@@ -64,9 +67,18 @@ final class Examples {
         return Optional.ofNullable(row.get(column)).flatMap(Examples::literal).map(value -> column + " = " + value);
     }
 
-    private static Map<String, Object> firstRow(Snapshot snapshot) {
+    private static Map<String, Object> firstRow(Snapshot snapshot, List<IndexStatus> indexes) {
+        List<String> names = snapshot.columns().stream()
+                .map(column -> Names.quote(column.name()))
+                .toList();
+        String indexed =
+                indexes.stream().flatMap(index -> index.columns().stream()).collect(Collectors.joining(" "));
+        List<String> wanted = Stream.concat(
+                        names.stream().limit(FIRST_COLUMNS), names.stream().filter(indexed::contains))
+                .distinct()
+                .toList();
         Map<String, Object> values = new HashMap<>();
-        try (Rows rows = snapshot.plan(Predicate.all()).rows()) {
+        try (Rows rows = snapshot.plan(Predicate.all()).rows(wanted)) {
             for (Row row : rows.stream().limit(1).toList()) {
                 for (int i = 0; i < row.columns().size(); i++) {
                     Object value = row.get(i);

@@ -9,7 +9,9 @@ import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
 import org.apache.spark.sql.execution.ExplainMode;
 import org.apache.spark.sql.execution.SparkSqlParser;
 import org.apache.spark.sql.execution.command.ExplainCommand;
@@ -50,7 +52,10 @@ public final class WinnowParser implements InvocationHandler {
             query[0] = text.substring(0, end).replaceAll("\\S", " ") + text.substring(end);
             LogicalPlan plan = (LogicalPlan) delegate(method, query);
             // Explaining must not drop or write anything. For any other statement the words are Spark's syntax error.
-            return isQuery((String) query[0]) ? new ExplainAnalyze(plan) : delegate(method, arguments);
+            // A legacy setting lets the grammar take the start of a statement for a query, so the plan counts too.
+            boolean reads = isQuery((String) query[0])
+                    && !plan.exists(node -> node instanceof Command || node instanceof ParsedStatement);
+            return reads ? new ExplainAnalyze(plan) : delegate(method, arguments);
         }
         String mode = tokens.accept("EXPLAIN") ? "simple" : null;
         if (mode != null) {
@@ -64,7 +69,7 @@ public final class WinnowParser implements InvocationHandler {
     }
 
     /**
-     * By Spark's own grammar, since Iceberg's parser takes any statement for a query. A plan does not tell: that of {@code
+     * By Spark's own grammar, since Iceberg's parser takes any statement for a query. A plan alone does not tell: that of {@code
      * INSERT INTO IDENTIFIER('t')} is not a command until it is analyzed, and analysis runs {@code EXECUTE IMMEDIATE}.
      */
     private static boolean isQuery(String text) {

@@ -170,8 +170,10 @@ class ScanTest extends ScanTestBase {
     @Test
     void explainAnalyzeRunsNoStatementButAQuery() {
         events("parquet");
+        set("spark.sql.legacy.parseQueryWithoutEof=true");
         for (String statement : List.of(
                 "DROP VIEW t",
+                "FROM t INSERT INTO t SELECT *",
                 "INSERT INTO t SELECT * FROM t",
                 "DROP VIEW IDENTIFIER('t')",
                 "INSERT INTO IDENTIFIER('t') SELECT * FROM t",
@@ -182,8 +184,11 @@ class ScanTest extends ScanTestBase {
         }
         assertThat(spark.catalog().tableExists("t")).isTrue();
         assertThat(directory.resolve("out")).doesNotExist();
+        // Spark 3.5 binds no parameter inside a command.
+        String value = spark.version().startsWith("3.") ? "2" : ":n";
         assertThat(spark.sql(
-                                "EXPLAIN ANALYZE WITH few AS (FROM IDENTIFIER('t') SELECT k LIMIT 2) SELECT k, :n FROM few;",
+                                "EXPLAIN ANALYZE WITH few AS (FROM IDENTIFIER('t') SELECT k LIMIT 2) SELECT k, " + value
+                                        + " FROM few;",
                                 Map.<String, Object>of("n", 2))
                         .head()
                         .getString(0))

@@ -194,7 +194,7 @@ class DocsTest {
 
     @Test
     void lakes() throws Exception {
-        run("""
+        String warnings = Sql.warnings("""
         SET spark.sql.catalog.lake = org.apache.iceberg.spark.SparkCatalog;
         SET spark.sql.catalog.lake.type = hadoop;
         SET spark.sql.catalog.lake.warehouse = %1$s;
@@ -204,6 +204,7 @@ class DocsTest {
         CREATE TABLE delta.`%1$s/users` USING delta AS SELECT id AS user_id, -id AS score FROM range(100);
         DELETE FROM delta.`%1$s/users` WHERE user_id = 46;
         """.formatted(home, EVENTS));
+        assertThat(warnings).isEmpty();
 
         Block script = block("docs/lakes.md", "iceberg.`").with("/lake", home.toString());
         assertThat(Sql.run(script.text())).containsExactly("user_id,score", "42,-42");

@@ -13,6 +13,7 @@ import dev.winnow.cli.spi.SqlRequest;
 import dev.winnow.sql.shell.SparkSqlEngine;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,10 +39,25 @@ final class Sql {
 
     /** The results, as lines of CSV. */
     static List<String> run(String script) {
-        return run(script, (out, names, zone) -> new CsvPrinter(out, names, zone, UnaryOperator.identity()));
+        return run(script, Sql::csv);
     }
 
     static List<String> run(String script, TriFunction<Output, List<String>, ZoneId, RowPrinter> printers) {
+        return run(script, printers, System.err);
+    }
+
+    static String warnings(String script) {
+        ByteArrayOutputStream warned = new ByteArrayOutputStream();
+        run(script, Sql::csv, new PrintStream(warned, true, UTF_8));
+        return warned.toString(UTF_8);
+    }
+
+    private static RowPrinter csv(Output out, List<String> names, ZoneId zone) {
+        return new CsvPrinter(out, names, zone, UnaryOperator.identity());
+    }
+
+    private static List<String> run(
+            String script, TriFunction<Output, List<String>, ZoneId, RowPrinter> printers, PrintStream messages) {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         Output out = new Output(printed, false);
         new SparkSqlEngine()
@@ -52,9 +68,7 @@ final class Sql {
                         Map.of(),
                         false,
                         new Screen(
-                                out,
-                                new Messages(System.err, false),
-                                (names, zone) -> printers.apply(out, names, zone)),
+                                out, new Messages(messages, false), (names, zone) -> printers.apply(out, names, zone)),
                         failure -> {
                             throw new AssertionError(failure);
                         }));

@@ -14,6 +14,7 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.command.ExecutedCommandExec;
 import org.apache.spark.sql.execution.datasources.FileFormat;
@@ -128,9 +129,14 @@ public final class DeltaTables {
         List<String> way = WAYS_TO_THE_LOG.get(command.getClass().getSimpleName());
         return way != null
                         && (isDeltas(command)
-                                || (command instanceof SparkPlan && isDeltas(follow(command, List.of("table")))))
+                                || (command instanceof SparkPlan && hasLog(follow(command, List.of("table")))))
                 ? (Path) follow(follow(command, way), List.of("dataPath"))
                 : null;
+    }
+
+    /** A staged table is one that is being created, and has no index, or being replaced by a plan above this one. */
+    private static boolean hasLog(Object table) {
+        return isDeltas(table) && !(table instanceof StagedTable);
     }
 
     private static boolean isDeltas(Object object) {

@@ -21,7 +21,6 @@ import dev.winnow.cli.upkeep.RebuildCommand;
 import dev.winnow.cli.upkeep.RefreshCommand;
 import dev.winnow.cli.upkeep.StatusCommand;
 import dev.winnow.cli.upkeep.VerifyCommand;
-import dev.winnow.spi.storage.Location;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,8 +74,8 @@ final class Arguments {
         try {
             result = winnow.parseArgs(PredicateArgument.shield(args));
         } catch (ParameterException e) {
-            // A misplaced --cache or location may hold a password.
-            throw new UsageException(Location.withoutPassword(describe(e)));
+            // A misplaced argument may be any address with a secret in it, and hiding too much costs nothing here.
+            throw new UsageException(describe(e).replaceAll("://.*@", "://...@"));
         }
         List<CommandLine> named = result.asCommandLineList();
         CommandLine command = named.get(named.size() - 1);

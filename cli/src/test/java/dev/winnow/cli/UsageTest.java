@@ -82,12 +82,17 @@ class UsageTest {
         assertThat(winnow("status", ".", "--cach=redis://:s3cret@127.0.0.1").err())
                 .contains("--cach")
                 .doesNotContain("s3cret");
+        assertThat(winnow("find", ".", "TRUE", "https://s3cret@127.0.0.1/x").err())
+                .contains("https://")
+                .doesNotContain("s3cret");
     }
 
     @ParameterizedTest
     @CsvSource({
         "s3a://AKIA:12/34@lake/t, s3a://...@lake/t",
         "hdfs://ada:hush@host/t, hdfs://...@host/t",
+        "hdfs://ada@REALM:hush@host/t, hdfs://...@host/t",
+        "abfss://box@host/t, abfss://box@host/t",
         "redis://hush@host, redis://...@host",
         "rediss://ada:12/3@4@host:6379/0, rediss://...@host:6379/0",
         "hdfs://host:8020/mail@home, hdfs://host:8020/mail@home",

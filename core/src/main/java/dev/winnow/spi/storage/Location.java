@@ -21,7 +21,7 @@ public record Location(String scheme, String authority, String path) {
      * cache has no path in which an at sign could be.
      */
     private static final Pattern PASSWORD =
-            Pattern.compile("(?is)(?:(?<=://)[^/@\\[]*:(?!\\d+/)|(?<=s3a?://)[^/@]*:|(?<=rediss?://)).*@");
+            Pattern.compile("(?is)(?:(?<=://)[^/\\[]*:(?!\\d+/)|(?<=s3a?://)[^/@]*:|(?<=rediss?://)).*@");
 
     /** The text as it may be shown. It may be a location, the address of a cache, or a message that has one in it. */
     public static String withoutPassword(String text) {

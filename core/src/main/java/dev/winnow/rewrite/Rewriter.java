@@ -160,8 +160,8 @@ public final class Rewriter {
         Manifest rows = source;
         if (options.arranger().isPresent()) {
             Path location = localSource();
-            if (location == null) {
-                // The engine then needs no settings for the store, and sorts the very versions that were listed.
+            if (location == null || !source.data().leftOut().isEmpty()) {
+                // The engine then needs no settings for the store, and sorts the very files that were listed.
                 location = staging.download();
                 new FileCopier(List.of(), options.fpp(), job).copy(source, location);
             }

@@ -9,6 +9,7 @@ import dev.winnow.RewriteOptions;
 import dev.winnow.Row;
 import dev.winnow.Rows;
 import dev.winnow.Table;
+import dev.winnow.TableOptions;
 import dev.winnow.UsageException;
 import dev.winnow.cli.spi.Clusterer;
 import java.io.IOException;
@@ -121,7 +122,14 @@ class ClusteringTest {
                 .withBloomFilters(List.of("id"))
                 .withClustering(keys, clusterer.bucketing(keys, 4, warning -> {}));
 
-        Table.open(PARQUET).rewrite(directory, options, BuildOptions.defaults());
+        // Spark would fail on a file that the rewrite is told to leave out.
+        Path unfinished = Files.writeString(PARQUET.resolve("month=01/late.parquet"), "PAR1 and no footer yet");
+        try {
+            Table.open(PARQUET.toString(), TableOptions.defaults().withoutUnfinishedFiles())
+                    .rewrite(directory, options, BuildOptions.defaults());
+        } finally {
+            Files.delete(unfinished);
+        }
 
         assertThat(rows(directory)).hasSize(8192);
         assertThat(Footers.filteredColumns(directory)).hasSize(8).containsOnly(List.of("id"));

@@ -11,7 +11,6 @@ import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
-import dev.winnow.cli.command.LakeOptions;
 import dev.winnow.cli.command.ReportFormat;
 import dev.winnow.cli.command.Reports;
 import dev.winnow.cli.command.TableArguments;
@@ -99,8 +98,19 @@ public final class RewriteCommand implements Action {
     @Nullable
     String indexDirectory;
 
-    @Mixin
-    LakeOptions lake = new LakeOptions();
+    @Option(
+            names = "--index-root",
+            paramLabel = "DIR",
+            order = 102,
+            description = "Where the source's index is kept among others (default: WINNOW_INDEX_ROOT).")
+    @Nullable
+    String indexRoot;
+
+    @Option(
+            names = "--skip-unfinished",
+            order = 105,
+            description = "Leave out files that a writer has not finished, with a warning.")
+    boolean skipUnfinished;
 
     @Mixin
     ReportFormat format = new ReportFormat();
@@ -111,7 +121,8 @@ public final class RewriteCommand implements Action {
         TableArguments from = new TableArguments();
         from.location = source;
         from.indexDirectory = indexDirectory;
-        from.lake = lake;
+        from.lake.indexRoot = indexRoot;
+        from.lake.skipUnfinished = skipUnfinished;
         Table table = from.open(console);
         RewriteOptions filters = RewriteOptions.defaults().withBloomFilters(columns(bloom, table));
         RewriteOptions options = withClustering(fpp == null ? filters : filters.withFpp(fpp), table, console);

@@ -13,9 +13,8 @@ public final class HadoopLibraries {
     /** Opens a location by the Hadoop files on the class path, and by these settings before those. */
     public static Storage open(Location location, Map<String, String> settings) {
         try {
-            // The small archive has a part of Hadoop, but not this.
-            Class.forName(
-                    "org.apache.hadoop.hdfs.DistributedFileSystem", false, HadoopLibraries.class.getClassLoader());
+            // Every whole Hadoop has this, but the part of it in the small archive does not.
+            Class.forName("org.apache.hadoop.fs.viewfs.ViewFileSystem", false, HadoopLibraries.class.getClassLoader());
             return HadoopStorage.open(location, settings);
         } catch (ClassNotFoundException | NoClassDefFoundError e) {
             throw location.scheme().startsWith("s3")

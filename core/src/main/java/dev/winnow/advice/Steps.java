@@ -93,7 +93,7 @@ record Steps(Study study, List<Candidate> useful, List<Held> chosen, long querie
             case LIKE ->
                 Optional.of(
                         "search " + column
-                                + " for too little text: one on ngrams needs 5 characters in a row, and one on tokens a whole word.");
+                                + " for too little text: an index on ngrams needs 5 characters in a row, and one on tokens a whole word.");
             case NOT ->
                 Optional.of("exclude values of " + column + ": an index only finds the rows that have a value.");
             default -> Optional.empty();

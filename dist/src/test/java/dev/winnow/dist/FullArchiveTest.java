@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -20,6 +21,19 @@ class FullArchiveTest extends ArchiveTest {
 
         assertThat(bash("winnow sql --format csv -e 'SHOW INDEXES ON parquet.`'$PWD'/sample`'"))
                 .contains("trace_id", "user_id");
+    }
+
+    @Test
+    @EnabledIfSystemProperty(
+            named = "winnow.slow",
+            matches = "true",
+            disabledReason = "Takes a minute: -Dwinnow.slow=true")
+    void sparkStartsFromSavedClassesAfterFiveStarts() throws Exception {
+        String own = "export XDG_CACHE_HOME=$PWD/cache WINNOW_INDEX_ROOT=$PWD/untouched; ";
+        bash(own + "for _ in 1 2 3 4 5; do winnow rewrite --sort-by id --help; done; test ! -e untouched");
+
+        assertThat(bash(own + "JAVA_OPTS=-Xlog:class+load winnow sql -e 'SELECT 42' | grep 'spark.SparkContext '"))
+                .contains("shared objects file");
     }
 
     @Test

@@ -35,9 +35,14 @@ class SearchDifferentialTest {
     private static final int ROWS = 10 * FILES;
     private static final int QUERIES = Integer.getInteger("winnow.searches", 200);
 
-    /** DuckDB's upper gives ẞ for ß, and Unicode's own mapping does not. Its Unicode is newer too. */
+    /** DuckDB's upper gives ẞ for ß, and Unicode's own mapping does not. Nor does it know the capital of ɤ, as JDK 25 does. */
     private static final String UPPER = "upper(translate(%s, 'ßɤ', '\uE000\uE001')).translate('\uE000\uE001', 'ß"
             + Character.toString(Character.toUpperCase((int) 'ɤ')) + "')";
+
+    private static final String LOWER =
+            "lower(%s).translate('\uA7CB', '" + Character.toString(Character.toLowerCase(0xA7CB)) + "')";
+
+    private static final String CASELESS = LOWER.formatted(UPPER);
 
     @TempDir
     Path directory;
@@ -88,7 +93,10 @@ class SearchDifferentialTest {
         String word = Sql.string(text.inSomeCase(random.nextBoolean() ? text.part(value) : value.split("[ /]", -1)[0]));
         String edge = "[^\\pL\\p{Nd}\\p{Mn}\\p{Mc}]";
         Query query = switch (random.nextInt(12)) {
-            case 0 -> new Query("lower(@) = " + Sql.string(lower(value)));
+            case 0 ->
+                new Query(
+                        "lower(@) = " + Sql.string(lower(value)),
+                        LOWER.formatted("@") + " = " + Sql.string(lower(value)));
             case 1 ->
                 new Query(
                         "upper(@) IN ('X', " + Sql.string(upper(value)) + ")",
@@ -97,7 +105,10 @@ class SearchDifferentialTest {
                 new Query("trim(@) = " + Sql.string(value.strip()), "trim(@, ' ') = " + Sql.string(value.strip()));
             case 3 -> new Query("@ = " + whole);
             case 4 -> new Query("@ LIKE " + pattern + " ESCAPE '\\'");
-            case 5 -> new Query("@ ILIKE " + pattern, "lower(@) LIKE lower(" + pattern + ") ESCAPE '\\'");
+            case 5 ->
+                new Query(
+                        "@ ILIKE " + pattern,
+                        LOWER.formatted("@") + " LIKE " + LOWER.formatted(pattern) + " ESCAPE '\\'");
             case 6 -> new Query("contains(@, " + part + ")");
             case 7 ->
                 new Query(
@@ -107,8 +118,8 @@ class SearchDifferentialTest {
             default ->
                 new Query(
                         "has_token(@, " + word + ")",
-                        "(regexp_matches(lower(" + UPPER.formatted("@") + "), '(^|" + edge
-                                + ")' || regexp_escape(lower(" + UPPER.formatted(word) + ")) || '($|" + edge
+                        "(regexp_matches(" + CASELESS.formatted("@") + ", '(^|" + edge
+                                + ")' || regexp_escape(" + CASELESS.formatted(word) + ") || '($|" + edge
                                 + ")') AND (" + word + " <> '' OR @ <> @))");
         };
         String sign = random.nextInt(8) == 0 ? "NOT " : "";

@@ -76,6 +76,14 @@ abstract class ArchiveTest {
     }
 
     @Test
+    void preparingTheQuickStartLeavesTheUsersIndexRootAlone() throws Exception {
+        bash("XDG_CACHE_HOME=$PWD/anew WINNOW_INDEX_ROOT=$PWD/own-root winnow --version");
+
+        assertThat(bash("find anew -name '*.jsa'")).hasLineCount(1);
+        assertThat(home.resolve("own-root")).doesNotExist();
+    }
+
+    @Test
     void nativeCodeRunsOnEveryPlatform() throws IOException {
         for (String folder : List.of("lib", "lib/lakes")) {
             assertThat(NativeLibraries.platformsIn(installation.resolve(folder)))

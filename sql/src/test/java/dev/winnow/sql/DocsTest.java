@@ -179,6 +179,7 @@ class DocsTest {
     private Terminal withPySpark() throws Exception {
         Terminal terminal = new Terminal(home);
         terminal.needsPython("pyspark");
+        assumeTrue(Runtime.version().feature() < 23, "The Hadoop in PySpark 4.1 does not start on this JDK.");
         Path built = Block.ROOT.resolve("spark/target/winnow-spark-4.1_2.13.jar");
         assumeTrue(Files.exists(built), "Needs the extension's jar, which mvn verify builds.");
         Files.writeString(home.resolve("spark-defaults.conf"), """

@@ -213,7 +213,8 @@ public record KeyFile(CsvFile file, KeyList keys) {
 
     /** The heading, where sorting or joining files has put it, or the rule under it in a printed table. */
     private static boolean isLayout(String text, String heading) {
-        return text.equalsIgnoreCase(heading) || (text.startsWith("-") && StringUtils.containsOnly(text, '-'));
+        return text.equalsIgnoreCase(heading)
+                || (text.startsWith("-") && text.chars().allMatch(c -> c == '-'));
     }
 
     /** Hands over each row that is not empty. */

@@ -18,6 +18,8 @@ import picocli.CommandLine.Option;
 
 /** The options that say where a lake's tables and indexes are, and which of a table's files are meant. */
 public final class LakeOptions {
+    public static final String SKIP_UNFINISHED = "Leave out files that a writer has not finished, with a warning.";
+
     @Option(
             names = "--index-root",
             paramLabel = "DIR",
@@ -42,10 +44,7 @@ public final class LakeOptions {
     @Nullable
     public String catalog;
 
-    @Option(
-            names = "--skip-unfinished",
-            order = 105,
-            description = "Leave out files that a writer has not finished, with a warning.")
+    @Option(names = "--skip-unfinished", order = 105, description = SKIP_UNFINISHED)
     public boolean skipUnfinished;
 
     TableOptions applyTo(TableOptions given) {

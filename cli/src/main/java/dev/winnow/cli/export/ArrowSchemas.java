@@ -158,9 +158,8 @@ final class ArrowSchemas {
 
     private static ArrowType decimal(Type type, List<String> path) {
         if (type.precision() > 76) {
-            throw new UsageException(
-                    Names.quote(path) + " is " + type + ", and Arrow's decimals have at most 76 digits."
-                            + " Leave the column out, or use a text format such as CSV.");
+            throw new UsageException(Names.quote(path) + " is " + type
+                    + ", and Arrow's decimals have at most 76 digits. " + ExportColumn.USE_TEXT + ".");
         }
         return new ArrowType.Decimal(type.precision(), type.scale(), type.precision() <= 38 ? 128 : 256);
     }

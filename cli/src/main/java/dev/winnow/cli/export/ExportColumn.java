@@ -23,6 +23,9 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * @param path its name in messages
  */
 record ExportColumn(String name, String path, Type type, ArrowType arrow, List<ExportColumn> children) {
+    /** The remedy for a value that Arrow or Parquet cannot hold. */
+    static final String USE_TEXT = "Leave the column out, or use a text format such as CSV";
+
     private static final VarHandle LONG_AT = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     static Schema schema(List<ExportColumn> columns) {
@@ -81,9 +84,7 @@ record ExportColumn(String name, String path, Type type, ArrowType arrow, List<E
         long least = type.kind() == Type.Kind.UNSIGNED ? 0 : -1L << (bits - 1);
         for (int slot = 0; slot < vector.size(); slot++) {
             if ((values[slot] - least) >>> bits != 0 && !vector.isNull(slot)) {
-                throw misfit(
-                        "a value that is too large for " + type,
-                        "Leave the column out, or use a text format such as CSV");
+                throw misfit("a value that is too large for " + type, USE_TEXT);
             }
         }
         return values;
@@ -109,9 +110,7 @@ record ExportColumn(String name, String path, Type type, ArrowType arrow, List<E
         }
         BigInteger[] micros = Codes.toNumber(code, start, type.width()).divideAndRemainder(BigInteger.valueOf(1_000));
         if (micros[1].signum() != 0 || micros[0].bitLength() >= Long.SIZE) {
-            throw misfit(
-                    "a time that 64 bits of microseconds cannot hold",
-                    "Leave the column out, or use a text format such as CSV");
+            throw misfit("a time that 64 bits of microseconds cannot hold", USE_TEXT);
         }
         return micros[0].longValue();
     }
@@ -121,7 +120,7 @@ record ExportColumn(String name, String path, Type type, ArrowType arrow, List<E
         Vector keys = maps.children().get(0);
         for (int slot = 0; type.kind() == Type.Kind.MAP && slot < keys.size(); slot++) {
             if (keys.isNull(slot)) {
-                throw misfit("a null key", "Leave the column out, or use a text format such as CSV");
+                throw misfit("a null key", USE_TEXT);
             }
         }
     }

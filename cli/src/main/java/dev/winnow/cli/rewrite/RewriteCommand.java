@@ -11,6 +11,7 @@ import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.cli.command.Action;
 import dev.winnow.cli.command.Console;
+import dev.winnow.cli.command.LakeOptions;
 import dev.winnow.cli.command.ReportFormat;
 import dev.winnow.cli.command.Reports;
 import dev.winnow.cli.command.TableArguments;
@@ -106,10 +107,7 @@ public final class RewriteCommand implements Action {
     @Nullable
     String indexRoot;
 
-    @Option(
-            names = "--skip-unfinished",
-            order = 105,
-            description = "Leave out files that a writer has not finished, with a warning.")
+    @Option(names = "--skip-unfinished", order = 105, description = LakeOptions.SKIP_UNFINISHED)
     boolean skipUnfinished;
 
     @Mixin

@@ -87,7 +87,7 @@ record KeyCheck(Manifest manifest, Definition index, Coverage.Part part, Job job
             for (int i = 0; i < stored.length; i++) {
                 BitSet found = new BitSet();
                 if (samples[i] >= 0) {
-                    segment.probe(reader, samples[i], found::set);
+                    segment.cursor(reader).probe(samples[i], found::set);
                 }
                 if (stored[i] != digests[run.first + i] || (samples[i] >= 0 && !found.get(run.first + i))) {
                     return Optional.of("The index " + index.name() + " disagrees with the values in "

@@ -37,4 +37,9 @@ record Directory(long[] firstFingerprints, Extent[] extents) {
         int found = Arrays.binarySearch(firstFingerprints, fingerprint);
         return found < 0 ? -found - 2 : found;
     }
+
+    /** The first fingerprint that is past an entry, given the same for the whole directory. */
+    long endOf(int entry, long end) {
+        return entry + 1 < size() ? firstFingerprints[entry + 1] : end;
+    }
 }

@@ -144,21 +144,51 @@ public final class KeySegment implements Segment {
         return next;
     }
 
-    /** Reports every zone that holds the key, and by chance others. Keys in rising order make one forward pass. */
-    public void probe(IndexFile.Reader reader, long key, IntConsumer found) {
-        long fingerprint = key >>> (Keys.BITS - bits);
-        int pageNumber = root.find(fingerprint);
-        // Below the first fingerprint of the segment there is none.
-        if (pageNumber < 0) {
-            return;
+    /** Keys in rising order make one forward pass. */
+    public Cursor cursor(IndexFile.Reader reader) {
+        return new Cursor(reader);
+    }
+
+    /** Probes keys. It holds on to its block, since the next key of a long list is most often in the same. One thread. */
+    public final class Cursor {
+        private final IndexFile.Reader reader;
+        private @Nullable PostingBlock block;
+        private long blockStart;
+        private long blockEnd;
+
+        private Cursor(IndexFile.Reader reader) {
+            this.reader = reader;
         }
-        Directory page = page(reader, pageNumber);
-        int block = page.find(fingerprint);
-        reader.cachedBlock(
-                        page.extents()[block],
-                        PostingBlock.class,
-                        in -> block(page, block, in).withMarks())
-                .probe(fingerprint, found);
+
+        /** Reports every zone that holds the key, and by chance others. */
+        public void probe(long key, IntConsumer found) {
+            long fingerprint = key >>> (Keys.BITS - bits);
+            if (fingerprint < blockStart || fingerprint >= blockEnd) {
+                moveTo(fingerprint);
+            }
+            // No block is for a fingerprint below the segment's first, so no zone holds it.
+            if (block != null) {
+                block.probe(fingerprint, found);
+            }
+        }
+
+        private void moveTo(long fingerprint) {
+            int pageNumber = root.find(fingerprint);
+            if (pageNumber < 0) {
+                block = null;
+                blockStart = 0;
+                blockEnd = root.endOf(pageNumber, Long.MAX_VALUE);
+                return;
+            }
+            Directory page = page(reader, pageNumber);
+            int number = page.find(fingerprint);
+            block = reader.cachedBlock(
+                    page.extents()[number],
+                    PostingBlock.class,
+                    in -> block(page, number, in).withMarks());
+            blockStart = page.firstFingerprints()[number];
+            blockEnd = page.endOf(number, root.endOf(pageNumber, Long.MAX_VALUE));
+        }
     }
 
     /** Reports the postings whose keys lie from {@code firstKey} to {@code lastKey}, without filling the cache. */

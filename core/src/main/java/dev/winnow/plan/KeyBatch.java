@@ -1,6 +1,7 @@
 package dev.winnow.plan;
 
 import dev.winnow.index.IndexFile;
+import dev.winnow.index.KeySegment;
 import dev.winnow.key.Keys;
 import dev.winnow.manifest.Coverage;
 import dev.winnow.work.Workers;
@@ -55,6 +56,7 @@ final class KeyBatch {
             return;
         }
         try (IndexFile.Reader reader = part.segment().file().reader(new LongAdder())) {
+            KeySegment.Cursor cursor = part.segment().cursor(reader);
             for (int i = start, fetched = start; i < end; i++) {
                 if (i == fetched) {
                     fetched = part.segment().prefetch(reader, keys, i, end);
@@ -66,7 +68,7 @@ final class KeyBatch {
                         answers[position] = true;
                     }
                 };
-                part.segment().probe(reader, keys[i], found);
+                cursor.probe(keys[i], found);
             }
         }
     }

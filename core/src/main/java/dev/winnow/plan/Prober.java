@@ -38,23 +38,23 @@ public class Prober {
         return forEach(segments, segment -> {
             try (IndexFile.Reader reader = segment.file().reader(meter)) {
                 segment.prefetch(reader, keys, 0, keys.length);
-                return zones(segment, reader, probe);
+                return zones(segment, segment.cursor(reader), probe);
             }
         });
     }
 
-    private static BitSet zones(KeySegment segment, IndexFile.Reader reader, Probe probe) {
+    private static BitSet zones(KeySegment segment, KeySegment.Cursor cursor, Probe probe) {
         BitSet zones = new BitSet();
         if (probe instanceof Probe.And) {
             zones.set(0, segment.zones().count());
             for (int i = 0; i < probe.parts().size() && !zones.isEmpty(); i++) {
-                zones.and(zones(segment, reader, probe.parts().get(i)));
+                zones.and(zones(segment, cursor, probe.parts().get(i)));
             }
         } else if (probe instanceof Probe.Or) {
-            probe.parts().forEach(part -> zones.or(zones(segment, reader, part)));
+            probe.parts().forEach(part -> zones.or(zones(segment, cursor, part)));
         } else {
             for (long key : probe.keys()) {
-                segment.probe(reader, key, zones::set);
+                cursor.probe(key, zones::set);
             }
         }
         return zones;
@@ -68,6 +68,7 @@ public class Prober {
         BitSet zones = new BitSet();
         IntConsumer hit = zones::set;
         try (IndexFile.Reader reader = segment.file().reader(meter)) {
+            KeySegment.Cursor cursor = segment.cursor(reader);
             for (int i = 0, fetched = 0; i < keys.length; i++) {
                 if (i % CHECK_EVERY == 0
                         && zones.cardinality() == segment.zones().count()) {
@@ -76,7 +77,7 @@ public class Prober {
                 if (i == fetched) {
                     fetched = segment.prefetch(reader, keys, i, keys.length);
                 }
-                segment.probe(reader, keys[i], hit);
+                cursor.probe(keys[i], hit);
             }
         }
         return zones;

@@ -62,9 +62,10 @@ class KeySegmentTest {
             List<Long> probes = new ArrayList<>(expected.keySet());
             expected.keySet().forEach(key -> probes.add(key ^ (1L << shift)));
             probes.add(1L << 40 << 22);
+            KeySegment.Cursor cursor = segment.cursor(reader);
             for (long key : probes) {
                 List<Integer> found = new ArrayList<>();
-                segment.probe(reader, key | 5, found::add);
+                cursor.probe(key | 5, found::add);
                 assertThat(found).isEqualTo(List.copyOf(expected.getOrDefault(key, Set.of())));
             }
             Map<Long, Set<Integer>> all = new TreeMap<>();
@@ -93,11 +94,11 @@ class KeySegmentTest {
         LongAdder bytes = new LongAdder();
         LongAdder zones = new LongAdder();
         try (IndexFile.Reader reader = segment.file().reader(bytes)) {
-            segment.probe(reader, Keys.combine(123, 0), zone -> zones.increment());
+            segment.cursor(reader).probe(Keys.combine(123, 0), zone -> zones.increment());
             assertThat(zones.sumThenReset()).isPositive();
             assertThat(bytes.sum()).isLessThan(20_000);
             for (int i = 0; i < 100_000; i++) {
-                segment.probe(reader, Keys.combine(i, 1), zone -> zones.increment());
+                segment.cursor(reader).probe(Keys.combine(i, 1), zone -> zones.increment());
             }
         }
         assertThat(zones.sum() / 1e5).isCloseTo(Math.scalb((double) keys, -26), withinPercentage(5));

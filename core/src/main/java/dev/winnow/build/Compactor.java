@@ -79,9 +79,12 @@ final class Compactor {
                     part -> part.segment().file().size() * part.liveShare(),
                     part -> hasDecayed(part) || (split && isNew(part)));
 
-            boolean due = chosen.size() > 1 || chosen.stream().anyMatch(Compactor::hasDecayed);
-            if (due && runner.mergeKeys(coverage.definition(), chosen)) {
-                deleteMerged(chosen.stream().map(Coverage.Part::segment).toList());
+            // Without its narrowest segment, a group has fewer bits to number its zones with.
+            for (List<Coverage.Part> inputs : thatFitOneSegment(chosen)) {
+                boolean due = inputs.size() > 1 || inputs.stream().anyMatch(Compactor::hasDecayed);
+                if (due && runner.mergeKeys(coverage.definition(), inputs)) {
+                    deleteMerged(inputs.stream().map(Coverage.Part::segment).toList());
+                }
             }
         }
     }

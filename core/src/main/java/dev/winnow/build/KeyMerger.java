@@ -61,6 +61,9 @@ final class KeyMerger {
                 }
             }
         }
+        if (live.size() > Postings.maxZones(bits)) {
+            throw new IllegalStateException("Too many zones for fingerprints of " + bits + " bits.");
+        }
         live.sort(Comparator.comparingInt(LiveZone::file).thenComparingLong(LiveZone::start));
         List<List<FileIdentity>> files =
                 inputs.stream().map(part -> part.segment().files().identities()).toList();

@@ -1,5 +1,7 @@
 package dev.winnow.upkeep;
 
+import static dev.winnow.testing.DataTypes.BIGINT;
+import static dev.winnow.testing.DataTypes.column;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -12,6 +14,8 @@ import dev.winnow.Predicate;
 import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.UsageException;
+import dev.winnow.testing.Data;
+import dev.winnow.testing.ParquetJavaWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -24,6 +28,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,6 +96,28 @@ class RefreshTest {
         // More than one shows that an append does not rewrite the whole index.
         assertThat(lengths).contains(2).allMatch(length -> length <= 3);
         large.assertHealthy(growing);
+    }
+
+    /** Fingerprints of 50 bits leave room for 8,192 zones, and those of 51 for half as many. */
+    @Test
+    void mergesNoMoreZonesThanWideFingerprintsCanNumber() throws IOException {
+        Path root = directory.resolve("widths");
+
+        BiFunction<Integer, Integer, Data> from = (first, rows) -> Data.of(column("seq", BIGINT), column("id", BIGINT))
+                .rows(rows, row -> Data.list((long) first + row, Orders.id(first + row)));
+        new ParquetJavaWriter().write(root.resolve("narrow"), from.apply(10_000, 500_000));
+        Table widths = Table.open(root);
+        widths.createIndex(List.of(IndexSpec.on("id").withFpp(1e-9).withSeekPoints(false)), ALL);
+        new ParquetJavaWriter().write(root.resolve("widening"), from.apply(10_000, 1_200_000));
+        for (int first : List.of(0, 2_100)) {
+            new ParquetJavaWriter().groupRows(1).write(root.resolve("groups" + first), from.apply(first, 2_100));
+            widths.refresh();
+        }
+        Files.delete(root.resolve("widening"));
+        widths.refresh();
+
+        assertThat(Orders.find(widths.snapshot(), Predicate.equal("id", Orders.id(4_199))))
+                .containsExactly(4_199L);
     }
 
     @Test

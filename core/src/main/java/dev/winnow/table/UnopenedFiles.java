@@ -8,8 +8,8 @@ import dev.winnow.spi.storage.FileIdentity;
 import dev.winnow.spi.storage.Storage;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,8 +49,9 @@ final class UnopenedFiles {
         if (earlier != null && earlier.describes(needed)) {
             return earlier;
         }
-        Predicate<FileIdentity> chosen = new HashSet<>(needed)::contains;
-        Manifest manifest = known.opening(chosen, index);
+        Set<FileIdentity> wanted = new HashSet<>(needed);
+        // The index may have lost a known file's zone map since. Its footer is then read.
+        Manifest manifest = known.opening(file -> wanted.contains(file) || known.file(file) != null, index);
         TableSnapshot snapshot = snapshots.apply(manifest, this);
         // A file that failed may be readable next time.
         latest = manifest.unreadable().isEmpty() ? snapshot : earlier;

@@ -8,6 +8,7 @@ import dev.winnow.IndexSpec;
 import dev.winnow.Plan;
 import dev.winnow.Predicate;
 import dev.winnow.RewriteOptions;
+import dev.winnow.Snapshot;
 import dev.winnow.Table;
 import dev.winnow.TableOptions;
 import dev.winnow.TableVersion;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
@@ -128,6 +130,20 @@ class IcebergTest {
                         .filter(row -> row.endsWith(" 7]"))
                         .toList());
         assertThat(table.status().indexes().get(0).columns()).containsExactly("label");
+    }
+
+    @Test
+    void aSnapshotKeepsItsFilesWhenTheIndexIsLost() throws IOException {
+        IcebergWriter writer = create();
+        writer.append(1, 101);
+        Table table = Table.open(folder());
+        table.createIndex("id");
+        writer.append(101, 201);
+        Snapshot snapshot = table.snapshot();
+        PathUtils.deleteDirectory(folder().resolve("_winnow"));
+
+        assertThat(snapshot.plan("id = 5").count()).isOne();
+        assertThat(snapshot.plan("id >= 1").count()).isEqualTo(200);
     }
 
     @Test

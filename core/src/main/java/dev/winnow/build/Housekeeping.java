@@ -100,12 +100,18 @@ public record Housekeeping(IndexStore store) {
             if (!file.isDefinition()) {
                 storage().delete(file.name());
                 removed++;
-            } else if (!restore(file, files)) {
+            } else if (isStillListedVersion(file) && !restore(file, files)) {
                 storage().delete(file.name());
                 warnings.accept("An index's definition was damaged beyond repair. Create the index again.");
             }
         }
         return removed;
+    }
+
+    /** A definition that another process has replaced since the listing only looks damaged. */
+    private boolean isStillListedVersion(Stored file) throws IOException {
+        Storage.Entry now = storage().stat(file.name());
+        return now != null && now.identity().equals(file.entry().identity());
     }
 
     private static boolean isDamaged(Stored file, boolean whole) throws IOException {

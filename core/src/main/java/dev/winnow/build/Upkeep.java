@@ -291,7 +291,11 @@ public final class Upkeep {
                     && (file.rowCount() == 0
                             || (entry.hasSeekPoints() == seekPoints
                                     && ZoneMapBuilder.leavesOf(columns, file).stream()
-                                            .allMatch(leaf -> entry.checks().hasMeasured(leaf.target()))));
+                                            .allMatch(leaf -> entry.checks().hasMeasured(leaf.target()))
+                                    // A column that was renamed is measured by its id, and has another name here.
+                                    && output.measurementsOf(file.identity()).stream()
+                                            .allMatch(taken ->
+                                                    entry.checks().measured().contains(taken.leaf()))));
         }
 
         /** Carries over what earlier builds have measured of other columns. */

@@ -67,6 +67,33 @@ class MixedFilesTest {
     }
 
     @Test
+    void eachEndOfARangeMeansWhatItDoesAlone() {
+        table(
+                        Data.of(column("n", INT), column("c", BIGINT))
+                                .row(0, 10)
+                                .row(1, 4),
+                        Data.of(column("n", INT), column("c", STRING)).row(2, "a"))
+                .finds("c >= '5'", 0, 2)
+                .finds("c < 'x'", 0, 1, 2)
+                .finds("c >= '5' AND c < 'x'", 0, 2);
+    }
+
+    @Test
+    void foldersMayHoldAnyDouble() {
+        List<String> values = List.of("-Infinity", "1.0E-50", "1.0E300", "1.5", "Infinity", "NaN");
+        for (int n = 0; n < values.size(); n++) {
+            writer.write(
+                    directory.resolve("p=" + values.get(n) + "/a"),
+                    Data.of(column("n", INT)).row(n));
+        }
+        new CheckedTable(directory)
+                .finds("p > 0", 1, 2, 3, 4, 5)
+                .finds("p < 1", 0, 1)
+                .finds("p <> 1.5", 0, 1, 2, 4, 5)
+                .finds("p = 1e300", 2);
+    }
+
+    @Test
     void structsGainFieldsAndChangeTheirCase() {
         table(
                         Data.numbered("user", structOf(column("id", INT)), List.of(map("id", 1))),

@@ -6,6 +6,7 @@ import dev.winnow.spi.data.Partition;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.text.Names;
 import dev.winnow.spi.text.Spellings;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -56,8 +57,18 @@ final class Folders {
             if (type.isTextOrBinary() || !Partition.meansNullUnlessText(text)) {
                 Type time = timeType(text);
                 Type reading = time != null && readsAs(time, operation, type, literals) ? time : type;
-                ValueSet values = sets.computeIfAbsent(reading, unused -> operation.valuesOf(reading, literals));
                 Literals.Position position = literals.find(reading, text);
+                // A folder of a DOUBLE column may be NaN, or have more digits than a decimal.
+                if (reading.equals(ANY_NUMBER) && position != null && !position.exact()) {
+                    BigDecimal number = Spellings.number(text);
+                    if (number != null) {
+                        verdicts.put(text, new ExactComparison(operation).passes(number));
+                        continue;
+                    }
+                    reading = Type.floating(64);
+                    position = literals.find(reading, text);
+                }
+                ValueSet values = sets.computeIfAbsent(reading, unknown -> operation.valuesOf(unknown, literals));
                 if (position == null) {
                     throw new UsageException("Cannot compare " + literals.column() + " with "
                             + Names.excerpt(String.valueOf(operation.example()))

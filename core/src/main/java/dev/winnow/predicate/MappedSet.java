@@ -11,8 +11,6 @@ import dev.winnow.spi.data.Type;
 import dev.winnow.spi.data.Vector;
 import dev.winnow.spi.text.Spellings;
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,20 +24,23 @@ final class MappedSet extends ValueSet {
 
     private final List<UnaryOperator<Vector.Bytes>> functions;
     private final ValueSet results;
+    private final @Nullable ExactComparison numbers;
     private final boolean matchesNull;
     private final @Nullable Search search;
 
     /** Runs of bytes of which a document that passes has one; empty if none are known. */
     private final List<Substring> sieve = new ArrayList<>();
 
-    /** The results are strings, or else the numbers that they spell. */
-    MappedSet(Type type, List<Call> calls, ValueSet results, boolean matchesNull) {
+    /** The results are strings, or else the numbers that they spell. Those come with the same test for larger numbers. */
+    MappedSet(Type type, List<Call> calls, ValueSet results, @Nullable ExactComparison numbers, boolean matchesNull) {
         super(type);
         functions = Functions.of(calls);
         this.results = results;
+        this.numbers = numbers;
         this.matchesNull = matchesNull;
         View view = View.of(calls);
-        Search inner = results.type().isTextOrBinary() ? results.search() : searchForNumbers();
+        Search inner =
+                numbers == null ? results.search() : numbers.listsOnly(results.type()) ? searchForNumbers() : null;
         search = view == null || inner == null || matchesNull ? null : inner.through(view);
         if (search != null && calls.size() == 1 && !search.view().paths().isEmpty() && !search.asNumbers()) {
             fillSieve(search.values());
@@ -79,7 +80,10 @@ final class MappedSet extends ValueSet {
         for (UnaryOperator<Vector.Bytes> function : functions) {
             values = function.apply(values);
         }
-        values = results.type().isTextOrBinary() ? values : asNumbers(values);
+        if (numbers != null) {
+            markNumbers(values, numbers, flags);
+            return;
+        }
         results.mark(values, flags);
         for (int i = 0; values.nulls() != null && i < values.size(); i++) {
             flags[i] = values.isNull(i) ? matchesNull : flags[i];
@@ -98,23 +102,20 @@ final class MappedSet extends ValueSet {
         return new Vector.Bytes(dropped.length, dropped, documents.buffers(), documents.starts(), documents.lengths());
     }
 
-    /** Text that is no number, or one too large for the type, is null. */
-    private Vector.Bytes asNumbers(Vector.Bytes texts) {
+    /** Text that is no number is null. */
+    private void markNumbers(Vector.Bytes texts, ExactComparison others, boolean[] flags) {
         Type type = results.type();
-        boolean[] nulls = new boolean[texts.size()];
-        Vector.Bytes numbers = Vector.Bytes.allocate(texts.size(), nulls);
-        for (int i = 0; i < nulls.length; i++) {
+        for (int i = 0; i < texts.size(); i++) {
             BigDecimal number = texts.isNull(i) ? null : Spellings.number(new String(texts.copy(i), UTF_8));
-            // Rounding away from zero keeps a tiny number apart from zero.
-            BigInteger units = number == null
-                    ? null
-                    : number.setScale(type.scale(), RoundingMode.UP).unscaledValue();
-            nulls[i] = units == null || !Codes.fits(units, type.width());
-            if (units != null && !nulls[i]) {
-                numbers.set(i, Codes.ofNumber(units, type.width()), 0, type.width());
+            if (number == null) {
+                flags[i] = matchesNull;
+            } else if (ExactComparison.fits(number, type)) {
+                flags[i] = results.contains(
+                        Codes.ofNumber(number.setScale(type.scale()).unscaledValue(), type.width()));
+            } else {
+                flags[i] = others.passes(number);
             }
         }
-        return numbers;
     }
 
     @Override

@@ -45,11 +45,17 @@ sealed interface Operation {
     record Between(@Nullable Limit low, @Nullable Limit high) implements Operation {
         @Override
         public ValueSet valuesOf(Type type, Literals literals) {
-            if (suits(low, type, literals) && suits(high, type, literals)) {
+            // Each end means what it would mean alone.
+            Limit ownLow = suits(low, type, literals) ? low : null;
+            Limit ownHigh = suits(high, type, literals) ? high : null;
+            Between asText = new Between(
+                    ownLow == null ? asText(low, literals) : null, ownHigh == null ? asText(high, literals) : null);
+            if (asText.example() == null) {
                 return range(type, literals);
             }
-            Between asText = new Between(asText(low, literals), asText(high, literals));
-            return PrintedSet.of(type, asText.range(Type.STRING, literals), literals.zone());
+            ValueSet own =
+                    ownLow == null && ownHigh == null ? null : new Between(ownLow, ownHigh).range(type, literals);
+            return PrintedSet.of(type, asText.range(Type.STRING, literals), own, literals.zone());
         }
 
         /** False if the limit is meant for the files that store another type. */
@@ -107,7 +113,7 @@ sealed interface Operation {
                 throw new UsageException(name() + " needs a string, but " + literals.column() + " is " + type + ". "
                         + (type.isNested() ? "Name one of its fields." : "Use = or BETWEEN."));
             }
-            return PrintedSet.of(type, strings, literals.zone());
+            return PrintedSet.of(type, strings, null, literals.zone());
         }
 
         @Override
@@ -167,7 +173,12 @@ sealed interface Operation {
             Type result = numbers ? Folders.ANY_NUMBER : Type.STRING;
             Literals ofResults =
                     new Literals(expression.toString(), result, List.of(result), literals.zone(), literals.printed());
-            return new MappedSet(type, expression.calls(), operation.valuesOf(result, ofResults), matchesNull);
+            return new MappedSet(
+                    type,
+                    expression.calls(),
+                    operation.valuesOf(result, ofResults),
+                    numbers ? new ExactComparison(operation) : null,
+                    matchesNull);
         }
 
         @Override

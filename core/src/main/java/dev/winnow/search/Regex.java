@@ -65,8 +65,8 @@ public final class Regex {
                 outer.push(size);
                 size = 0;
             } else if (part.group().equals(")") && !outer.isEmpty()) {
-                last = size;
-                size += outer.pop();
+                last = Math.max(1, size);
+                size = last + outer.pop();
             } else {
                 last = part.group().startsWith("\\Q") ? part.group().length() : 1;
                 size += last;

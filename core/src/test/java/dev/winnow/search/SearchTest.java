@@ -112,6 +112,19 @@ class SearchTest {
     }
 
     @Test
+    void numbersInJsonMayHaveAnySize() {
+        String p = "get_json_object(s, '$.p')";
+        table("{\"p\": 1e-100}", "{\"p\": 1e40}", "{\"p\": 5}", "{\"p\": -1e-100}", "{\"p\": \"none\"}")
+                .index(p)
+                .finds(p + " < 1e-50", 0, 3)
+                .finds(p + " > 1e-50", 1, 2)
+                .finds(p + " = 1e-100", 0)
+                .finds(p + " IN (5, 1e40)", 1, 2)
+                .finds(p + " BETWEEN 0 AND 1e-38", 0)
+                .finds(p + " <> 5", 0, 1, 3);
+    }
+
+    @Test
     void addressesPruneAlthoughTheirPartsAreCommon() {
         List<String> names = List.of("ann", "bo", "cy", "di", "ed", "flo", "gus");
         // Every file has each name and each part of an address, but no address occurs twice.
@@ -290,6 +303,7 @@ class SearchTest {
                 .refuses("get_json_object(s, '$.a[*]') = 'a'", "no wildcard")
                 .refuses("s RLIKE '(a)\\1'", "without backreferences")
                 .refuses("s RLIKE '((a{1000}){1000}){1000}'", "repeats too much")
+                .refuses("s RLIKE '(((){1000}){1000}){1000}'", "repeats too much")
                 .refuses("s RLIKE '(?i)[\\x{80}-\\x{FFFF}]'", "lower(column)")
                 .refuses("s RLIKE '(?i)\u1C80'", "lower(column)");
         Map.of(

@@ -41,7 +41,7 @@ final class Decoders {
             case FLOAT, DOUBLE -> new LongDecoder(new Floats(streams.track(column, data(column)), field.type()));
             case DATE -> {
                 Integers days = integers(column, Kind.DATA, true);
-                yield new LongDecoder(tail.hasHybridCalendar() ? new HybridDays(days) : days);
+                yield new LongDecoder(tail.storesHybridDays() ? new HybridDays(days) : days);
             }
             case DECIMAL -> decimals(column, field.type());
             case TIMESTAMP -> timestamps(column, stripe.writerZone());

@@ -200,6 +200,14 @@ final class Tail {
         return postScript.getVersionList().equals(PRE_2_0);
     }
 
+    /** Iceberg stores proleptic days, but leaves the default calendar of Java's writer in the footer. */
+    boolean storesHybridDays() {
+        return hasHybridCalendar()
+                && types().stream()
+                        .flatMap(type -> type.getAttributesList().stream())
+                        .noneMatch(attribute -> attribute.getKey().equals("iceberg.id"));
+    }
+
     /** Java's writer used the hybrid calendar before it recorded one. The others never did. */
     boolean hasHybridCalendar() {
         return footer.hasCalendar() ? footer.getCalendar() != OrcProto.CalendarKind.PROLEPTIC_GREGORIAN : isFromJava();

@@ -28,7 +28,7 @@ final class Timestamps implements WideDecoder.Values {
         this.seconds = seconds;
         this.nanos = nanos;
         this.zone = zone;
-        hybridCalendar = tail.hasHybridCalendar();
+        hybridCalendar = tail.storesHybridDays();
         writersUnit = tail.isFromPrestoOrTrino() ? 1_000 : 1_000_000;
         base = START_OF_2015 - offsetAt(START_OF_2015 - offsetAt(START_OF_2015));
     }

@@ -5,6 +5,9 @@ import dev.winnow.spi.storage.Range;
 import java.io.IOException;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
 
 /**
  * One primitive column of one row group.
@@ -12,9 +15,18 @@ import org.apache.parquet.format.ColumnMetaData;
  * @param number counts the file's chunks, group by group
  * @param firstRow the group's first row in the file
  */
-record Chunk(int number, Leaf leaf, ColumnChunk entry, long firstRow, long rows) {
+record Chunk(Writer writer, int number, Leaf leaf, ColumnChunk entry, long firstRow, long rows) {
     ColumnMetaData stored() {
         return entry.meta_data;
+    }
+
+    /** Whether its codec applies to a page's values. */
+    boolean isCompressed(PageHeader header) {
+        DataPageHeaderV2 v2 = header.data_page_header_v2;
+        return header.type != PageType.DATA_PAGE_V2
+                || !v2.isSetIs_compressed()
+                || v2.is_compressed
+                || writer.deniesCompressing();
     }
 
     /** Its pages, the dictionary included. */

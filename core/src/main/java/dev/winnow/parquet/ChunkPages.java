@@ -28,6 +28,7 @@ final class ChunkPages {
 
     private final Source source;
     private final Leaf leaf;
+    private final Chunk described;
     private final ColumnMetaData chunk;
     private final PageLocations locations;
 
@@ -40,10 +41,11 @@ final class ChunkPages {
     /** The body lies behind the header in a borrowed array. */
     record Fetched(PageHeader header, ByteBuffer body) {}
 
-    ChunkPages(Source source, Leaf leaf, ColumnMetaData chunk, PageLocations locations) {
+    ChunkPages(Source source, Chunk described, PageLocations locations) {
         this.source = source;
-        this.leaf = leaf;
-        this.chunk = chunk;
+        this.described = described;
+        leaf = described.leaf();
+        chunk = described.stored();
         this.locations = locations;
     }
 
@@ -93,14 +95,8 @@ final class ChunkPages {
                 repetitions,
                 definitions,
                 v2.encoding,
-                keep(isCompressed(header) ? decompress(body, size) : body),
+                keep(described.isCompressed(header) ? decompress(body, size) : body),
                 0);
-    }
-
-    /** Whether the chunk's codec applies to the page's values. */
-    static boolean isCompressed(PageHeader header) {
-        DataPageHeaderV2 v2 = header.data_page_header_v2;
-        return header.type != PageType.DATA_PAGE_V2 || !v2.isSetIs_compressed() || v2.is_compressed;
     }
 
     /** The values and nulls of a data page, or the entries of a dictionary. */
@@ -176,7 +172,7 @@ final class ChunkPages {
             return ValueDecoder.of(leaf, page.encoding(), page.values(), page.count());
         }
         if (carried == null) {
-            carried = new CarriedPrefixes(leaf, new ChunkPages(source, leaf, chunk, locations));
+            carried = new CarriedPrefixes(leaf, new ChunkPages(source, described, locations));
         }
         return carried.decoder(latest, page);
     }

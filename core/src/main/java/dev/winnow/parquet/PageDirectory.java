@@ -92,7 +92,7 @@ final class PageDirectory {
     /** Counts by the repetition levels, since the writers that miscount rows do so in their page headers too. */
     private Found countRows(Source source, Chunk chunk, PageLocations walked) throws IOException {
         source.expect(List.of(chunk.range()));
-        ChunkPages pages = new ChunkPages(source, chunk.leaf(), chunk.stored(), walked);
+        ChunkPages pages = new ChunkPages(source, chunk, walked);
         long[] firstRows = new long[walked.count()];
         boolean splitsRows = false;
         long rows = 0;

@@ -324,7 +324,7 @@ public final class ParquetDataFile implements DataFile {
     }
 
     private static ChunkPages chunkPages(Source source, Chunk chunk, PageLocations pages) {
-        return new ChunkPages(source, chunk.leaf(), chunk.stored(), pages);
+        return new ChunkPages(source, chunk, pages);
     }
 
     private TrustedStatistics statistics(Chunk chunk) {
@@ -352,6 +352,7 @@ public final class ParquetDataFile implements DataFile {
 
     Chunk chunk(int group, Leaf leaf) {
         return new Chunk(
+                writer,
                 group * schema.leaves().size() + leaf.column(),
                 leaf,
                 footer.row_groups.get(group).columns.get(leaf.column()),

@@ -122,7 +122,7 @@ record PointRecorder(Source source, Chunk chunk, ChunkPages pages) {
         int size = header.uncompressed_page_size - levels;
         Pieces.Builder builder = new Pieces.Builder();
         builder.addLiteral(levels, levels, 0);
-        if (chunk.stored().codec == CompressionCodec.UNCOMPRESSED || !ChunkPages.isCompressed(header)) {
+        if (chunk.stored().codec == CompressionCodec.UNCOMPRESSED || !chunk.isCompressed(header)) {
             builder.addLiteral(rest.remaining(), rest.remaining(), 0);
         } else if (chunk.stored().codec != CompressionCodec.SNAPPY) {
             builder.add(rest.remaining(), size, Pieces.RESTART);

@@ -43,6 +43,11 @@ record Writer(String name, long version) {
         return isBefore("parquet-mr", 1_010_000) || isBefore("parquet-cpp", 1_003_000);
     }
 
+    /** Before 3.0, Arrow C++ compressed each page of version 2, and said in its header that it had not. */
+    boolean deniesCompressing() {
+        return isArrowCppBefore(3_000_000);
+    }
+
     /** Arrow C++ compared the bytes of decimals wrongly before 4.0. */
     boolean misordersBinaryDecimals() {
         return isArrowCppBefore(4_000_000);

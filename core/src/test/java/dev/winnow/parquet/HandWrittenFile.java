@@ -31,6 +31,7 @@ final class HandWrittenFile {
     private final SchemaElement column;
     private final Encoding encoding;
     private final CompressionCodec codec;
+    private String writer = "";
     private long values;
     private long rows;
 
@@ -42,11 +43,19 @@ final class HandWrittenFile {
     }
 
     HandWrittenFile page(int rowsStarted, int valueCount, int plainSize, byte[] stored) throws IOException {
+        PageHeader header = new PageHeader(PageType.DATA_PAGE, plainSize, stored.length)
+                .setData_page_header(new DataPageHeader(valueCount, encoding, Encoding.RLE, Encoding.RLE));
+        return page(rowsStarted, valueCount, header, stored);
+    }
+
+    HandWrittenFile by(String program) {
+        writer = program;
+        return this;
+    }
+
+    HandWrittenFile page(int rowsStarted, int valueCount, PageHeader header, byte[] stored) throws IOException {
         int start = out.size();
-        Util.writePageHeader(
-                new PageHeader(PageType.DATA_PAGE, plainSize, stored.length)
-                        .setData_page_header(new DataPageHeader(valueCount, encoding, Encoding.RLE, Encoding.RLE)),
-                out);
+        Util.writePageHeader(header, out);
         out.writeBytes(stored);
         pages.add(new PageLocation(start, out.size() - start, rows));
         values += valueCount;
@@ -65,10 +74,11 @@ final class HandWrittenFile {
         int start = out.size();
         Util.writeFileMetaData(
                 new FileMetaData(
-                        1,
-                        List.of(new SchemaElement("schema").setNum_children(1), column),
-                        rows,
-                        List.of(new RowGroup(List.of(chunk), end - 4, rows))),
+                                1,
+                                List.of(new SchemaElement("schema").setNum_children(1), column),
+                                rows,
+                                List.of(new RowGroup(List.of(chunk), end - 4, rows)))
+                        .setCreated_by(writer),
                 out);
         out.writeBytes(ByteBuffer.allocate(8)
                 .order(LITTLE_ENDIAN)

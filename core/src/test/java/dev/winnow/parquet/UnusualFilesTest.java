@@ -33,13 +33,17 @@ import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForI
 import org.apache.parquet.column.values.deltalengthbytearray.DeltaLengthByteArrayValuesWriter;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.xerial.snappy.Snappy;
 
 /** Sound files from old or new writers are read, or refused for their true cause. */
 class UnusualFilesTest {
@@ -70,6 +74,24 @@ class UnusualFilesTest {
                 .index("s")
                 .findsEachInOrder(
                         "s", IntStream.range(0, 10).mapToObj(n -> "key-" + n).toList());
+    }
+
+    @Test
+    void earlyArrowCompressedPagesThatSayOtherwise() throws IOException {
+        List<Long> ids = new Random(1).longs(100).sorted().boxed().toList();
+        ByteBuffer plain = ByteBuffer.allocate(8 * ids.size()).order(LITTLE_ENDIAN);
+        ids.forEach(plain::putLong);
+        byte[] stored = Snappy.compress(plain.array());
+        PageHeader header = new PageHeader(PageType.DATA_PAGE_V2, plain.capacity(), stored.length)
+                .setData_page_header_v2(
+                        new DataPageHeaderV2(100, 0, 100, Encoding.PLAIN, 0, 0).setIs_compressed(false));
+        SchemaElement id = new SchemaElement("id").setType(Type.INT64).setRepetition_type(FieldRepetitionType.REQUIRED);
+        new HandWrittenFile(id, Encoding.PLAIN, CompressionCodec.SNAPPY)
+                .by("parquet-cpp version 1.5.1-SNAPSHOT")
+                .page(100, 100, header, stored)
+                .write(directory.resolve("a.parquet"));
+
+        new CheckedTable(directory).index("id").findsEachInOrder("id", ids);
     }
 
     @Test

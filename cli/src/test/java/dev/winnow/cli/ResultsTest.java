@@ -196,6 +196,31 @@ class ResultsTest {
         assertThat(out.toFile().list()).hasSize(files.size());
     }
 
+    @Test
+    void aFileThatTheShellHasOpenedIsAddedTo(@TempDir Path directory) throws Exception {
+        Path all = Files.writeString(directory.resolve("all.csv"), "earlier\n");
+        Process find = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "find",
+                        table.toString(),
+                        "id = 7",
+                        "--columns",
+                        "id",
+                        "--format",
+                        "csv",
+                        "-o",
+                        "/dev/stdout")
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(all.toFile()))
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+
+        assertThat(find.waitFor()).isZero();
+        assertThat(all).hasContent("earlier\nid\n7");
+    }
+
     private static List<String> csvOf(Path file) {
         return winnow("find", file, "TRUE", "--format", "csv").lines();
     }

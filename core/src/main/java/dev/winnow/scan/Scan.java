@@ -27,6 +27,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -86,19 +87,19 @@ public final class Scan implements Rows {
         return projection.reference(column).names();
     }
 
-    /** What the footers of the planned files say, or with none planned, the table's first. Each is read when reached. */
+    /** What the footers of the planned files say. Each is read when reached. */
     public <T> Stream<T> footers(Function<DataFile, T> ask) {
-        if (!plan.files().isEmpty()) {
-            return plan.files().stream().map(planned -> footer(planned, ask));
-        }
+        return plan.files().stream().map(planned -> footer(planned, ask));
+    }
+
+    /** What the table's first footer says. Unlike the planned files, that does not depend on an index. */
+    public <T> Optional<T> firstFooter(Function<DataFile, T> ask) {
         try {
             return plan.manifest().files().stream()
-                    .limit(1)
-                    .map(file -> footer(new ReadPlan.FileRows(file, file.allRows()), ask))
-                    .toList()
-                    .stream();
+                    .findFirst()
+                    .map(file -> footer(new ReadPlan.FileRows(file, file.allRows()), ask));
         } catch (WinnowException e) {
-            return Stream.empty(); // The query does not need that file.
+            return footers(ask).findFirst(); // The query may not need that file.
         }
     }
 

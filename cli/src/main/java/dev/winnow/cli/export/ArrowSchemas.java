@@ -81,7 +81,7 @@ final class ArrowSchemas {
     /** With microseconds, INT96 and ORC timestamps get that unit in place of nanoseconds. */
     ArrowSchemas(Scan scan, boolean microseconds) {
         this.scan = scan;
-        first = scan.footers(Hints::of).findFirst().orElse(Hints.NONE);
+        first = scan.firstFooter(Hints::of).orElse(Hints.NONE);
         this.microseconds = microseconds || first.spark;
     }
 

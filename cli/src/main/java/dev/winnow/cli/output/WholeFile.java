@@ -1,5 +1,6 @@
 package dev.winnow.cli.output;
 
+import dev.winnow.TableChangedException;
 import dev.winnow.UsageException;
 import dev.winnow.WinnowException;
 import dev.winnow.spi.storage.IoFailures;
@@ -16,6 +17,9 @@ import java.util.function.Consumer;
 
 /** Writes a file that appears whole or not at all. */
 public final class WholeFile {
+    /** These lead to a file if the shell has redirected them, which is then not ours to replace. */
+    private static final String OPEN_STREAMS = "/dev/(stdout|stderr|fd/\\d+)|/proc/self/fd/\\d+";
+
     private WholeFile() {}
 
     public static void write(Path path, Consumer<Output> contents) {
@@ -23,10 +27,14 @@ public final class WholeFile {
             if (Files.isDirectory(path)) {
                 throw new UsageException(path + " is a directory. Name a file.");
             }
-            if (Files.exists(path) && !Files.isRegularFile(path)) {
+            if ((Files.exists(path) && !Files.isRegularFile(path))
+                    || path.toAbsolutePath().normalize().toString().matches(OPEN_STREAMS)) {
                 // A pipe or a device must stay what it is.
-                try (OutputStream stream = Files.newOutputStream(path)) {
+                try (OutputStream stream = Files.newOutputStream(path, StandardOpenOption.APPEND)) {
                     fill(stream, contents);
+                } catch (TableChangedException e) {
+                    // Another attempt would repeat the rows that have left.
+                    throw new WinnowException(String.valueOf(e.getMessage()), e);
                 }
             } else {
                 replace(Files.exists(path) ? path.toRealPath() : path, contents);

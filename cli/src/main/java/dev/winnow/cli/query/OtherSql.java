@@ -76,9 +76,8 @@ final class OtherSql {
                             : " VERSION AS OF " + version.get().id());
         }
         try (Scan none = Scan.of(snapshot.plan(new Predicate.Constant(false)), List.of())) {
-            String format = none.footers(footer -> footer.details().format())
-                    .findFirst()
-                    .orElse("parquet");
+            String format =
+                    none.firstFooter(footer -> footer.details().format()).orElse("parquet");
             return format.toLowerCase(Locale.ROOT) + path;
         }
     }

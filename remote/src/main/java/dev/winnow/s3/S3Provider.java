@@ -33,7 +33,9 @@ public final class S3Provider implements Storage.Provider {
                 hadoop.unset(ofBucket + S3Credentials.PROVIDERS);
             }
             settings.forEach(hadoop::set);
-            connection = S3Settings.of(root.authority(), hadoop);
+            Configuration given = new Configuration(/* loadDefaults= */ false);
+            settings.forEach(given::set);
+            connection = S3Settings.of(root.authority(), hadoop).withKeysOf(S3Settings.of(root.authority(), given));
             encryption = Encryption.of(root.authority(), hadoop);
         } catch (UsageException e) {
             throw e;

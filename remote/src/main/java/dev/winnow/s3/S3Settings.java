@@ -81,6 +81,18 @@ record S3Settings(Map<String, String> values) {
         return new S3Settings(values);
     }
 
+    /** Takes the other's keys, if it has any. A key, its secret and its token work only together. */
+    S3Settings withKeysOf(S3Settings other) {
+        if (other.get("access.key") == null || other.get("secret.key") == null) {
+            return this;
+        }
+        Map<String, String> merged = new HashMap<>(values);
+        for (String name : List.of("access.key", "secret.key", "session.token")) {
+            merged.compute(name, (unused, own) -> other.get(name));
+        }
+        return new S3Settings(merged);
+    }
+
     @Nullable
     String get(String name) {
         return values.get(name);

@@ -11,10 +11,14 @@ import dev.winnow.s3server.Relay.Fate;
 import dev.winnow.s3server.Request;
 import dev.winnow.s3server.S3Server;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.net.URLDecoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,6 +83,27 @@ class S3SettingsTest extends S3SettingsTestBase {
                         .plan("TRUE")
                         .count())
                 .isEqualTo(10);
+    }
+
+    @Test
+    void givenKeysAreNotMixedWithThoseOfHadoopsFile(@TempDir Path directory) throws IOException {
+        Configuration site = new Configuration(false);
+        site.set("fs.s3a.bucket.lake.access.key", "other-key");
+        site.set("fs.s3a.bucket.lake.secret.key", "other-secret");
+        site.set("fs.s3a.session.token", "other-token");
+        try (OutputStream file = Files.newOutputStream(directory.resolve("core-site.xml"))) {
+            site.writeXml(file);
+        }
+        ClassLoader before = Thread.currentThread().getContextClassLoader();
+        try (URLClassLoader withFile =
+                new URLClassLoader(new URL[] {directory.toUri().toURL()}, before)) {
+            Thread.currentThread().setContextClassLoader(withFile);
+
+            assertThat(open().snapshot().plan("TRUE").count()).isEqualTo(10);
+        } finally {
+            Thread.currentThread().setContextClassLoader(before);
+        }
+        assertThat(requests()).noneMatch(request -> request.headers().containsKey("x-amz-security-token"));
     }
 
     /** Only a proxy is sent whole addresses. */

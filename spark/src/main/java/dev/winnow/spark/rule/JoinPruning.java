@@ -10,6 +10,8 @@ import dev.winnow.spark.predicate.Searches;
 import dev.winnow.spark.table.IndexedTable;
 import dev.winnow.spark.table.Settings;
 import dev.winnow.spark.tree.Scala;
+import dev.winnow.spi.data.Field;
+import dev.winnow.spi.data.Type;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
@@ -348,6 +350,12 @@ final class JoinPruning extends Rule<LogicalPlan> {
                 && (!isFiltered(node) || !isFiltered(source.plan) || size(table) > size(source.plan));
     }
 
+    /** Spark shows Iceberg's UUID as a string. Iceberg would parse a join's keys for it, and fail on any other text. */
+    private static boolean isConverted(Field field) {
+        return field.type().kind() == Type.Kind.NULL
+                || field.children().stream().anyMatch(JoinPruning::isConverted);
+    }
+
     private static boolean isWorthMarking(LogicalPlan table, Expression key) {
         Expression column = key;
         while (column instanceof Cast || column instanceof GetStructField || Searches.isFunction(column)) {
@@ -358,9 +366,12 @@ final class JoinPruning extends Rule<LogicalPlan> {
         }
         if (table instanceof DataSourceV2ScanRelation v2) {
             IndexedTable indexed = IndexedTable.of(v2.scan(), SparkSession.active());
-            return indexed != null
-                    && indexed.hasIndexOn(
-                            attribute.name(), IcebergTable.of(v2.scan()).columns());
+            if (indexed == null) {
+                return false;
+            }
+            Field columns = IcebergTable.of(v2.scan()).columns();
+            Field declared = columns.child(attribute.name());
+            return declared != null && !isConverted(declared) && indexed.hasIndexOn(attribute.name(), columns);
         }
         if (!(table instanceof LogicalRelation logical && logical.relation() instanceof HadoopFsRelation files)
                 || Arrays.asList(files.partitionSchema().fieldNames()).contains(attribute.name())) {

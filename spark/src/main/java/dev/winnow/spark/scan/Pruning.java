@@ -25,10 +25,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.SparkException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -87,7 +89,11 @@ abstract class Pruning {
         long start = System.nanoTime();
         try {
             pruning.run();
-        } catch (ExecutionException | ReflectiveOperationException | RuntimeException | LinkageError e) {
+        } catch (Exception | LinkageError e) { // Spark's own are checked, and not declared.
+            // A job that was cancelled has no cause, and must end the query.
+            if (e instanceof InterruptedException || (e instanceof SparkException && e.getCause() == null)) {
+                Platform.throwException(e);
+            }
             plan = null;
             notes.add("The index was not used, because planning failed: " + e);
             LOG.warn("Cannot plan with the index of {}, so the table is read without it: {}", table, e.toString());

@@ -67,8 +67,10 @@ public final class RebuildIndexes extends IndexStatement {
         QueryExecution query = Target.execution(session, new Filter(partitions.condition, table.unresolved()));
         LogicalPlan filter = query.analyzed();
         List<String> partitionColumns = target.partitionColumns();
+        boolean exact = session.sessionState().conf().caseSensitiveAnalysis();
         for (Attribute column : Scala.list(filter.references().toSeq())) {
-            if (!partitionColumns.contains(column.name())) {
+            if (partitionColumns.stream()
+                    .noneMatch(name -> exact ? name.equals(column.name()) : name.equalsIgnoreCase(column.name()))) {
                 throw partitions.keyword.error(column.name() + " is not a partition column of " + table
                         + ", and only partitions can limit a rebuild. Leave it out.");
             }

@@ -117,6 +117,13 @@ public final class SkipIdleTasks extends Rule<SparkPlan> {
         if (node instanceof BroadcastHashJoinExec join) {
             return join.buildSide() instanceof BuildRight$ ? join.left() : join.right();
         }
+        // A final aggregate without groups gives a row even for an empty partition. One bucket needs no shuffle below
+        // it.
+        if (node instanceof BaseAggregateExec aggregate
+                && aggregate.groupingExpressions().isEmpty()
+                && aggregate.requiredChildDistributionExpressions().isDefined()) {
+            return null;
+        }
         boolean known = node instanceof FilterExec
                 || node instanceof ProjectExec
                 || node instanceof GenerateExec

@@ -76,6 +76,21 @@ class JoinTest extends ScanTestBase {
         }
     }
 
+    @Test
+    void aKeyThatOnlyThePruningFailsOnLeavesTheQueryAlone() {
+        tables(true);
+        set("spark.sql.ansi.enabled=true", "spark.sql.autoBroadcastJoinThreshold=-1");
+        String path = directory.resolve("texts").toString();
+        spark.sql("SELECT * FROM VALUES (STRING(hash(5L)), 1), ('abc', 0) AS v(text, ok)")
+                .write()
+                .parquet(path);
+
+        assertThat(run("SELECT id FROM t JOIN (SELECT text FROM parquet.`" + path
+                                + "` GROUP BY text HAVING max(ok) = 1) ON k = CAST(text AS INT)")
+                        .rows())
+                .hasSize(1);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void bucketedJoinsDoNotShuffleAndExchangesAreReused(boolean adaptive) {

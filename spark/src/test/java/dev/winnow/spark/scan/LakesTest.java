@@ -314,6 +314,35 @@ class LakesTest extends ScanTestBase {
         check("SELECT i, given FROM ice.t WHERE k = md5('50') AND given = 5", List.of("[50,5]"));
     }
 
+    @Test
+    void icebergsOrcFilesKeepTheirOldDates() {
+        sql("""
+            CREATE TABLE ice.t USING iceberg TBLPROPERTIES ('write.format.default' = 'orc') AS
+            SELECT DATE '0001-01-01' AS d, TIMESTAMP_NTZ '1000-01-01 12:00:00' AS at""");
+
+        assertThat(Table.open(directory.resolve("t"))
+                        .snapshot()
+                        .plan("d = DATE '0001-01-01' AND at = TIMESTAMP '1000-01-01 12:00:00'")
+                        .count())
+                .isOne();
+    }
+
+    @Test
+    void aJoinOnIcebergsUuidTakesAnyText() throws AnalysisException {
+        sql("CREATE TABLE ice.t (id INT) USING iceberg");
+        Spark3Util.loadIcebergTable(spark, "ice.t")
+                .updateSchema()
+                .addColumn("u", Types.UUIDType.get())
+                .commit();
+        String uuid = UUID.randomUUID().toString();
+        sql("INSERT INTO ice.t VALUES (1, '" + uuid + "')");
+        Table.open(directory.resolve("t")).createIndex("u");
+
+        check(
+                "SELECT /*+ BROADCAST(k) */ id FROM ice.t JOIN (VALUES ('n/a'), ('" + uuid + "')) k(s) ON u = s",
+                List.of("[1]"));
+    }
+
     private Outcome binariesAsText(String query) {
         return check("SELECT to_json(struct(*)) FROM (" + query + ")");
     }

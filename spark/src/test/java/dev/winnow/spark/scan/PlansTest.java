@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.spark.SparkTestBase;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -91,6 +92,28 @@ class PlansTest extends ScanTestBase {
                 "SELECT * FROM t JOIN two USING (k)")) {
             List<String> expected = run(query, false, true).rows();
             assertThat(tasksOf(() -> check(query, expected))).as(query).isLessThanOrEqualTo(4);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anAggregateOfOneBucketKeepsItsRowWhenAllIsSkipped(boolean adaptive) {
+        set("spark.sql.adaptive.enabled=" + adaptive);
+        set("spark.sql.sources.bucketing.autoBucketedScan.enabled=false");
+        Path path = directory.resolve("one");
+        spark.range(1000)
+                .write()
+                .bucketBy(1, "id")
+                .option("path", path.toString())
+                .saveAsTable("one_bucket");
+        try {
+            index(path, "id");
+            String counts =
+                    "SELECT count(*) FROM one_bucket WHERE id = -1 UNION ALL SELECT count(*) FROM one_bucket WHERE id = ";
+            assertThat(check(counts + 5).rows()).hasSize(2);
+            assertThat(check(counts + -2).rows()).hasSize(2);
+        } finally {
+            sql("DROP TABLE one_bucket");
         }
     }
 

@@ -123,7 +123,7 @@ class StatementsTest extends IndexTestBase {
         assertThat(shown("t")).containsExactly("i(id) 0/11");
 
         // As strings, 10 and 11 are between 1 and 3.
-        sql("ALTER TABLE t PARTITION (ds > '1' AND ds < '3') REBUILD BLOOMFILTER INDEX");
+        sql("ALTER TABLE t PARTITION (ds > '1' AND DS < '3') REBUILD BLOOMFILTER INDEX");
         assertThat(shown("t")).containsExactly("i(id) 3/11");
         sql("ALTER TABLE t PARTITION (ds = 'none', ds = 'other') REBUILD BLOOMFILTER INDEX");
         sql("INSERT INTO t VALUES (12, '12')");

@@ -2,6 +2,7 @@ package dev.winnow.sql;
 
 import static dev.winnow.docs.Block.block;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.winnow.Table;
@@ -195,10 +196,12 @@ class DocsTest {
 
     @Test
     void lakes() throws Exception {
-        String warnings = Sql.warnings("""
+        String catalog = """
         SET spark.sql.catalog.lake = org.apache.iceberg.spark.SparkCatalog;
         SET spark.sql.catalog.lake.type = hadoop;
-        SET spark.sql.catalog.lake.warehouse = %1$s;
+        SET spark.sql.catalog.lake.warehouse = %s;
+        """.formatted(home);
+        String warnings = Sql.warnings(catalog + """
         CREATE TABLE lake.events USING iceberg AS %2$s;
         ALTER TABLE lake.events SET TBLPROPERTIES ('write.delete.mode' = 'merge-on-read');
         DELETE FROM lake.events WHERE user_id = 44;
@@ -215,6 +218,20 @@ class DocsTest {
         WITH old AS (SELECT * FROM delta.`%1$s/users` VERSION AS OF 0)
         SELECT user_id FROM old WHERE user_id BETWEEN 44 AND 46
             AND user_id IN (SELECT user_id FROM iceberg.`%1$s/events` VERSION AS OF 'main')
-        """.formatted(home))).containsExactly("user_id", "46");
+                """.formatted(home))).containsExactly("user_id", "46");
+        List<String> ids = Sql.run(catalog + "SELECT max_by(snapshot_id, committed_at) FROM lake.events.snapshots");
+        assertThat(Sql.run(catalog + """
+        INSERT INTO lake.events VALUES (7, NULL, NULL);
+        SELECT user_id FROM iceberg.`%s/events` WITH ('start-snapshot-id' = '%s')
+        """.formatted(home, ids.get(ids.size() - 1))))
+                .endsWith("user_id", "7");
+
+        Path users = home.resolve("users");
+        Path csv = Files.writeString(home.resolve("users.csv"), "1,2\n");
+        run("CREATE TABLE logged USING delta LOCATION '" + users + "'");
+        assertThat(Sql.failure("TUNNEL UPLOAD " + csv + " logged")).contains("has a log");
+        assertThatThrownBy(() -> Clustering.write(
+                        users, home.resolve("sorted"), Layout.sortedBy(List.of("score")), warning -> {}))
+                .hasMessageContaining("Delta table");
     }
 }

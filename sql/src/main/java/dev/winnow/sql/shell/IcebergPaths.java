@@ -32,9 +32,12 @@ final class IcebergPaths extends Rule<LogicalPlan> {
             @Override
             public LogicalPlan apply(LogicalPlan node) {
                 DataFrameReader reader = session.read().format("iceberg");
+                LogicalPlan named = node;
                 if (node instanceof RelationTimeTravel travel) {
                     reader.option("versionAsOf", travel.version().get());
+                    named = travel.relation();
                 }
+                reader.options(((UnresolvedRelation) named).options().asCaseSensitiveMap());
                 String path = Objects.requireNonNull(path(node));
                 return reader.load(path.contains("://") ? path : new File(path).getAbsolutePath())
                         .queryExecution()

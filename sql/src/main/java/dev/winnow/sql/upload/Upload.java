@@ -114,6 +114,10 @@ public final class Upload {
         CatalogTable table = session.sessionState()
                 .catalog()
                 .getTableRawMetadata(session.sessionState().sqlParser().parseTableIdentifier(nameAndPartition[0]));
+        if (table.schema().isEmpty()) {
+            throw new UsageException("TUNNEL UPLOAD cannot load " + nameAndPartition[0]
+                    + ", which has a log. Upload to a Parquet table, and INSERT from that.");
+        }
         Map<String, String> fixed = partition(table, nameAndPartition.length == 1 ? "" : nameAndPartition[1]);
         List<Cells> inFile = new ArrayList<>();
         List<Column> selected = new ArrayList<>();

@@ -56,6 +56,14 @@ def test_lookup(events, keys):
     assert sorted(events.lookup("user_id", keys)["user_id"].to_pylist()) == IDS
 
 
+def test_numpy_keys_keep_their_zero_bytes(tmp_path):
+    pq.write_table(pa.table({"digest": [b"\x01", b"\x01\x00\x02"]}), tmp_path / "a.parquet")
+
+    found = winnow.open(tmp_path).lookup("digest", np.array([b"\x01\x00\x02"]))
+
+    assert found["digest"].to_pylist() == [b"\x01\x00\x02"]
+
+
 def test_lookup_with_more(events, events_folder):
     found = events.lookup("user_id", pa.array(IDS), "amount > ?", 0.03, columns=["trace_id", "_file", "_row"])
 
@@ -89,6 +97,7 @@ def test_errors_are_one_line(events):
         (lambda: events.create_index("user_id", "ts", name="both"), "only one index"),
         (lambda: winnow.connect("127.0.0.1"), "must start with http://"),
         (lambda: winnow.connect("http://127.0.0.1"), "has no token"),
+        (lambda: winnow.connect("http://127.0.0.1", token="two\nlines"), "no token has"),
     ]:
         with pytest.raises(winnow.UsageError, match=words) as caught:
             wrong()

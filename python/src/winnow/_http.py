@@ -21,11 +21,13 @@ class Server(Link):
     def __init__(self, address: str, token: str | None) -> None:
         super().__init__()
         url = urllib.parse.urlsplit(address)
-        self._token = token or urllib.parse.parse_qs(url.query).get("token", [""])[0]
+        self._token = (token or urllib.parse.parse_qs(url.query).get("token", [""])[0]).strip()
         if url.scheme != "http" or not url.hostname:
             raise UsageError("The address must start with http:// and a host. Give the one that winnow serve printed.")
         if not self._token:
             raise UsageError("The address has no token. Give the whole address that winnow serve printed, or token=.")
+        if not (self._token.isascii() and self._token.isprintable()):
+            raise UsageError("The token has characters that no token has. Give the one that winnow serve printed.")
         self.host = url.netloc
         self._pool = Pool(http.client.HTTPConnection.close)
         weakref.finalize(self, self._pool.clear)

@@ -51,6 +51,8 @@ def _keys(keys: Any) -> Any:
 def _column(keys: Any) -> Any:
     if isinstance(keys, pa.Array | pa.ChunkedArray):
         return pa.table({"key": keys})
+    if getattr(getattr(keys, "dtype", None), "kind", None) in ("S", "U"):
+        keys = keys.tolist()  # Arrow would cut each of NumPy's strings at its first zero byte.
     if str(getattr(keys, "dtype", "object")) != "object":
         return pa.table({"key": pa.chunked_array(keys) if hasattr(keys, "__arrow_c_stream__") else pa.array(keys)})
     # Among other objects, pandas marks a missing one with NaN.

@@ -69,29 +69,58 @@ public final class KeyList {
         binder.accept(List.of());
     }
 
-    /** Bounds the memory: the action is run whenever a batch is full, and must {@link #use} it. */
+    /** Bounds the memory: the action is run whenever a batch is full, and must {@link #take} it. */
     public void inBatches(Runnable action) {
         whenFull = action;
     }
 
-    /** Hands over the keys that were added since the last time. If one is refused, the failure names its line. */
-    public <T> T use(Function<List<Object>, T> user) {
-        try {
-            T result = user.apply(new ArrayList<>(values));
-            used += values.size();
-            values.clear();
-            otherReadings.clear();
-            chars = 0;
-            return result;
-        } catch (UsageException e) {
-            blameKey(0, values.size());
-            throw e;
-        }
+    /** Hands over the keys that were added since the last time. */
+    public Batch take() {
+        Batch batch = new Batch();
+        used += values.size();
+        values.clear();
+        otherReadings.clear();
+        chars = 0;
+        return batch;
     }
 
-    /** The keys that were added since they were last used. */
-    public Readings readings() {
-        return new Readings(new ArrayList<>(values), (BitSet) otherReadings.clone());
+    /** Keys that another thread may use while the list takes more. */
+    public final class Batch {
+        private final Readings readings = new Readings(new ArrayList<>(values), (BitSet) otherReadings.clone());
+        private final long[] keyLines = Arrays.copyOf(lines, values.size());
+        private final boolean first = used == 0;
+
+        private Batch() {}
+
+        public Readings readings() {
+            return readings;
+        }
+
+        /** If a key is refused, the failure names its line. */
+        public <T> T use(Function<List<Object>, T> user) {
+            try {
+                return user.apply(readings.values);
+            } catch (UsageException e) {
+                blameKey(0, keyLines.length);
+                throw e;
+            }
+        }
+
+        /** Finds the first key that the table refuses by halving, so that the rules of conversion stay in the table. */
+        private void blameKey(int from, int to) {
+            UsageException objection = objection(readings.values.subList(from, to));
+            if (objection == null) {
+                return;
+            }
+            if (to - from == 1) {
+                boolean mayBeHeading = first && from == 0 && columns.size() == 1;
+                String hint = mayBeHeading ? " If this is the heading, name it with --keys-header." : "";
+                throw source.problem(keyLines[from], objection.getMessage() + hint);
+            }
+            int middle = (from + to) >>> 1;
+            blameKey(from, middle);
+            blameKey(middle, to);
+        }
     }
 
     /**
@@ -258,22 +287,6 @@ public final class KeyList {
 
     boolean couldBeKey(List<? extends @Nullable String> parts) {
         return objection(parts.size() == 1 ? parts : List.of(parts)) == null;
-    }
-
-    /** Finds the first key that the table refuses by halving, so that the rules of conversion stay in the table. */
-    private void blameKey(int from, int to) {
-        UsageException objection = objection(values.subList(from, to));
-        if (objection == null) {
-            return;
-        }
-        if (to - from == 1) {
-            boolean mayBeHeading = used + from == 0 && columns.size() == 1;
-            String hint = mayBeHeading ? " If this is the heading, name it with --keys-header." : "";
-            throw source.problem(lines[from], objection.getMessage() + hint);
-        }
-        int middle = (from + to) >>> 1;
-        blameKey(from, middle);
-        blameKey(middle, to);
     }
 
     private @Nullable UsageException objection(List<?> keys) {

@@ -11,7 +11,10 @@ import dev.winnow.cli.command.FileArgument;
 import dev.winnow.cli.command.TableArguments;
 import dev.winnow.cli.keys.KeyFile;
 import dev.winnow.cli.keys.KeyList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,17 +69,34 @@ public final class CheckCommand implements Action {
         }
         KeyFile.open(new FileArgument(keyFile, console.in()), text -> {
             KeyList keys = new KeyList(parts, text, gate::mightContainEach);
-            Runnable answer = () -> {
-                KeyList.Readings readings = keys.readings();
-                boolean[] maybe = keys.use(gate::mightContainEach);
-                readings.print(position -> maybe[position], !absent, console.out());
-            };
-            keys.inBatches(answer);
-            options.read(text, keys);
-            answer.run();
+            // One batch is answered while the next is read.
+            Deque<ForkJoinTask<?>> running = new ArrayDeque<>();
+            keys.inBatches(() -> {
+                KeyList.Batch batch = keys.take();
+                finish(running);
+                running.add(
+                        ForkJoinTask.adapt(() -> answer(batch, gate, console)).fork());
+            });
+            try {
+                options.read(text, keys);
+            } finally {
+                finish(running);
+            }
+            answer(keys.take(), gate, console);
             keys.warn(console.messages()::warning, gate::mightContain);
             return keys;
         });
+    }
+
+    private void answer(KeyList.Batch batch, Gate gate, Console console) {
+        boolean[] maybe = batch.use(gate::mightContainEach);
+        batch.readings().print(position -> maybe[position], !absent, console.out());
+    }
+
+    private static void finish(Deque<ForkJoinTask<?>> running) {
+        while (!running.isEmpty()) {
+            running.remove().join();
+        }
     }
 
     private List<String> parts(Snapshot snapshot) {

@@ -135,8 +135,9 @@ public final class Query {
                 text,
                 values -> snapshot.plan(oneOf(column, values).and(new Predicate.Constant(false))));
         keyOptions.read(text, keys);
-        keyReadings = keys.readings();
-        Plan plan = keys.use(values -> snapshot.plan(oneOf(column, values).and(condition)));
+        KeyList.Batch all = keys.take();
+        keyReadings = all.readings();
+        Plan plan = all.use(values -> snapshot.plan(oneOf(column, values).and(condition)));
         keys.warn(
                 console.messages()::warning,
                 key -> snapshot.plan(oneOf(column, List.of(key))).count() > 0);

@@ -53,6 +53,7 @@ final class Folders {
         Map<Type, ValueSet> sets = new HashMap<>();
         sets.put(type, operation.valuesOf(type, literals));
         Map<String, Boolean> verdicts = new HashMap<>();
+        ExactComparison exact = null;
         for (String text : texts) {
             if (type.isTextOrBinary() || !Partition.meansNullUnlessText(text)) {
                 Type time = timeType(text);
@@ -62,7 +63,8 @@ final class Folders {
                 if (reading.equals(ANY_NUMBER) && position != null && !position.exact()) {
                     BigDecimal number = Spellings.number(text);
                     if (number != null) {
-                        verdicts.put(text, new ExactComparison(operation).passes(number));
+                        exact = exact == null ? new ExactComparison(operation) : exact;
+                        verdicts.put(text, exact.passes(number));
                         continue;
                     }
                     reading = Type.floating(64);

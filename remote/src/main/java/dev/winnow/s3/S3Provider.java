@@ -33,9 +33,8 @@ public final class S3Provider implements Storage.Provider {
                 hadoop.unset(ofBucket + S3Credentials.PROVIDERS);
             }
             settings.forEach(hadoop::set);
-            Configuration given = new Configuration(/* loadDefaults= */ false);
-            settings.forEach(given::set);
-            connection = S3Settings.of(root.authority(), hadoop).withKeysOf(S3Settings.of(root.authority(), given));
+            connection = S3Settings.of(root.authority(), hadoop)
+                    .preferringKeysIn(settings.keySet(), root.authority(), hadoop);
             encryption = Encryption.of(root.authority(), hadoop);
         } catch (UsageException e) {
             throw e;

@@ -65,7 +65,7 @@ record S3Settings(Map<String, String> values) {
             hadoop.set(KEY_STORES, stores + "," + hadoop.get(KEY_STORES, ""));
         }
         for (String name : SECRETS) {
-            for (String prefix : List.of(PREFIX, ofBucket + PREFIX, ofBucket)) {
+            for (String prefix : secretPrefixes(bucket)) {
                 char[] secret = hadoop.getPassword(prefix + name);
                 if (secret != null && !new String(secret).isBlank()) {
                     values.put(name, new String(secret).strip());
@@ -81,16 +81,33 @@ record S3Settings(Map<String, String> values) {
         return new S3Settings(values);
     }
 
-    /** Takes the other's keys, if it has any. A key, its secret and its token work only together. */
-    S3Settings withKeysOf(S3Settings other) {
-        if (other.get("access.key") == null || other.get("secret.key") == null) {
+    /** A key, its secret and its token work only together, so those that a program gives are not mixed with a file's. */
+    S3Settings preferringKeysIn(Set<String> given, String bucket, Configuration hadoop) {
+        List<String> names = List.of("access.key", "secret.key", "session.token");
+        Map<String, String> keys = new HashMap<>();
+        for (String name : names) {
+            for (String prefix : secretPrefixes(bucket)) {
+                String value = given.contains(prefix + name) ? hadoop.getTrimmed(prefix + name, "") : "";
+                if (!value.isEmpty()) {
+                    keys.put(name, value);
+                }
+            }
+        }
+        // A key store that the program itself names counts first, as in S3A.
+        if (!keys.containsKey("access.key")
+                || !keys.containsKey("secret.key")
+                || given.stream().anyMatch(name -> name.endsWith("credential.provider.path"))) {
             return this;
         }
         Map<String, String> merged = new HashMap<>(values);
-        for (String name : List.of("access.key", "secret.key", "session.token")) {
-            merged.compute(name, (unused, own) -> other.get(name));
-        }
+        names.forEach(merged::remove);
+        merged.putAll(keys);
         return new S3Settings(merged);
+    }
+
+    /** A later one overrules an earlier one. */
+    private static List<String> secretPrefixes(String bucket) {
+        return List.of(PREFIX, prefixOf(bucket) + PREFIX, prefixOf(bucket));
     }
 
     @Nullable

@@ -90,8 +90,11 @@ abstract class Pruning {
         try {
             pruning.run();
         } catch (Exception | LinkageError e) { // Spark's own are checked, and not declared.
-            // A job that was cancelled has no cause, and must end the query.
-            if (e instanceof InterruptedException || (e instanceof SparkException && e.getCause() == null)) {
+            // A cancelled job must end the query. Spark 3.5 says so only in its message.
+            if (e instanceof InterruptedException
+                    || (e instanceof SparkException
+                            && e.getCause() == null
+                            && String.valueOf(e.getMessage()).contains("cancelled"))) {
                 Platform.throwException(e);
             }
             plan = null;

@@ -105,7 +105,7 @@ final class ProbeCase {
         long key = keys.ofLong(eventId);
         for (OpenSegment open : segments) {
             hits.firstZone = open.firstZone();
-            open.segment().probe(open.reader(), key, hits);
+            open.segment().cursor(open.reader()).probe(key, hits);
         }
     }
 

@@ -4,6 +4,8 @@ import dev.winnow.spi.data.Field;
 import dev.winnow.spi.data.Partition;
 import dev.winnow.spi.data.Type;
 import dev.winnow.spi.text.Names;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** Finds what would keep a file from giving the rows of the format's own reader. Thread-safe. */
 final class FileCheck {
     private final TableState table;
+    private final boolean inUtc;
     private final Map<List<Object>, Optional<String>> known = new ConcurrentHashMap<>();
 
-    FileCheck(TableState table) {
+    FileCheck(TableState table, ZoneId zone) {
         this.table = table;
+        inUtc = zone.normalized().equals(ZoneOffset.UTC);
     }
 
     /** What a file with this schema uses that is not understood, if anything. */
@@ -42,7 +46,7 @@ final class FileCheck {
     }
 
     /** Iceberg's times and UUIDs in ORC, for example, are numbers and bytes to any other reader. */
-    private static @Nullable String mismatch(Field declared, Field stored) {
+    private @Nullable String mismatch(Field declared, Field stored) {
         Type from = stored.type();
         Type to = declared.type();
         boolean converts = from.kind() == to.kind()
@@ -50,8 +54,11 @@ final class FileCheck {
                 || (from.isTextOrBinary() && to.isTextOrBinary())
                 || (from.isExactNumber() && (to.isExactNumber() || to.kind() == Type.Kind.FLOAT))
                 || ((from.isTimestamp() || from.kind() == Type.Kind.DATE) && to.isTimestamp());
-        if (!converts) {
-            return "the " + to + " field " + Names.quote(declared.name()) + " stored as " + from;
+        // Trino stores Delta's instants without a zone. Such times are in UTC, and another zone would shift them.
+        boolean shifted = !inUtc && from.isTimestamp() && to.isTimestamp() && from.kind() != to.kind();
+        if (!converts || shifted) {
+            return "the " + to + " field " + Names.quote(declared.name()) + " stored as " + from
+                    + (shifted ? " (which only a query in the time zone UTC can read)" : "");
         }
         for (Field field : declared.children()) {
             Field child = stored.childFor(field);

@@ -37,7 +37,7 @@ final class LakeSnapshot implements SourceSnapshot {
         this.state = state;
         this.options = options;
         storage = source.storage();
-        check = new FileCheck(state);
+        check = new FileCheck(state, options.timeZone());
         deletes = new Deletes(source, storage);
         Map<String, Long> sizes = new HashMap<>();
         state.files().forEach((path, file) -> sizes.put(path, file.size()));

@@ -8,12 +8,23 @@ import dev.winnow.TableOptions;
 import dev.winnow.TableVersion;
 import dev.winnow.WinnowException;
 import dev.winnow.s3server.S3Server;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,6 +111,47 @@ class DeltaTest {
                 """.formatted(forReaders.isEmpty() ? "" : '"' + forReaders + '"', forWriters) + DeltaWriter.METADATA);
         Table table = Table.open(onDisk());
         assertThatThrownBy(table::snapshot).isInstanceOf(WinnowException.class).hasMessageContaining(forWriters);
+    }
+
+    /** A table of one instant, which its file stores without a zone, as Trino's do. */
+    private Path withInstant(String inUtc, String minimum) throws IOException {
+        Schema schema = new Schema(Types.NestedField.optional(1, "id", Types.TimestampType.withoutZone()));
+        File file = directory.resolve("a.parquet").toFile();
+        try (DataWriter<Record> writer = Parquet.writeData(org.apache.iceberg.Files.localOutput(file))
+                .schema(schema)
+                .withSpec(PartitionSpec.unpartitioned())
+                .createWriterFunc(GenericParquetWriter::create)
+                .build()) {
+            writer.write(GenericRecord.create(schema).copy("id", LocalDateTime.parse(inUtc)));
+        }
+        log.files.put("a.parquet", Files.readAllBytes(file.toPath()));
+        log.commit(
+                0,
+                DeltaWriter.PLAIN
+                        + DeltaWriter.METADATA.replace("'integer'", "'timestamp'")
+                        + """
+                {"add": {"path": "a.parquet", "partitionValues": {"part": "2026-03-01"}, "size": %d, "modificationTime": 1, \
+                "dataChange": true, "stats": "{'minValues': {'id': '%s'}, 'maxValues': {'id': '2030-01-01T00:00:00Z'}}"}}
+                """.formatted(file.length(), minimum));
+        return onDisk();
+    }
+
+    @Test
+    void oldBoundsMayLackTheSecondsOfTheirOffset() throws IOException {
+        Table table = Table.open(withInstant("1929-12-31T23:40:28", "1930-01-01T00:00:00.000+00:19"));
+
+        assertThat(IcebergWriter.rows(table, "id = '1929-12-31 23:40:28'")).hasSize(1);
+    }
+
+    @Test
+    void instantsStoredWithoutAZoneAreNeverShifted() throws IOException {
+        Path folder = withInstant("2026-03-01T12:00", "2026-03-01T12:00:00.000Z");
+        String noon = "id = '2026-03-01 12:00:00Z'";
+        Table inBerlin =
+                Table.open(folder.toString(), TableOptions.defaults().withTimeZone(ZoneId.of("Europe/Berlin")));
+
+        assertThat(IcebergWriter.rows(Table.open(folder), noon)).hasSize(1);
+        assertThatThrownBy(() -> IcebergWriter.rows(inBerlin, noon)).hasMessageContaining("time zone UTC");
     }
 
     @Test

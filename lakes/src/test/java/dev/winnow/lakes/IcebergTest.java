@@ -133,6 +133,18 @@ class IcebergTest {
     }
 
     @Test
+    void aDroppedKeyIsNotTakenForTheColumnThatHasItsName() throws IOException {
+        IcebergWriter writer = create(
+                PartitionSpec.builderFor(IcebergWriter.EVENTS).identity("part").build());
+        writer.append(1, 11);
+        writer.deleteEqual(List.of("name"), 3);
+        writer.table().updateSchema().deleteColumn("name").commit();
+        writer.table().updateSchema().renameColumn("part", "name").commit();
+
+        assertThat(find(Table.open(folder()), "true")).hasSize(9);
+    }
+
+    @Test
     void aSnapshotKeepsItsFilesWhenTheIndexIsLost() throws IOException {
         IcebergWriter writer = create();
         writer.append(1, 101);

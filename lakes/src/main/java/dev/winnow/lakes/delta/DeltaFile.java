@@ -108,8 +108,9 @@ final class DeltaFile implements LoggedFile {
             return null;
         }
         Instant instant = time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) time;
-        // Writers cut timestamps to milliseconds.
-        return Codes.ofLong(DeltaSchema.micros(instant) + (upper ? 999 : 0));
+        // Writers cut timestamps to milliseconds. Some also cut the seconds off an offset, which zones had until 1972.
+        long slack = time instanceof Instant && instant.getEpochSecond() < 3 * 365 * 86_400L ? 60_000_000 : 0;
+        return Codes.ofLong(DeltaSchema.micros(instant) + (upper ? slack + 999 : -slack));
     }
 
     /**

@@ -137,7 +137,17 @@ final class IcebergSchema {
         for (Schema version : schemas) {
             for (Types.NestedField column : version.columns()) {
                 if (new Schema(column).findField(id) != null) {
-                    List<Field> path = pathIn(field(column), id);
+                    Field top = field(column);
+                    if (schema.findField(column.fieldId()) == null) {
+                        // Partition values and defaults go by name, and another column may have this one now.
+                        top = Field.declared(
+                                top.name() + "#" + top.fieldId(),
+                                top.type(),
+                                top.fieldId(),
+                                top.declaredNames(),
+                                top.children());
+                    }
+                    List<Field> path = pathIn(top, id);
                     if (!path.isEmpty()) {
                         return path;
                     }

@@ -307,4 +307,14 @@ class CasesTest {
             assertThat(unfiltered.ids(t, "id = " + row.getFirst())).contains((Long) row.getFirst());
         }
     }
+
+    @Test
+    void aCutCharMayEndJustBelowASpace() {
+        run("CREATE TABLE long_char WITH (format = 'ORC') AS SELECT 1 id, CAST('a' || chr(31) AS CHAR(5)) c");
+        index("long_char", "c");
+        declare("short_char", "id INT, c CHAR(3)", "ORC", Server.directory("long_char"));
+
+        assertThat(oracle.ids("short_char", "c = CAST('a' || chr(31) AS CHAR(3))"))
+                .containsExactly(1L);
+    }
 }

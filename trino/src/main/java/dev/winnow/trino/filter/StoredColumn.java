@@ -128,6 +128,14 @@ public record StoredColumn(Reader reader, ColumnPath path, Field stored, Type re
                 ? cut.isPresent() || stored.type().kind() != Kind.CHAR
                 : cut.isPresent() && SliceUtf8.countCodePoints(value) >= cut.getAsInt();
         byte[] bytes = value.getBytes();
-        return mayGoOn ? new Span(bytes, Codes.afterPrefix(bytes), false, false) : Span.exactly(bytes);
+        if (!mayGoOn) {
+            return Span.exactly(bytes);
+        }
+        byte[] after = Codes.afterPrefix(bytes);
+        // A limit on a CHAR loses a last space. A higher limit only keeps more rows.
+        if (after != null && after[after.length - 1] == ' ') {
+            after[after.length - 1]++;
+        }
+        return new Span(bytes, after, false, false);
     }
 }

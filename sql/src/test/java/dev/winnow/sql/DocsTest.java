@@ -228,8 +228,8 @@ class DocsTest {
 
         Path users = home.resolve("users");
         Path csv = Files.writeString(home.resolve("users.csv"), "1,2\n");
-        run("CREATE TABLE logged USING delta LOCATION '" + users + "'");
-        assertThat(Sql.failure("TUNNEL UPLOAD " + csv + " logged")).contains("has a log");
+        run("CREATE TABLE orders USING delta LOCATION '" + users + "'");
+        assertThat(Sql.failure("TUNNEL UPLOAD " + csv + " orders")).contains("has a log");
         assertThatThrownBy(() -> Clustering.write(
                         users, home.resolve("sorted"), Layout.sortedBy(List.of("score")), warning -> {}))
                 .hasMessageContaining("Delta table");

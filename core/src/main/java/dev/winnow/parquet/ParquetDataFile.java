@@ -248,7 +248,7 @@ public final class ParquetDataFile implements DataFile {
             PageLocations pages =
                     jumps ? directory.locationsWithRows(source, chunk) : directory.locations(source, chunk);
             readers.add(new LeafReader(
-                    chunkPages(source, chunk, pages),
+                    new ChunkPages(source, chunk, pages),
                     new ChunkPoints(source, chunk, pages, () -> points.apply(group)),
                     rows,
                     filters.decodedDictionary(source, chunk.number())));
@@ -293,7 +293,7 @@ public final class ParquetDataFile implements DataFile {
             Chunk chunk = chunk(group, leaf);
             if (PointRecorder.suits(chunk)) {
                 source.expect(List.of(chunk.range()));
-                new PointRecorder(source, chunk, chunkPages(source, chunk, directory.toRecord(source, chunk)))
+                new PointRecorder(source, chunk, new ChunkPages(source, chunk, directory.toRecord(source, chunk)))
                         .record(found);
             }
             found.endColumn();
@@ -320,11 +320,7 @@ public final class ParquetDataFile implements DataFile {
     /** For reading the pages in turn. */
     ChunkPages chunkPages(Source source, int group, Leaf leaf) throws IOException {
         Chunk chunk = chunk(group, leaf);
-        return chunkPages(source, chunk, directory.locations(source, chunk));
-    }
-
-    private static ChunkPages chunkPages(Source source, Chunk chunk, PageLocations pages) {
-        return new ChunkPages(source, chunk, pages);
+        return new ChunkPages(source, chunk, directory.locations(source, chunk));
     }
 
     private TrustedStatistics statistics(Chunk chunk) {

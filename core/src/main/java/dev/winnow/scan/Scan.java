@@ -92,7 +92,7 @@ public final class Scan implements Rows {
         return plan.files().stream().map(planned -> footer(planned, ask));
     }
 
-    /** What the table's first footer says. Unlike the planned files, that does not depend on an index. */
+    /** What the table's first footer says. Of a table with a log, it is the first that is indexed or opened. */
     public <T> Optional<T> firstFooter(Function<DataFile, T> ask) {
         try {
             return plan.manifest().files().stream()
